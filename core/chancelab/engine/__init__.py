@@ -1,0 +1,1 @@
+"""Runs rules at full speed: the compiler, the tally and the simulation threads."""

@@ -1,0 +1,48 @@
+"""The errors whose messages are written for users."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ChancelabError(Exception):
+    """An error whose message can be shown to a user as it stands."""
+
+
+class InputError(ChancelabError, ValueError):
+    """Something typed, passed or opened cannot be used."""
+
+
+class ParameterError(InputError):
+    """A parameter is out of range, or several conflict. The message names them."""
+
+
+class TooHard(ChancelabError):
+    """The exact answer would take too long for these parameters."""
+
+
+class RulesError(ChancelabError):
+    """A puzzle's own code failed. `file`, `line` and `trial` say where, when they are known."""
+
+    def __init__(
+        self, cause: str, file: str | None = None, line: int | None = None, trial: int | None = None
+    ) -> None:
+        super().__init__(cause, file, line, trial)
+        self.cause, self.file, self.line, self.trial = cause, file, line, trial
+
+    def __str__(self) -> str:
+        place = [self.file, self.line and f"line {self.line}", self.trial and f"trial {self.trial:,}"]
+        where = ", ".join(part for part in place if part)
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """A message for a name that does not exist, with the nearest one or else all of them."""
+    names = list(known)
+    shown = name if len(name) <= 60 else name[:60] + "…"
+    nearest = get_close_matches(shown.lower(), names, n=1, cutoff=0.55)
+    if nearest:
+        return f"There is no {kind} '{shown}'. Did you mean '{nearest[0]}'?"
+    if not names:
+        return f"There is no {kind} '{shown}', nor any other."
+    more = ", …" if len(names) > 14 else "."
+    return f"There is no {kind} '{shown}'. Choose from {', '.join(names[:14])}{more}"

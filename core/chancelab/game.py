@@ -1,0 +1,68 @@
+"""The `game` that the rules receive, and the outcome that they give back."""
+
+from collections import namedtuple
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from chancelab.errors import RulesError
+from chancelab.measures import expectation
+from chancelab.params import Params
+from chancelab.puzzle import Puzzle
+
+
+def is_named_tuple(value: object) -> bool:
+    return isinstance(value, tuple) and hasattr(value, "_fields")
+
+
+@cache
+def _game_class(names: tuple[str, ...]) -> Any:
+    return namedtuple("Game", names)
+
+
+def build_game(puzzle: Puzzle, params: Params, exact: bool = False) -> Any:
+    """What `play` receives: the result of `prepare`, or else the parameters.
+
+    Lists become arrays, read-only so that no trial can leave a mark on the next. `Fraction`s become
+    floats, unless the game is to be `exact`.
+    """
+    values = vars(params)
+    game = puzzle.prepare(params) if puzzle.prepare else _game_class(tuple(values))(**values)
+    return _lowered(game, exact)
+
+
+def _lowered(value: Any, exact: bool) -> Any:
+    if is_named_tuple(value):
+        return type(value)(*(_lowered(field, exact) for field in value))
+    if isinstance(value, Fraction):
+        return value if exact else float(value)
+    if isinstance(value, tuple | list) and all(isinstance(item, int | float | Fraction) for item in value):
+        value = np.array([_lowered(item, exact) for item in value])
+    if isinstance(value, np.ndarray):
+        value = np.ascontiguousarray(value).view()
+        value.flags.writeable = False
+    return value
+
+
+def read_outcome(puzzle: Puzzle, outcome: Any) -> dict[str, Any]:
+    """The checked measures in what `play` returned: a `NamedTuple`, a tuple in order, or a lone value."""
+    names = [measure.name for measure in puzzle.measures]
+    if is_named_tuple(outcome) and set(names) <= set(outcome._fields):
+        values = [getattr(outcome, name) for name in names]
+    elif isinstance(outcome, tuple) and not is_named_tuple(outcome) and len(outcome) == len(names):
+        values = list(outcome)
+    elif len(names) == 1 and not isinstance(outcome, tuple):
+        values = [outcome]
+    else:
+        wanted = f"one value for each measure ({', '.join(names)})"
+        raise RulesError(f"play must return {wanted}, but it returned {outcome!r:.80}.")
+    measures = {}
+    for measure, value in zip(puzzle.measures, values, strict=True):
+        measures[measure.name] = measure.accept(value)
+        if measures[measure.name] is None:
+            raise RulesError(
+                f"play returned {value!r:.80} for {measure.name}, which must be {expectation(measure)}."
+            )
+    return measures

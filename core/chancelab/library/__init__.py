@@ -1,0 +1,1 @@
+"""The built-in puzzles: one module each, in one folder per source."""

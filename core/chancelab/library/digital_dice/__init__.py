@@ -1,0 +1,1 @@
+"""The problems of Paul J. Nahin's *Digital Dice*."""

@@ -1,0 +1,116 @@
+"""Numbers as people type them: 20%, 1/5, 0.2, 1e6, 1,000,000 and 1_000_000."""
+
+import math
+import numbers
+import re
+import unicodedata
+from decimal import Decimal
+from fractions import Fraction
+
+from chancelab.errors import InputError
+
+MAX_TRIALS = 10**15
+MAX_SEED = 2**63 - 1
+MAX_THREADS = 256
+
+# These two keep exact arithmetic on what was typed quick.
+_MAX_LENGTH = 48
+_MAX_EXPONENT = 40
+
+_DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e(?P<exponent>[+-]?[0-9]+))?")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+(?:\.[0-9]*)?")
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough to stand in a message."""
+    if isinstance(value, int) and abs(value) > 10**_MAX_LENGTH:
+        return "so large a number"
+    text = str(value)
+    return f"'{text[:_MAX_LENGTH]}{'…' if len(text) > _MAX_LENGTH else ''}'"
+
+
+def as_fraction(value: float) -> Fraction:
+    """The number that a float was meant to be: 0.2 is 1/5, and 1/3 is a third."""
+    simple = Fraction(value).limit_denominator(10**6)
+    return simple if float(simple) == value else Fraction(repr(float(value)))
+
+
+def parse_number(value: object) -> Fraction:
+    """The exact value of a number or of its text. Raises `InputError` for anything else."""
+    if isinstance(value, bool):
+        raise InputError(f"{quoted(value)} is not a number")
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, numbers.Real) and math.isfinite(value):
+        _parse_decimal(repr(float(value)), value)
+        return as_fraction(float(value))
+    if not isinstance(value, str | Decimal):
+        raise InputError(f"{quoted(value)} is not a number")
+    text = str(value).strip()
+    if len(text) > _MAX_LENGTH:
+        raise InputError(f"a number may have {_MAX_LENGTH} characters at most")
+    if re.search(r"[0-9][¼-¾⅐-⅞]|[²³¹⁰⁴-⁹]", text):  # Normalising would turn 1½ into 11/2, and 10⁶ into 106.
+        raise InputError(f"{quoted(value)} is not a number")
+    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("⁄", "/")
+    top, slash, bottom = text.removesuffix("%").partition("/")
+    number = _parse_decimal(top, value)
+    if slash:
+        divisor = _parse_decimal(bottom, value)
+        if not divisor:
+            raise InputError(f"{quoted(value)} divides by zero")
+        number /= divisor
+    return number / 100 if text.endswith("%") else number
+
+
+def _parse_decimal(text: str, original: object) -> Fraction:
+    text = re.sub(r"(?<=[0-9])_(?=[0-9])", "", text.strip())
+    if _GROUPED.fullmatch(text):
+        text = re.sub(r"[, '’]", "", text)
+    match = _DECIMAL.fullmatch(text)
+    if not match:
+        advice = " (write decimals with a point)" if re.fullmatch(r"[+-]?[0-9]*,[0-9]+", text) else ""
+        raise InputError(f"{quoted(original)} is not a number{advice}")
+    if abs(int(match["exponent"] or 0)) > _MAX_EXPONENT:
+        raise InputError(f"{quoted(original)} has an exponent beyond ±{_MAX_EXPONENT}")
+    return Fraction(text)
+
+
+def parse_whole(value: object, what: str, low: int, high: int) -> int:
+    """A whole number from `low` to `high`; the message of the `InputError` names it as `what`."""
+    allowed = f"{what} must be a whole number from {low:,} to {high:,}"
+    try:
+        number = parse_number(value)
+    except InputError as error:
+        raise InputError(f"{allowed}: {error}.") from None
+    if number.denominator != 1 or not low <= number <= high:
+        raise InputError(f"{allowed}, not {quoted(value)}.")
+    return int(number)
+
+
+def parse_trials(value: object, low: int = 1) -> int:
+    return parse_whole(value, "The number of trials", low, MAX_TRIALS)
+
+
+def parse_trial(value: object) -> int:
+    return parse_whole(value, "The trial", 1, MAX_TRIALS)
+
+
+def parse_seed(value: object) -> int:
+    return parse_whole(value, "The seed", 0, MAX_SEED)
+
+
+def parse_threads(value: object) -> int:
+    return parse_whole(value, "The number of threads", 1, MAX_THREADS)
+
+
+def number_text(value: Fraction | int) -> str:
+    """Text that parses back to exactly `value`: a decimal where a short one exists, else a fraction."""
+    if value.denominator == 1:
+        return str(value.numerator)
+    short = repr(float(value))
+    return short if Fraction(short) == value else f"{value.numerator}/{value.denominator}"
+
+
+def normal_name(name: str) -> str:
+    """A name with its letter case, and the choice of hyphen, underscore or space, made uniform."""
+    return re.sub(r"[-_\s]+", "-", name.strip().casefold())

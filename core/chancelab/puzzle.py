@@ -1,0 +1,138 @@
+"""A puzzle's declaration, read from the top-level names of its module."""
+
+import dataclasses
+import keyword
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from chancelab.errors import InputError, RulesError, unknown
+from chancelab.measures import Amount, Category, Measure, YesNo, is_averaged
+from chancelab.params import Parameter, Params, Presets, Text, resolve
+from chancelab.parsing import normal_name
+from chancelab.trial import DRAW_CAP, Trial
+
+
+class Entry(NamedTuple):
+    """What the library knows of a puzzle without loading it.
+
+    `ref` opens it: the id of a built-in puzzle, or the path of a puzzle file.
+    """
+
+    id: str
+    ref: str
+    title: str
+    group: str
+    number: str = ""
+    tags: tuple[str, ...] = ()
+    module: str = ""
+
+    @property
+    def built_in(self) -> bool:
+        return bool(self.module)
+
+
+class SweepPreset(NamedTuple):
+    """A sweep offered in one click. `ranges` are written as on the command line: "life=1..10"."""
+
+    title: str
+    ranges: tuple[str, ...]
+    measures: tuple[str, ...] = ()
+    params: Mapping[str, Any] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Puzzle:
+    """Parameters, rules and measures. `docs/puzzles.md` describes each field."""
+
+    entry: Entry
+    file: str
+    parameters: tuple[Parameter, ...]
+    measures: tuple[Measure, ...]
+    play: Callable[[Trial, Any], Any]
+    prepare: Callable[[Params], Any] | None = None
+    check: Callable[[Params], None] | None = None
+    solve: Callable[[Params], Mapping[str, Any]] | None = None
+    outlook: Callable[[Params, Sequence[Any]], Sequence[float]] | None = None
+    verdict: Callable[[Params, Any], str] | None = None
+    story: Text = ""
+    question: Text = ""
+    opening: Text = ""
+    credit: str = ""
+    note: str = ""
+    histogram: str = ""
+    presets: Presets | None = None
+    sweeps: tuple[SweepPreset, ...] = field(default=())
+    draw_cap: int = DRAW_CAP
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    @property
+    def title(self) -> str:
+        return self.entry.title
+
+    @property
+    def headline(self) -> Measure:
+        """The measure that answers the question: the first that has a mean."""
+        return next(filter(is_averaged, self.measures), self.measures[0])
+
+    def measure(self, name: str) -> Measure:
+        for measure in self.measures:
+            if normal_name(measure.name) == normal_name(name):
+                return measure
+        raise InputError(unknown("measure", name, [measure.name for measure in self.measures]))
+
+    def parameter(self, name: str) -> Parameter:
+        for parameter in self.parameters:
+            if normal_name(parameter.name) == normal_name(name):
+                return parameter
+        raise InputError(unknown("parameter", name, [parameter.name for parameter in self.parameters]))
+
+    def __repr__(self) -> str:
+        return f"Puzzle({self.id!r})"
+
+
+_REQUIRED = {"parameters": "PARAMETERS", "measures": "MEASURES", "play": "play"}
+
+
+def from_module(module: ModuleType, entry: Entry) -> Puzzle:
+    """The puzzle that a module declares. Each field is a function in lower case or a constant in upper."""
+    file = module.__file__ or entry.ref
+    found: dict[str, Any] = {}
+    for name in (item.name for item in dataclasses.fields(Puzzle) if item.name not in ("entry", "file")):
+        if hasattr(module, name.upper()):
+            found[name] = getattr(module, name.upper())
+        elif callable(getattr(module, name, None)):
+            found[name] = getattr(module, name)
+    for name, spelled in _REQUIRED.items():
+        if name not in found:
+            raise RulesError(f"a puzzle needs PARAMETERS, MEASURES and play, and {spelled} is missing.", file)
+    found["parameters"] = _declarations(found["parameters"], "PARAMETERS", (Parameter,), file)
+    found["measures"] = _declarations(found["measures"], "MEASURES", (YesNo, Amount, Category), file)
+    if not found["measures"]:
+        raise RulesError("MEASURES needs at least one measure.", file)
+    found["sweeps"] = tuple(found.get("sweeps", ()))
+    found.setdefault("histogram", found["measures"][0].name)
+    puzzle = Puzzle(entry, file, **found)
+    try:
+        resolve(puzzle.parameters, {})
+        puzzle.measure(puzzle.histogram)
+    except InputError as error:
+        raise RulesError(f"the declaration is not consistent: {error}", file) from None
+    return puzzle
+
+
+def _declarations(items: Any, name: str, kinds: tuple[type, ...], file: str) -> tuple[Any, ...]:
+    example = 'Integer("people", 23, 2, 100)' if name == "PARAMETERS" else 'YesNo("wins")'
+    if not isinstance(items, list | tuple) or not all(isinstance(item, kinds) for item in items):
+        raise RulesError(f"{name} must be a list of declarations, such as [{example}].", file)
+    names = [item.name for item in items]
+    for each in names:
+        if not isinstance(each, str) or not each.isidentifier() or keyword.iskeyword(each) or each[0] == "_":
+            raise RulesError(f"{each!r} in {name} must be a name that a Python variable could have.", file)
+        if names.count(each) > 1:
+            raise RulesError(f"{name} has two entries called '{each}'.", file)
+    return tuple(items)

@@ -1,0 +1,125 @@
+"""The replay runner: plays one trial in plain Python and keeps its steps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+from chancelab import wording
+from chancelab.blame import blaming
+from chancelab.game import is_named_tuple, read_outcome
+from chancelab.measures import Category, YesNo
+from chancelab.params import Params, fill
+from chancelab.trial import DRAW_CAP, Trial, Unfinished
+
+if TYPE_CHECKING:
+    from chancelab.experiments import Experiment
+
+MAX_STEPS = 200_000
+
+
+class ShownTrial(Trial):
+    """A trial that keeps the first `MAX_STEPS` steps shown."""
+
+    showing = True
+
+    def __init__(self, state: int, cap: int = DRAW_CAP) -> None:
+        super().__init__(state, cap)
+        self.steps: list[Any] = []
+        self.skipped = 0
+
+    def show(self, step: object) -> None:
+        if len(self.steps) < MAX_STEPS:
+            self.steps.append(step)
+        else:
+            self.skipped += 1
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One trial. Position 0 is before its first step, and `len(steps) + 1` announces the result.
+
+    Attributes:
+        trial: Its number, or 0 for a play that belongs to no run, such as flips typed in.
+        measures: Name → value; empty if the trial is unfinished.
+        skipped: How many steps beyond `MAX_STEPS` were played but not kept.
+        outlook: The exact chance of the headline event at each position, if asked for and known.
+    """
+
+    seed: int
+    trial: int
+    params: Params
+    steps: tuple[Any, ...]
+    measures: Mapping[str, Any]
+    opening: str
+    verdict: str
+    skipped: int = 0
+    outlook: tuple[float, ...] = ()
+
+    @property
+    def unfinished(self) -> bool:
+        return not self.measures
+
+    @property
+    def end(self) -> int:
+        """The last position."""
+        return len(self.steps) + 1
+
+    def caption(self, position: int) -> str:
+        """What happened on the way to `position`, in plain words."""
+        if position <= 0:
+            return self.opening
+        return self.verdict if position >= self.end else step_caption(self.steps[position - 1], self.params)
+
+
+def step_caption(step: Any, params: Params) -> str:
+    """A step's own `caption(params)`, or else the step as text."""
+    if callable(getattr(step, "caption", None)):
+        return str(step.caption(params))
+    if is_named_tuple(step):
+        fields = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in step._asdict().items())
+        return f"{type(step).__name__}: {fields}" if fields else type(step).__name__
+    return str(step)
+
+
+def play_out(experiment: "Experiment", trial: Trial, number: int | None = None) -> dict[str, Any]:
+    """The measures of one play on `trial`, or none if it passes the cap on draws."""
+    puzzle, game = experiment.puzzle, experiment.game
+    with blaming(puzzle.file, number):
+        try:
+            return read_outcome(puzzle, puzzle.play(trial, game))
+        except Unfinished:
+            return {}
+
+
+def record(experiment: "Experiment", trial: ShownTrial, seed: int, number: int, outlook: bool) -> Replay:
+    """Play the rules on `trial` and keep all that a stage needs."""
+    puzzle, params = experiment.puzzle, experiment.values
+    measures = play_out(experiment, trial, number or None)
+    steps = tuple(trial.steps)
+    with blaming(puzzle.file, number or None):
+        opening = fill(puzzle.opening, params) or "The trial is ready to begin."
+        verdict = _verdict(experiment, measures)
+        chances = tuple(map(float, puzzle.outlook(params, steps))) if outlook and puzzle.outlook else ()
+    if trial.skipped:
+        verdict = f"{wording.plural(trial.skipped, 'more step')} follow, not shown. {verdict}"
+    if chances:
+        chances += (float(measures.get(puzzle.headline.name, chances[-1])),)
+    return Replay(seed, number, params, steps, measures, opening, verdict, trial.skipped, chances)
+
+
+def _verdict(experiment: "Experiment", measures: Mapping[str, Any]) -> str:
+    puzzle = experiment.puzzle
+    if not measures:
+        return f"Unfinished: this trial passed the cap of {puzzle.draw_cap:,} draws."
+    if puzzle.verdict:
+        return puzzle.verdict(experiment.values, SimpleNamespace(**measures))
+    parts = []
+    for measure in puzzle.measures:
+        value = measures[measure.name]
+        if isinstance(measure, YesNo):
+            shown = (measure.yes if value else measure.no).lower()
+        else:
+            shown = measure.names[value] if isinstance(measure, Category) else wording.number(value, 4)
+        parts.append(f"{experiment.label(measure.name)}: {shown}.")
+    return " ".join(parts)

@@ -1,0 +1,92 @@
+"""The duel's geometric series, summed in fractions."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+from chancelab.params import Params
+
+_NEGLIGIBLE = 1e-15
+
+
+class Player(NamedTuple):
+    """`blanks` are the equally likely scores of a turn that ends on its first roll."""
+
+    face: int
+    chance: Fraction
+    blanks: tuple[int, ...]
+
+    @property
+    def mean(self) -> Fraction:
+        blank = Fraction(sum(self.blanks), len(self.blanks))
+        return self.face * self.chance / (1 - self.chance) + (1 - self.chance) * blank
+
+    def at_least(self, score: int) -> Fraction:
+        """The chance of scoring `score` or more."""
+        blanks = Fraction(sum(blank >= score for blank in self.blanks), len(self.blanks))
+        return self.chance ** max(1, -(-score // self.face)) + (1 - self.chance) * blanks
+
+    def distribution(self) -> dict[int, float]:
+        chance, stop = float(self.chance), float(1 - self.chance)
+        scores = dict.fromkeys(self.blanks, stop / len(self.blanks))
+        streak = 1
+        while chance**streak > _NEGLIGIBLE:
+            scores[streak * self.face] = scores.get(streak * self.face, 0.0) + chance**streak * stop
+            streak += 1
+        return dict(sorted(scores.items()))
+
+
+def players(p: Params) -> tuple[Player, Player]:
+    def player(face: int, chance: Fraction) -> Player:
+        others = tuple(other for other in range(1, p.sides + 1) if other != face)
+        return Player(face, chance, others if p.first_roll_scores else (0,))
+
+    return player(p.a, p.p), player(p.b, p.q)
+
+
+def split(a: Player, b: Player) -> tuple[Fraction, Fraction, Fraction]:
+    """The chances that A wins, that they tie, and that B wins."""
+    wins, losses = 1 - caught(a, b), 1 - caught(b, a)
+    return wins, 1 - wins - losses, losses
+
+
+def caught(leader: Player, chaser: Player) -> Fraction:
+    """The chance that `chaser` scores at least as much as `leader`.
+
+    Once the leader's streak is past every blank score, each `period` more rolls need `answer` more
+    from the chaser, so the streaks split by remainder into geometric series.
+    """
+    p, common = leader.chance, math.gcd(leader.face, chaser.face)
+    period, answer = chaser.face // common, leader.face // common
+    regular = max(chaser.blanks) // leader.face + 1
+
+    def terms(first: int, last: int) -> Fraction:
+        return sum((p**n * chaser.at_least(n * leader.face) for n in range(first, last)), Fraction(0))
+
+    blank = sum(map(chaser.at_least, leader.blanks), Fraction(0)) / len(leader.blanks)
+    series = terms(regular, regular + period) / (1 - p**period * chaser.chance**answer)
+    return (1 - p) * (blank + terms(1, regular) + series)
+
+
+def chance_on_a_turn(a: Player, b: Player, total: int, stopped: bool) -> float:
+    """A's chance of winning with `total` so far."""
+    p, q = float(a.chance), float(b.chance)
+
+    def reached(score: int) -> float:
+        blanks = sum(blank >= score for blank in b.blanks) / len(b.blanks) if score <= max(b.blanks) else 0
+        return q ** max(1, -(-score // b.face)) + (1 - q) * blanks
+
+    if stopped:
+        return 1 - reached(total) if total > min(b.blanks) or total > b.face else 0.0
+    common = math.gcd(a.face, b.face)
+    period, regular = b.face // common, max(0, (max(b.blanks) - total) // a.face + 1)
+    terms = [p**n * reached(total + n * a.face) for n in range(regular + period)]
+    series = sum(terms[regular:]) / (1 - p**period * q ** (a.face // common))
+    return 1 - (1 - p) * (sum(terms[:regular]) + series)
+
+
+def chance_on_b_turn(b: Player, target: int, total: int, stopped: bool) -> float:
+    """A's chance of winning with a final score of `target`, when B has `total` so far."""
+    if stopped or total >= target:
+        return float(total < target)
+    return 1 - float(b.chance) ** -((total - target) // b.face)

@@ -1,0 +1,1 @@
+"""The Chancelab application: window, stages, plots, export and command line."""

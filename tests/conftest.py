@@ -1,0 +1,45 @@
+"""Keeps the tests away from the user's folders and the screen, and fails any that leaks a thread."""
+
+import os
+import threading
+import time
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_folders(request, tmp_path_factory):
+    """Compiled rules are keyed by their source, so one cache can serve every run of the tests."""
+    cache = getattr(request.config, "cache", None)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(
+            "CHANCELAB_CACHE", str(cache.mkdir("chancelab") if cache else tmp_path_factory.mktemp("cache"))
+        )
+        patch.setenv("CHANCELAB_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Fresh settings and an empty puzzle folder."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("CHANCELAB_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_threads():
+    before = set(threading.enumerate())
+    yield
+    deadline = time.monotonic() + 10
+    for thread in set(threading.enumerate()) - before:
+        thread.join(max(0, deadline - time.monotonic()))
+    assert not [thread.name for thread in set(threading.enumerate()) - before]
