@@ -1,0 +1,97 @@
+"""Prints for people. All text goes out as plain text, never as Rich markup."""
+
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from chancelab import Experiment
+from chancelab_gui.cli.terminal import printable
+
+_WIDEST_PROSE = 100
+_UNLIMITED = 10_000
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+
+def console() -> Console:
+    """Standard output. In a file or a pipe, nothing is squeezed to fit a screen."""
+    screen = _Console(highlight=False, markup=False, emoji=False)
+    if not screen.is_terminal:
+        screen.width = _UNLIMITED
+    return screen
+
+
+def plain(words: object, style: str = "") -> Text:
+    return words if isinstance(words, Text) else Text(printable(str(words), sys.stdout), style)
+
+
+def say(words: object = "", style: str = "") -> None:
+    """Print a paragraph. `style` is a Rich style such as "bold" or "dim"."""
+    screen = console()
+    for line in plain(words, style).wrap(screen, min(screen.width, _WIDEST_PROSE)):
+        line.rstrip()
+        screen.print(line, soft_wrap=True)
+
+
+def print_heading(experiment: Experiment, detail: str = "", leave_out: Collection[str] = ()) -> None:
+    """The puzzle's title and parameters. Advanced ones appear only if they were changed."""
+    say(experiment.puzzle.title, "bold")
+    settings = [
+        f"{p.name}={p.text(experiment.params[p.name]).replace(' ', '')}"
+        for p in experiment.puzzle.parameters
+        if p.name not in leave_out and (not p.advanced or experiment.params[p.name] != p.parse(p.default))
+    ]
+    for line in filter(None, ["  ".join(settings), detail]):
+        say(line, "dim")
+
+
+def print_table(
+    columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "", right: Collection[int] = ()
+) -> None:
+    """A blank line, then a table without its empty columns. `right` lists the columns to align right."""
+    cells = [[plain(cell) for cell in row] for row in rows]
+    used = [index for index in range(len(columns)) if any(row[index].plain for row in cells)]
+    screen = console()
+    lines = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
+    table = Table(
+        box=lines if screen.options.ascii_only else box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        border_style="dim",
+    )
+    for index in used:
+        table.add_column(
+            plain(columns[index]), justify="right" if index in right else "left", overflow="fold"
+        )
+    for row in cells:
+        table.add_row(*(row[index] for index in used))
+    say()
+    if title:
+        say(title, "bold")
+    for segments in screen.render_lines(table, pad=False):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        screen.print(line, soft_wrap=True)
+
+
+@contextmanager
+def progress_bar(total: int, unit: str = "trials") -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with the amount done. The bar shows only on a terminal, and then goes."""
+    screen = Console(stderr=True, highlight=False)
+    if not screen.is_terminal:
+        yield lambda done: None
+        return
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    count = TextColumn("{task.completed:,} of {task.total:,} {task.description}", markup=False)
+    with Progress(BarColumn(), count, TimeRemainingColumn(), console=screen, transient=True) as bar:
+        task = bar.add_task(unit, total=total)
+        yield lambda done: bar.update(task, completed=done)
