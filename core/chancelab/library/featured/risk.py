@@ -4,31 +4,37 @@ Order: 4
 Tags: dice, Markov chain, games
 """
 
-from enum import IntEnum
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from chancelab import Count, Integer, Params, Roll, Trial, YesNo
+from chancelab import Count, Exact, Integer, Params, SweepPreset, Trial, YesNo
+from chancelab.library.featured import _risk
+from chancelab.library.featured._risk import Paired, Rules, Thrown, armies, battle
+from chancelab.solvers.risk import battle as markov
+from chancelab.solvers.risk.dice import Ruleset
+from chancelab.wording import plural
 
+CREDIT = "The board game RISK. The Markov chain follows Jason Osborne (2003)."
 QUESTION = "How often does the territory fall?"
 HISTOGRAM = "margin"
+PRESETS = _risk.PRESETS
 
 PARAMETERS = [
-    Integer(
-        "attackers",
-        10,
-        1,
-        1000,
-        label="Attacking armies",
-        hint=lambda p: f"{p.attackers + 1:,} on the territory; one stays behind",
-    ),
-    Integer("defenders", 10, 1, 1000, label="Defending armies"),
+    _risk.attacking_armies(10),
+    Integer("defenders", 10, 1, _risk.MAX_ARMIES, label="Defending armies"),
+    *_risk.BATTLE_RULES,
 ]
 
 MEASURES = [
     YesNo("conquered", "The territory falls", yes="A conquest", no="A failed attack"),
-    Count("attackers_left", "Attackers left", limits=lambda p: (0, p.attackers)),
+    Count(
+        "attackers_left",
+        "Attackers left",
+        help="Any that were held back are included.",
+        limits=lambda p: (p.stop_at, p.attackers),
+    ),
     Count("defenders_left", "Defenders left", limits=lambda p: (0, p.defenders)),
-    Count("rounds", "Rounds", limits=lambda p: (1, p.attackers + p.defenders - 1)),
+    Count("rounds", "Rounds", limits=lambda p: (1, p.attackers - p.stop_at + p.defenders - 1)),
     Count(
         "margin",
         "How battles end",
@@ -39,21 +45,29 @@ MEASURES = [
     ),
 ]
 
+SWEEPS = [
+    SweepPreset("As the attack grows", ("attackers=1..30",), ("conquered",), {"stop_at": 0}),
+    SweepPreset("Equal armies", ("attackers,defenders=1..30",), ("conquered",), {"stop_at": 0}),
+    SweepPreset("Both armies", ("attackers=1..20", "defenders=1..20"), ("conquered",), {"stop_at": 0}),
+    SweepPreset(
+        "The four defences",
+        ("attackers,defenders=1..30", "defence=most,one,threshold,optimal"),
+        ("conquered",),
+        {"stop_at": 0},
+    ),
+]
 
-class Modifier(IntEnum):
-    NONE = 0
-    BUNKER = 1
-    AMMO_SHORTAGE = 2
-    FORTIFICATION = 3
+
+def story(p: Params) -> str:
+    attack = "attacks" if p.attackers == 1 else "attack"
+    return f"{armies(p.attackers)} {attack} {p.defenders:,}. {_risk.battle_story(p)}"
 
 
-class Rules(NamedTuple):
-    attack_dice: int
-    defence_dice: int
-    attack_sides: int
-    defence_sides: int
-    attacker_wins_ties: bool
-    modifier: Modifier
+def opening(p: Params) -> str:
+    reserve = f", with {p.stop_at:,} more held back" if p.stop_at else ""
+    return (
+        f"{plural(p.attackers - p.stop_at, 'attacker')} against {plural(p.defenders, 'defender')}{reserve}."
+    )
 
 
 class Battle(NamedTuple):
@@ -64,7 +78,8 @@ class Battle(NamedTuple):
 
 
 def prepare(p: Params) -> Battle:
-    return Battle(p.attackers, p.defenders, 0, Rules(3, 2, 6, 6, False, Modifier.NONE))
+    rules = _risk.rules_for(p, p.attackers - p.stop_at, p.defenders)
+    return Battle(p.attackers, p.defenders, p.stop_at, rules)
 
 
 class Outcome(NamedTuple):
@@ -75,26 +90,35 @@ class Outcome(NamedTuple):
     margin: int
 
 
-def modified(defence: Roll, rules: Rules) -> Roll:
-    if rules.modifier == Modifier.BUNKER:
-        return defence.replaced(0, min(defence[0] + 1, rules.defence_sides))
-    if rules.modifier == Modifier.AMMO_SHORTAGE:
-        return defence.replaced(0, max(defence[0] - 1, 1))
-    if rules.modifier == Modifier.FORTIFICATION:
-        for die in range(len(defence)):
-            defence = defence.replaced(die, min(defence[die] + 1, rules.defence_sides))
-    return defence
-
-
 def play(trial: Trial, game: Battle) -> Outcome:
-    rules = game.rules
-    attackers, defenders, rounds = game.attackers - game.stop_at, game.defenders, 0
-    while attackers > 0 and defenders > 0:
-        attack = trial.sorted_dice(min(rules.attack_dice, attackers), rules.attack_sides)
-        defence = modified(trial.sorted_dice(min(rules.defence_dice, defenders), rules.defence_sides), rules)
-        won = attack.beats(defence, rules.attacker_wins_ties)
-        attackers -= min(len(attack), len(defence)) - won
-        defenders -= won
-        rounds += 1
-    left = attackers + game.stop_at
-    return Outcome(defenders == 0, left, defenders, rounds, left if defenders == 0 else -defenders)
+    attackers, defenders, rounds = battle(trial, game.rules, game.attackers - game.stop_at, game.defenders)
+    attackers += game.stop_at
+    conquered = defenders == 0
+    return Outcome(conquered, attackers, defenders, rounds, margin=attackers if conquered else -defenders)
+
+
+def verdict(p: Params, outcome: Outcome) -> str:
+    rounds = plural(outcome.rounds, "round")
+    if outcome.conquered:
+        return f"The territory falls after {rounds}, with {plural(outcome.attackers_left, 'attacker')} left."
+    held = f"The territory holds after {rounds}, with {plural(outcome.defenders_left, 'defender')} left."
+    return f"{held} The attack stops at {armies(p.stop_at)}." if p.stop_at else held
+
+
+def solve(p: Params) -> dict[str, Exact]:
+    position = (Ruleset.of(p), p.attackers - p.stop_at, p.defenders)
+    result = markov.result(*position)
+    won = {left + p.stop_at: chance for left, chance in result.won.items()}
+    return {
+        "conquered": Exact.chance(result.conquest, result.failure),
+        "attackers_left": Exact.of({p.stop_at: result.failure} | won),
+        "defenders_left": Exact.of({0: result.conquest} | result.held),
+        "rounds": Exact(result.rounds, lambda: markov.lengths(*position)),
+        "margin": Exact.of({-left: chance for left, chance in reversed(result.held.items())} | won),
+    }
+
+
+def outlook(p: Params, steps: Sequence[Thrown | Paired]) -> list[float]:
+    """The chance goes by the armies on the board, so it moves when they fall."""
+    grid = markov.chances(Ruleset.of(p), p.attackers - p.stop_at, p.defenders)
+    return [grid[-1, -1], *(grid[step.attackers, step.defenders] for step in steps)]

@@ -1,0 +1,295 @@
+"""The rules of RISK that its three puzzles share: their parameters, their steps, a throw and a battle."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chancelab import Choice, Integer, Params, Presets, Roll, Trial
+from chancelab.params import Parameter
+from chancelab.solvers.risk.dice import Ruleset
+from chancelab.solvers.risk.plan import plan_for, sight_index
+from chancelab.wording import listed, plural
+
+MAX_ARMIES = 1000
+LONGEST_CAPTION = 120
+
+PRESETS = Presets(
+    "rules",
+    "Rules",
+    {
+        "classic": ("Classic", {}),
+        "capital": ("Capital or Risiko", {"defence_dice": 3}),
+        "zombies-defending": ("Zombies defending", {"ties": "attacker"}),
+        "zombies-attacking": ("Zombies attacking", {"attack_dice": 2}),
+        "bunker": ("Legacy: bunker", {"modifier": "bunker"}),
+        "ammo-shortage": ("Legacy: ammo shortage", {"modifier": "ammo-shortage"}),
+        "fortification": ("Legacy: fortification", {"modifier": "fortification"}),
+        "space-station": ("Space station", {"defence_sides": 8}),
+    },
+)
+
+DICE_RULES: list[Parameter] = [
+    Integer("attack_sides", 6, 2, 12, label="Sides on attacking dice", advanced=True),
+    Integer("defence_sides", 6, 2, 12, label="Sides on defending dice", advanced=True),
+    Choice("ties", "defender", ("defender", "attacker"), label="A tie goes to", advanced=True),
+    Choice(
+        "modifier",
+        "none",
+        ("none", "bunker", "ammo-shortage", "fortification"),
+        help="A bunker adds 1 to the defender's top die, an ammo shortage takes 1 from it, and a "
+        "fortification adds 1 to every defending die. No die leaves its range, and they are sorted again.",
+        advanced=True,
+    ),
+]
+
+BATTLE_RULES: list[Parameter] = [
+    Choice(
+        "defence",
+        "most",
+        {
+            "most": "The most dice",
+            "one": "One die",
+            "threshold": "One die if outrolled",
+            "optimal": "The best number",
+        },
+        label="Defender throws",
+        help="With threshold, the defender sees the attack and throws one die if its second-highest is "
+        "above 3. With optimal, the defender sees it and throws whatever makes conquest least likely.",
+    ),
+    Integer(
+        "stop_at",
+        0,
+        0,
+        MAX_ARMIES - 1,
+        label="Attackers held back",
+        help="The attack stops when it is down to this many armies. They throw no dice.",
+        below="attackers",
+        advanced=True,
+    ),
+    Integer("attack_dice", 3, 1, 4, label="Most attacking dice", advanced=True),
+    Integer("defence_dice", 2, 1, 4, label="Most defending dice", advanced=True),
+    *DICE_RULES,
+]
+
+
+def attacking_armies(default: int) -> Integer:
+    return Integer(
+        "attackers",
+        default,
+        1,
+        MAX_ARMIES,
+        label="Attacking armies",
+        help="The armies that can fight. The territory holds one more, which must stay behind.",
+        hint=lambda p: f"{p.attackers + 1:,} on the territory; one stays behind",
+    )
+
+
+def armies(count: int) -> str:
+    return plural(count, "army", "armies")
+
+
+def dice(count: int, sides: int = 6) -> str:
+    kind = "" if sides == 6 else f"{sides}-sided "
+    return plural(count, f"{kind}die", f"{kind}dice")
+
+
+def pairing_story(p: Params) -> str:
+    modifier = {
+        "none": "",
+        "bunker": " A bunker adds 1 to the defender's top die.",
+        "ammo-shortage": " An ammo shortage takes 1 from the defender's top die.",
+        "fortification": " A fortification adds 1 to every defending die.",
+    }[p.modifier]
+    return f"Dice pair off from the highest down, and each pair's loser loses an army; the {p.ties} wins ties.{modifier}"  # noqa: E501
+
+
+def battle_story(p: Params) -> str:
+    most = dice(p.defence_dice, p.defence_sides)
+    defence = {
+        "most": f"up to {most}",
+        "one": dice(1, p.defence_sides),
+        "threshold": f"up to {most}, but only one if the attacker's second-highest is above 3",
+        "optimal": f"up to {most}, choosing the best number after seeing the attack",
+    }[p.defence if p.defence_dice > 1 else "one"]
+    attack = ("up to " if p.attack_dice > 1 else "") + dice(p.attack_dice, p.attack_sides)
+    reserve = f" The attack stops when it is down to {armies(p.stop_at)}." if p.stop_at else ""
+    return f"The attacker throws {attack} and the defender {defence}. {pairing_story(p)}{reserve}"
+
+
+def losses_text(attacker_losses: int, defender_losses: int) -> str:
+    attacker, defender = (("", "one", "two", "three", "four")[n] for n in (attacker_losses, defender_losses))
+    if attacker == defender:
+        return f"each side loses {attacker}"
+    if attacker and defender:
+        return f"the attacker loses {attacker} and the defender {defender}"
+    return f"the attacker loses {attacker}" if attacker else f"the defender loses {defender}"
+
+
+class Invaded(NamedTuple):
+    """A campaign's next battle begins. `territory` counts from 0, and `attackers` leaves out the reserve."""
+
+    territory: int
+    attackers: int
+    defenders: int
+
+    def caption(self, p: Params) -> str:
+        moved = "One army stays behind. " if self.territory else ""
+        reserve = f", with {p.stop_at:,} held back" if p.stop_at else ""
+        place = f"Territory {self.territory + 1} of {len(p.territories)}"
+        return f"{moved}{place}: {armies(self.attackers)} against {self.defenders:,}{reserve}."
+
+
+class Thrown(NamedTuple):
+    """The dice as they land, before any modifier. The armies are those that can fight before the round."""
+
+    round: int
+    attackers: int
+    defenders: int
+    attack: tuple[int, ...]
+    defence: tuple[int, ...]
+
+    def caption(self, p: Params) -> str:
+        opening = f"Round {self.round:,}: the" if hasattr(p, "attackers") else "The"
+        attack = f"{opening} attacker throws {listed(self.attack)}"
+        if p.defence_dice > len(self.defence) < self.defenders and p.defence != "one":
+            fewer = dice(len(self.defence))
+            return f"{attack}. Seeing that, the defender throws only {fewer}: {listed(self.defence)}."
+        return f"{attack}; the defender throws {listed(self.defence)}."
+
+
+_FACES = ("ones", "twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens")
+
+
+class Paired(NamedTuple):
+    """The dice sorted and compared. `natural` is `defence` before the modifier; armies are after losses."""
+
+    round: int
+    attackers: int
+    defenders: int
+    attack: tuple[int, ...]
+    defence: tuple[int, ...]
+    natural: tuple[int, ...]
+    attacker_losses: int
+    defender_losses: int
+
+    def caption(self, p: Params) -> str:
+        pairs = list(zip(self.attack, self.defence, strict=False))
+        clear = listed([f"{a} {'beats' if a > d else 'loses to'} {d}" for a, d in pairs if a != d])
+        tied = listed(list(dict.fromkeys((*_FACES, "elevens", "twelves")[a - 1] for a, d in pairs if a == d)))
+        ties = tied and f"The {tied} tie, and a tie goes to the {p.ties}"
+        changed = ""
+        if self.defence != self.natural:
+            changed = f"The {p.modifier.replace('-', ' ')} makes the defence {listed(self.defence)}"
+        wordings = (
+            (changed, clear, ties),
+            (changed, clear, tied and f"The {tied} tie"),
+            (changed, f"The attack wins {self.defender_losses} of {plural(len(pairs), 'pair')}"),
+            (changed,),
+        )
+        losses = losses_text(self.attacker_losses, self.defender_losses)
+        captions = [f"{'. '.join(filter(None, parts))}: {losses}." for parts in wordings]
+        return next(caption for caption in captions if len(caption) <= LONGEST_CAPTION)
+
+
+class Modifier(IntEnum):
+    NONE = 0
+    BUNKER = 1
+    AMMO_SHORTAGE = 2
+    FORTIFICATION = 3
+
+
+class Defence(IntEnum):
+    MOST = 0
+    ONE = 1
+    THRESHOLD = 2
+    OPTIMAL = 3
+
+
+class Advice(NamedTuple):
+    """Optimal defence, worked out beforehand: throw dice[rows[attackers, defenders], sights[attack]]."""
+
+    rows: NDArray[np.int32]
+    sights: NDArray[np.int16]
+    dice: NDArray[np.uint8]
+
+
+class Rules(NamedTuple):
+    attack_dice: int
+    defence_dice: int
+    attack_sides: int
+    defence_sides: int
+    attacker_wins_ties: bool
+    modifier: Modifier
+    defence: Defence
+    advice: Advice
+
+
+def rules_for(p: Params, attackers: int, defenders: int) -> Rules:
+    """The rules for battles of up to this size. Raises `TooHard` if optimal defence is out of reach."""
+    given = Ruleset.of(p)
+    advice = Advice(np.zeros((1, 1), np.int32), np.zeros(1, np.int16), np.ones((1, 1), np.uint8))
+    if given.defence == "optimal":
+        plan = plan_for(given, attackers, defenders)
+        advice = Advice(plan.rows, sight_index(given), plan.dice)
+    modifier, defence = Modifier[given.modifier.upper().replace("-", "_")], Defence[given.defence.upper()]
+    sizes = (p.attack_dice, p.defence_dice, p.attack_sides, p.defence_sides)
+    return Rules(*sizes, p.ties == "attacker", modifier, defence, advice)
+
+
+def battle(trial: Trial, rules: Rules, attackers: int, defenders: int) -> tuple[int, int, int]:
+    """Fight until one side is gone. Gives the attackers left, the defenders left and the rounds."""
+    rounds = 0
+    while attackers > 0 and defenders > 0:
+        rounds += 1
+        attackers, defenders = throw(trial, rules, rounds, attackers, defenders)
+    return attackers, defenders, rounds
+
+
+def throw(trial: Trial, rules: Rules, number: int, attackers: int, defenders: int) -> tuple[int, int]:
+    """One round. Gives the attackers and the defenders left after it."""
+    attack = trial.sorted_dice(min(rules.attack_dice, attackers), rules.attack_sides)
+    natural = trial.sorted_dice(dice_to_defend(rules, attack, attackers, defenders), rules.defence_sides)
+    if trial.showing:
+        trial.show(Thrown(number, attackers, defenders, as_thrown(trial, attack), as_thrown(trial, natural)))
+    defence = modified(natural, rules)
+    killed = attack.beats(defence, rules.attacker_wins_ties)
+    lost = min(len(attack), len(defence)) - killed
+    attackers, defenders = attackers - lost, defenders - killed
+    trial.show(
+        Paired(number, attackers, defenders, tuple(attack), tuple(defence), tuple(natural), lost, killed)
+    )
+    return attackers, defenders
+
+
+def dice_to_defend(rules: Rules, attack: Roll, attackers: int, defenders: int) -> int:
+    most = min(rules.defence_dice, defenders)
+    if rules.defence == Defence.MOST:
+        return most
+    if rules.defence == Defence.ONE:
+        return 1
+    if rules.defence == Defence.THRESHOLD:
+        return 1 if len(attack) > 1 and attack[1] > 3 else most
+    seen = 0
+    for die in range(len(attack)):
+        seen = seen * (rules.attack_sides + 1) + attack[die]
+    advice = rules.advice
+    return int(advice.dice[advice.rows[attackers, defenders], advice.sights[seen]])
+
+
+def modified(defence: Roll, rules: Rules) -> Roll:
+    if rules.modifier == Modifier.NONE:
+        return defence
+    if rules.modifier == Modifier.BUNKER:
+        return defence.replaced(0, min(defence[0] + 1, rules.defence_sides))
+    if rules.modifier == Modifier.AMMO_SHORTAGE:
+        return defence.replaced(0, max(defence[0] - 1, 1))
+    for die in range(len(defence)):
+        defence = defence.replaced(die, min(defence[die] + 1, rules.defence_sides))
+    return defence
+
+
+def as_thrown(trial: Trial, roll: Roll) -> tuple[int, ...]:
+    """The dice in an order in which they might have landed."""
+    return tuple(trial.display.shuffle(roll).tolist())

@@ -1,0 +1,143 @@
+"""A battle as a Markov chain, swept forwards for its endings and backwards for each position's chance.
+
+The sweeps work alike on floats, on `Fraction`s and on booleans. With booleans, sums are "or" and
+products are "and", which tells what is possible where floats have underflowed to 0.
+"""
+
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chancelab.exact import TINY
+from chancelab.solvers.risk.plan import Plan, diagonal
+
+Chances: TypeAlias = NDArray[Any]
+
+MAX_FLOW = 12_000_000
+"""The most positions, summed over the rounds, that the distribution of rounds may visit."""
+
+NEGLIGIBLE = 1e-18
+
+
+class Endings(NamedTuple):
+    """won[a] is the chance of conquest with a attackers left; held[d] of failure with d defenders left."""
+
+    won: Chances
+    held: Chances
+    rounds: Any
+
+
+def _weights(plan: Plan, kind: np.dtype[Any]) -> Chances:
+    if kind == np.object_:
+        return np.array([[Fraction(int(ways), plan.throws) for ways in move] for move in plan.ways])
+    return plan.ways > 0 if kind == np.bool_ else plan.ways / plan.throws
+
+
+def _forwards(plan: Plan, start: Chances, defenders: int) -> Endings:
+    attackers, pad = len(start) - 1, sum(plan.moves[-1])
+    weights = _weights(plan, start.dtype)
+    won, held, visits = np.zeros_like(start), np.zeros(defenders + 1, start.dtype), np.zeros_like(start)
+    # ahead[k] is the diagonal k after this one, by pad + attackers.
+    ahead = [np.zeros(pad + attackers + 1, start.dtype) for _ in range(pad + 1)]
+    for total in range(attackers + defenders, 0, -1):
+        here = ahead[0]
+        if total > defenders:
+            here[pad + total - defenders] += start[total - defenders]
+        else:
+            held[total] = here[pad]
+        if total <= attackers:
+            won[total] = here[pad + total]
+        low, high = max(1, total - defenders), min(attackers, total - 1) + 1
+        mass = here[pad + low : pad + high]
+        if np.count_nonzero(mass):
+            visits[low:high] += mass
+            flows = weights.take(diagonal(plan.rows, total, low, high), axis=1, mode="clip")
+            flows *= mass
+            for (lost, killed), flow in zip(plan.moves, flows, strict=True):
+                target = ahead[lost + killed][pad + low - lost : pad + high - lost]
+                target += flow
+        here.fill(0)
+        ahead.append(ahead.pop(0))
+    return Endings(won, held, visits.sum())
+
+
+def endings(plan: Plan, start: Chances, defenders: int) -> Endings:
+    """How a battle ends, and its mean length, if start[a] is the chance that a attackers begin it.
+
+    A chance is 0 only if that ending is impossible.
+    """
+    found = _forwards(plan, start, defenders)
+    if start.dtype == np.float64 and not (found.won[1:].all() and found.held[1:].all()):
+        possible = _forwards(plan, start > 0, defenders)
+        found = Endings(_floored(found.won, possible.won), _floored(found.held, possible.held), found.rounds)
+    return found
+
+
+def _floored(chances: Chances, possible: Chances) -> Chances:
+    return np.where(possible & (chances == 0), TINY, chances)
+
+
+def _backwards(plan: Plan, prize: Chances, failure: bool, defenders: int) -> Chances:
+    attackers, pad = len(prize) - 1, sum(plan.moves[-1])
+    weights = _weights(plan, prize.dtype)
+    grid = np.zeros((attackers + 1, defenders + 1), prize.dtype)
+    grid[:, 0], grid[0, :] = prize, failure
+    behind = [np.zeros(pad + attackers + 1, prize.dtype) for _ in range(pad + 1)]
+    for total in range(1, attackers + defenders + 1):
+        behind.insert(0, behind.pop())
+        here = behind[0]
+        here[pad] = failure
+        if total <= attackers:
+            here[pad + total] = prize[total]
+        low, high = max(1, total - defenders), min(attackers, total - 1) + 1
+        if low < high:
+            terms = weights.take(diagonal(plan.rows, total, low, high), axis=1, mode="clip")
+            for (lost, killed), term in zip(plan.moves, terms, strict=True):
+                term *= behind[lost + killed][pad + low - lost : pad + high - lost]
+            value = terms.sum(axis=0, dtype=prize.dtype)
+            here[pad + low : pad + high] = diagonal(grid, total, low, high)[:] = value
+    return grid
+
+
+def values(plan: Plan, prize: Chances, failure: bool, defenders: int) -> Chances:
+    """[attackers, defenders] → the chance of an event, which is 0 only where it is impossible.
+
+    The event has chance prize[a] after a conquest with a attackers left, and `failure` says whether a
+    failed attack brings it about.
+    """
+    grid = _backwards(plan, prize, failure, defenders)
+    if not grid[1:, 1:].all():
+        grid = _floored(grid, _backwards(plan, prize > 0, failure, defenders))
+    return np.minimum(grid, 1.0)
+
+
+def lengths(plan: Plan, attackers: int, defenders: int, mean: float) -> dict[int, float] | None:
+    """The distribution of the number of rounds, or None if it would take more than about two seconds.
+
+    A large battle follows only the positions whose chance is more than `NEGLIGIBLE`.
+    """
+    weights, width = plan.ways / plan.throws, attackers + 1
+    floor = NEGLIGIBLE if attackers * defenders > 10_000 else 0.0
+    # Numbered diagonal by diagonal, the positions of one round lie close together.
+    shifts = np.array([(lost + killed) * width + lost for lost, killed in plan.moves])[:, None]
+    places, mass = np.array([(attackers + defenders) * width + attackers]), np.ones(1)
+    found: dict[int, float] = {}
+    rounds = work = 0
+    while True:
+        totals, left = np.divmod(places, width)
+        live = (left > 0) & (totals > left)
+        if not live.all():
+            found[rounds] = float(mass[~live].sum())
+            places, mass, totals, left = places[live], mass[live], totals[live], left[live]
+        if not len(places):
+            return found
+        rounds, work = rounds + 1, work + len(places)
+        if work + len(places) * max(mean - rounds, 0) > MAX_FLOW:
+            return None
+        flows = weights.take(plan.rows[left, totals - left], axis=1) * mass
+        first = places[0] - shifts.max()
+        landed = np.bincount((places - first - shifts).ravel(), flows.ravel())
+        places = np.flatnonzero(landed > floor)
+        places, mass = places + first, landed[places]
