@@ -1,0 +1,1 @@
+"""Explain pages: a derivation in steps, each with words, formulas and a picture."""

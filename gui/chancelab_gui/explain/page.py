@@ -1,0 +1,86 @@
+"""One step of an explanation, and how it is painted."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+from PySide6.QtSvg import QSvgRenderer
+
+from chancelab import wording
+from chancelab.params import Number
+from chancelab_gui.explain.typeset import INK
+from chancelab_gui.kit import Box, Canvas
+
+SMALLEST = (440.0, 330.0)
+LARGEST = (560.0, 420.0)
+"""A picture's area has a width and a height between these."""
+
+_PAGE = ((960.0, 420.0), (1180.0, 560.0))
+_GAP = 16
+
+
+class Page(NamedTuple):
+    """`text` is plain, with a blank line between paragraphs. Each of `formulas` is one line of LaTeX."""
+
+    title: str
+    text: str
+    formulas: Sequence[str]
+    picture: Callable[[Canvas], None]
+
+
+def tex(value: Number, digits: int = 4) -> str:
+    """A number for a formula: a short fraction if it is one, else `digits` significant digits."""
+    if isinstance(value, Fraction) and 1 < value.denominator < 10**6 and abs(value.numerator) < 10**7:
+        return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    return tex_decimal(value, digits)
+
+
+def tex_decimal(value: Number, digits: int = 4) -> str:
+    """A number for a formula, as a decimal without trailing zeros."""
+    text = wording.number(value, digits).replace("−", "-")
+    if 0 < value < 1 and text.startswith("1.") and "e" not in text:
+        return f"1 - {tex_decimal(1 - value, 2)}"
+    lead, _, power = text.partition("e")
+    lead = (lead.rstrip("0").rstrip(".") if "." in lead else lead).replace(",", "{,}")
+    return rf"{lead} \times 10^{{{power}}}" if power else lead
+
+
+def tex_result(value: Number, digits: int = 4) -> str:
+    """The end of a formula: "= 2/3 ≈ 0.6667", "= 0.25" or "≈ 0.3679"."""
+    fraction, decimal = tex(value, digits), tex_decimal(value, digits)
+    is_exact = not isinstance(value, float) and Fraction(f"{float(value):.{digits}g}") == value
+    ending = f"= {decimal}" if is_exact or value == round(value) else rf"\approx {decimal}"
+    return ending if fraction == decimal else f"= {fraction} {ending}"
+
+
+@lru_cache(maxsize=64)
+def _renderer(svg: str, colour: str) -> QSvgRenderer:
+    return QSvgRenderer(svg.replace(INK, colour).encode())
+
+
+def paint_page(canvas: Canvas, page: Page, svgs: Mapping[str, str]) -> None:
+    """Fill the canvas's area: words and formulas on the left, the picture on the right."""
+    with canvas.fitted(canvas.area, *_PAGE) as c:
+        left, right = c.area.inset(28, 20).columns(1, 1, gap=36)
+        formulas = [_renderer(svgs[latex], c.theme.ink.name()) for latex in page.formulas if latex in svgs]
+        sizes = [formula.viewBoxF().size() for formula in formulas]
+        scales = [min(1.0, (left.w - 2 * _GAP) / size.width()) for size in sizes]
+        tall = sum(size.height() * scale + _GAP for size, scale in zip(sizes, scales, strict=True)) + _GAP
+        squeeze = min(1.0, 0.5 * left.h / tall)
+        panel = tall * squeeze if formulas else 0
+        words = min(len(c.wrap(page.text, left.w, 16)) * 16 * 1.45, left.h - 44 - panel - _GAP)
+        y = left.y + (left.h - 44 - words - _GAP - panel) * 0.4
+        c.text(left.x, y + 14, page.title, 22, bold=True, align="left", room=left.w)
+        text = Box(left.x, y + 44, left.w, words)
+        y += 44 + _GAP + c.paragraph(text, page.text, 16, align="left", top=True, leading=1.45)
+        if formulas:
+            c.rect(Box(left.x, y, left.w, panel), c.theme.field, radius=10)
+        for formula, size, scale in zip(formulas, sizes, scales, strict=True):
+            width, height = size.width() * scale * squeeze, size.height() * scale * squeeze
+            y += _GAP * squeeze
+            formula.render(c.painter, QRectF(left.cx - width / 2, y, width, height))
+            y += height
+        with c.fitted(right, SMALLEST, LARGEST) as picture:
+            page.picture(picture)

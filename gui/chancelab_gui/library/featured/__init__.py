@@ -1,0 +1,1 @@
+"""Stages, Explain pages and panels of the featured puzzles."""
