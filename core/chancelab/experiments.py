@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from os import PathLike
+from pathlib import Path
 from types import MappingProxyType, SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -11,6 +12,10 @@ from chancelab.axis import Axis, declared_axis, fitted_axis
 from chancelab.blame import blaming
 from chancelab.errors import RulesError, TooHard, unknown
 from chancelab.exact import Exact, Unknown
+from chancelab.files.checks import check_repeatable, refuse_other_randomness
+from chancelab.files.loading import has_run, is_puzzle_file, load_file
+from chancelab.files.outline import is_outline, outline
+from chancelab.files.recording import RecordingTrial
 from chancelab.game import build_game
 from chancelab.measures import Amount, YesNo
 from chancelab.params import Params, fill, resolve
@@ -69,8 +74,14 @@ class Experiment:
     def replay(self, seed: int = DEFAULT_SEED, trial: int = 1, *, outlook: bool = False) -> Replay:
         """One trial with its steps; with `outlook`, also the exact chance from each position."""
         seed, trial = parse_seed(seed), parse_trial(trial)
-        shown = ShownTrial(stream.trial_state(seed, trial), self.puzzle.draw_cap)
-        return record(self, shown, seed, trial, outlook)
+        state, cap = stream.trial_state(seed, trial), self.puzzle.draw_cap
+        if self.puzzle.entry.built_in:
+            return record(self, ShownTrial(state, cap), seed, trial, outlook)
+        shown = RecordingTrial(state, cap, self.values, keep_own=outlook and bool(self.puzzle.outlook))
+        replay = record(self, shown, seed, trial, outlook)
+        if not replay.unfinished:
+            check_repeatable(self, seed, trial, shown)
+        return replay
 
     def outcome(self, seed: int, trial: int) -> dict[str, Any]:
         """The measures of one trial without its steps; none if it is unfinished."""
@@ -119,6 +130,8 @@ class Experiment:
     @cached_property
     def game(self) -> Any:
         """What the rules receive."""
+        if not self.puzzle.entry.built_in:
+            refuse_other_randomness(self.puzzle)
         with blaming(self.puzzle.file):
             return build_game(self.puzzle, self.values)
 
@@ -180,7 +193,10 @@ class Experiment:
         return hash((self.puzzle.id, *self.params.values()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.puzzle.entry.ref, tuple(self.params.items()))
+        params = tuple(self.params.items())
+        if self.puzzle.entry.built_in or is_outline(self.puzzle):
+            return _restore, (self.puzzle.entry.ref, params)
+        return _returned, (outline(self.puzzle), params)
 
     def __repr__(self) -> str:
         given = "".join(f", {name}={value!r}" for name, value in self.plain_params().items())
@@ -188,17 +204,33 @@ class Experiment:
 
 
 def find_puzzle(puzzle: str | PathLike[str] | Puzzle) -> Puzzle:
-    """The puzzle with this id."""
-    return puzzle if isinstance(puzzle, Puzzle) else catalogue.built_in(str(puzzle))
+    """The built-in puzzle with this id, or the one in this file, which is run if its text is new."""
+    if isinstance(puzzle, Puzzle):
+        return puzzle
+    if isinstance(puzzle, str | PathLike) and is_puzzle_file(puzzle):
+        return load_file(puzzle)
+    return catalogue.built_in(str(puzzle))
 
 
 def experiment(puzzle: str | PathLike[str] | Puzzle, /, **params: object) -> Experiment:
-    """A puzzle with its parameters set. Raises `ValueError` for an unknown puzzle or a bad parameter."""
+    """A puzzle, given by its id or its file, with its parameters set.
+
+    Raises `ValueError` for an unknown puzzle or a bad parameter, and `RulesError` for a mistake in a file.
+    """
     return Experiment(find_puzzle(puzzle), params)
 
 
 def _restore(ref: str, params: tuple[tuple[str, Any], ...]) -> Experiment:
-    return _remembered(find_puzzle(ref), params)
+    return _remembered(find_puzzle(ref if ref in catalogue.entries() else Path(ref)), params)
+
+
+def _returned(sketch: Puzzle, params: tuple[tuple[str, Any], ...]) -> Experiment:
+    """What comes back from a worker must not run the file in a window that never has."""
+    import multiprocessing
+
+    if has_run(sketch.entry.ref) or multiprocessing.parent_process():
+        return _restore(sketch.entry.ref, params)
+    return Experiment(sketch, dict(params))
 
 
 @lru_cache(maxsize=2)

@@ -1,5 +1,6 @@
 """The `game` that the rules receive, and the outcome that they give back."""
 
+import ast
 from collections import namedtuple
 from fractions import Fraction
 from functools import cache
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from chancelab.errors import RulesError
+from chancelab.files.source import syntax_of
 from chancelab.measures import expectation
 from chancelab.params import Params
 from chancelab.puzzle import Puzzle
@@ -57,12 +59,25 @@ def read_outcome(puzzle: Puzzle, outcome: Any) -> dict[str, Any]:
         values = [outcome]
     else:
         wanted = f"one value for each measure ({', '.join(names)})"
-        raise RulesError(f"play must return {wanted}, but it returned {outcome!r:.80}.")
+        given = "nothing" if outcome is None else f"{outcome!r:.80}"
+        raise RulesError(
+            f"play must return {wanted}, but it returned {given}.", puzzle.file, _returns_at(puzzle)
+        )
     measures = {}
     for measure, value in zip(puzzle.measures, values, strict=True):
         measures[measure.name] = measure.accept(value)
         if measures[measure.name] is None:
-            raise RulesError(
-                f"play returned {value!r:.80} for {measure.name}, which must be {expectation(measure)}."
-            )
+            given = "nothing" if value is None else f"{value!r:.80}"
+            cause = f"play returned {given} for {measure.name}, which must be {expectation(measure)}."
+            raise RulesError(cause, puzzle.file, _returns_at(puzzle))
     return measures
+
+
+def _returns_at(puzzle: Puzzle) -> int | None:
+    """The line of the last statement of `play` if that is its only way out, or else its first line."""
+    node = syntax_of(puzzle.play) if puzzle.line else None
+    if isinstance(node, ast.FunctionDef):
+        returns = [part for part in ast.walk(node) if isinstance(part, ast.Return)]
+        if returns == node.body[-1:]:
+            return returns[0].lineno
+    return puzzle.line

@@ -1,17 +1,18 @@
 """A puzzle's declaration, read from the top-level names of its module."""
 
-import dataclasses
+import inspect
 import keyword
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from chancelab.axis import MAX_BARS
 from chancelab.errors import InputError, RulesError, unknown
 from chancelab.measures import Amount, Category, Measure, YesNo, is_averaged
 from chancelab.params import Parameter, Params, Presets, Text, resolve
 from chancelab.parsing import normal_name
-from chancelab.trial import DRAW_CAP, Trial
+from chancelab.trial import DRAW_CAP, NO_LIMIT, Trial
 
 
 class Entry(NamedTuple):
@@ -44,7 +45,10 @@ class SweepPreset(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Puzzle:
-    """Parameters, rules and measures. `docs/puzzles.md` describes each field."""
+    """Parameters, rules and measures. `docs/puzzles.md` describes each field.
+
+    `version` is a digest of the text of a puzzle file, and empty for a built-in puzzle.
+    """
 
     entry: Entry
     file: str
@@ -65,6 +69,7 @@ class Puzzle:
     presets: Presets | None = None
     sweeps: tuple[SweepPreset, ...] = field(default=())
     draw_cap: int = DRAW_CAP
+    version: str = ""
 
     @property
     def id(self) -> str:
@@ -73,6 +78,12 @@ class Puzzle:
     @property
     def title(self) -> str:
         return self.entry.title
+
+    @property
+    def line(self) -> int | None:
+        """Where `play` begins in `file`."""
+        code = getattr(self.play, "__code__", None)
+        return code.co_firstlineno if code and code.co_filename == self.file else None
 
     @property
     def headline(self) -> Measure:
@@ -96,17 +107,39 @@ class Puzzle:
 
 
 _REQUIRED = {"parameters": "PARAMETERS", "measures": "MEASURES", "play": "play"}
+_FUNCTIONS = {
+    "play": ("trial", "game"),
+    "prepare": ("params",),
+    "check": ("params",),
+    "solve": ("params",),
+    "outlook": ("params", "steps"),
+    "verdict": ("params", "outcome"),
+    "story": ("params",),
+    "question": ("params",),
+    "opening": ("params",),
+}
+_TEXTS = ("story", "question", "opening", "credit", "note", "histogram")
+_CONSTANTS: dict[str, tuple[Any, str]] = dict.fromkeys(_TEXTS, (str, "text")) | {
+    "parameters": (object, ""),
+    "measures": (object, ""),
+    "presets": (Presets | None, "made with Presets(...)"),
+    "sweeps": (list | tuple, "a list of SweepPreset(...)"),
+    "draw_cap": (int, "a whole number"),
+}
 
 
 def from_module(module: ModuleType, entry: Entry) -> Puzzle:
     """The puzzle that a module declares. Each field is a function in lower case or a constant in upper."""
     file = module.__file__ or entry.ref
     found: dict[str, Any] = {}
-    for name in (item.name for item in dataclasses.fields(Puzzle) if item.name not in ("entry", "file")):
+    for name, arguments in _FUNCTIONS.items():
+        if callable(getattr(module, name, None)):
+            found[name] = _function(getattr(module, name), name, arguments, file)
+    for name, (kind, wanted) in _CONSTANTS.items():
         if hasattr(module, name.upper()):
-            found[name] = getattr(module, name.upper())
-        elif callable(getattr(module, name, None)):
-            found[name] = getattr(module, name)
+            value = found[name] = getattr(module, name.upper())
+            if not isinstance(value, kind) and not (name in _FUNCTIONS and callable(value)):
+                raise RulesError(f"{name.upper()} must be {wanted}, not {value!r:.60}.", file)
     for name, spelled in _REQUIRED.items():
         if name not in found:
             raise RulesError(f"a puzzle needs PARAMETERS, MEASURES and play, and {spelled} is missing.", file)
@@ -117,12 +150,31 @@ def from_module(module: ModuleType, entry: Entry) -> Puzzle:
     found["sweeps"] = tuple(found.get("sweeps", ()))
     found.setdefault("histogram", found["measures"][0].name)
     puzzle = Puzzle(entry, file, **found)
+    if not all(isinstance(sweep, SweepPreset) for sweep in puzzle.sweeps):
+        raise RulesError("SWEEPS must be a list of SweepPreset(...).", file)
+    if not 1 <= puzzle.draw_cap <= NO_LIMIT:
+        raise RulesError(f"DRAW_CAP must be from 1 to {NO_LIMIT:,}.", file)
+    for measure in puzzle.measures:
+        if isinstance(measure, Category) and not 1 <= len(measure.names) <= MAX_BARS:
+            raise RulesError(f"the category {measure.name} needs from 1 to {MAX_BARS} names.", file)
     try:
         resolve(puzzle.parameters, {})
         puzzle.measure(puzzle.histogram)
-    except InputError as error:
-        raise RulesError(f"the declaration is not consistent: {error}", file) from None
+    except (InputError, TypeError, KeyError) as error:
+        problem = f"a bound names no parameter: {error}." if isinstance(error, KeyError) else error
+        raise RulesError(f"the declaration is not consistent: {problem}", file) from None
     return puzzle
+
+
+def _function(function: Any, name: str, arguments: tuple[str, ...], file: str) -> Any:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except (TypeError, ValueError):
+        line = function.__code__.co_firstlineno if isinstance(function, FunctionType) else None
+        advice = "" if name == "play" else " If this one is a helper of your own, give it another name."
+        cause = f"Chancelab calls this function as {name}({', '.join(arguments)}).{advice}"
+        raise RulesError(cause, file, line) from None
+    return function
 
 
 def _declarations(items: Any, name: str, kinds: tuple[type, ...], file: str) -> tuple[Any, ...]:

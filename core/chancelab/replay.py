@@ -1,15 +1,17 @@
 """The replay runner: plays one trial in plain Python and keeps its steps."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from chancelab import wording
 from chancelab.blame import blaming
+from chancelab.files.loading import printing
 from chancelab.game import is_named_tuple, read_outcome
 from chancelab.measures import Category, YesNo
 from chancelab.params import Params, fill
+from chancelab.steps import plain
 from chancelab.trial import DRAW_CAP, Trial, Unfinished
 
 if TYPE_CHECKING:
@@ -33,6 +35,14 @@ class ShownTrial(Trial):
             self.steps.append(step)
         else:
             self.skipped += 1
+
+    def own_steps(self) -> tuple[Any, ...]:
+        """The steps as the rules gave them."""
+        return tuple(self.steps)
+
+    def spread(self, chances: Sequence[float]) -> tuple[float, ...]:
+        """The chances before and after each of `own_steps`, as one for each position."""
+        return tuple(chances)
 
 
 @dataclass(frozen=True)
@@ -85,11 +95,18 @@ def step_caption(step: Any, params: Params) -> str:
 def play_out(experiment: "Experiment", trial: Trial, number: int | None = None) -> dict[str, Any]:
     """The measures of one play on `trial`, or none if it passes the cap on draws."""
     puzzle, game = experiment.puzzle, experiment.game
-    with blaming(puzzle.file, number):
-        try:
-            return read_outcome(puzzle, puzzle.play(trial, game))
-        except Unfinished:
-            return {}
+    heard = printing.set(isinstance(trial, ShownTrial))
+    try:
+        outcome = puzzle.play(trial, game)
+        # A bare `except:` in the rules can swallow `Unfinished`.
+        return read_outcome(puzzle, outcome) if trial._draws <= trial._cap else {}
+    except Unfinished:
+        return {}
+    except BaseException:
+        with blaming(puzzle.file, number):
+            raise
+    finally:
+        printing.reset(heard)
 
 
 def record(experiment: "Experiment", trial: ShownTrial, seed: int, number: int, outlook: bool) -> Replay:
@@ -100,12 +117,17 @@ def record(experiment: "Experiment", trial: ShownTrial, seed: int, number: int, 
     with blaming(puzzle.file, number or None):
         opening = fill(puzzle.opening, params) or "The trial is ready to begin."
         verdict = _verdict(experiment, measures)
-        chances = tuple(map(float, puzzle.outlook(params, steps))) if outlook and puzzle.outlook else ()
+        chances: tuple[float, ...] = ()
+        if outlook and puzzle.outlook:
+            chances = trial.spread(list(map(float, puzzle.outlook(params, trial.own_steps()))))
     if trial.skipped:
         verdict = f"{wording.plural(trial.skipped, 'more step')} follow, not shown. {verdict}"
     if chances:
         chances += (float(measures.get(puzzle.headline.name, chances[-1])),)
-    return Replay(seed, number, params, steps, measures, opening, verdict, trial.skipped, chances)
+    measures = {name: plain(value) for name, value in measures.items()}
+    return Replay(
+        seed, number, params, steps, measures, plain(opening), plain(verdict), trial.skipped, chances
+    )
 
 
 def _verdict(experiment: "Experiment", measures: Mapping[str, Any]) -> str:

@@ -1,0 +1,1 @@
+"""Users' own puzzle files: finding, loading, checking and copying them."""

@@ -1,0 +1,26 @@
+"""The birthday problem
+
+{people} people enter a room one by one. Each was born on any of {days} days with equal chance.
+
+Tags: paradox, coincidence
+"""
+
+import numpy as np
+
+from chancelab import Integer, YesNo
+
+QUESTION = "How often do two of them share a birthday?"
+PARAMETERS = [Integer("people", 23, 2, 400), Integer("days", 365, 2, 1000, label="Days in the year")]
+MEASURES = [YesNo("shared", "Two share a birthday")]
+
+
+def play(trial, game):
+    taken = np.zeros(game.days + 1, dtype=np.bool_)
+    for person in range(1, game.people + 1):
+        day = trial.integer(1, game.days)
+        if taken[day]:
+            trial.show(f"Person {person} was born on day {day}, like someone already here.")
+            return True
+        trial.show(f"Person {person} is the first to have been born on day {day}.")
+        taken[day] = True
+    return False
