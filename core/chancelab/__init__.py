@@ -3,7 +3,16 @@
 from collections.abc import Mapping
 
 from chancelab.catalogue import Catalogue
-from chancelab.errors import ChancelabError, InputError, ParameterError, RulesError, TooHard
+from chancelab.counting.results import Counted
+from chancelab.errors import (
+    ChancelabError,
+    InputError,
+    NotCountable,
+    ParameterError,
+    RulesError,
+    SlowRules,
+    TooHard,
+)
 from chancelab.exact import Exact, Unknown
 from chancelab.experiments import Experiment, experiment
 from chancelab.measures import Amount, Category, Count, YesNo
@@ -30,6 +39,7 @@ __all__ = [
     "ChancelabError",
     "Choice",
     "Count",
+    "Counted",
     "Estimate",
     "Exact",
     "Experiment",
@@ -37,6 +47,7 @@ __all__ = [
     "InputError",
     "Integer",
     "IntegerList",
+    "NotCountable",
     "ParameterError",
     "Params",
     "Presets",
@@ -48,6 +59,7 @@ __all__ = [
     "Roll",
     "RulesError",
     "Run",
+    "SlowRules",
     "SweepPreset",
     "TooHard",
     "Trial",

@@ -20,6 +20,10 @@ class TooHard(ChancelabError):
     """The exact answer would take too long for these parameters."""
 
 
+class NotCountable(ChancelabError):
+    """The rules draw a continuous number, so their outcomes cannot be listed."""
+
+
 class RulesError(ChancelabError):
     """A puzzle's own code failed. `file`, `line` and `trial` say where, when they are known."""
 
@@ -33,6 +37,10 @@ class RulesError(ChancelabError):
         place = [self.file, self.line and f"line {self.line}", self.trial and f"trial {self.trial:,}"]
         where = ", ".join(part for part in place if part)
         return f"{where}: {self.cause}" if where else self.cause
+
+
+class SlowRules(UserWarning):
+    """A puzzle's rules could not be compiled, so they run as plain Python."""
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

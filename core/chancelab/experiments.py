@@ -1,6 +1,8 @@
 """An experiment: a puzzle with its parameters set, and every way to run it."""
 
-from collections.abc import Callable, Mapping
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
@@ -10,9 +12,11 @@ from typing import Any, NamedTuple
 from chancelab import catalogue, stream
 from chancelab.axis import Axis, declared_axis, fitted_axis
 from chancelab.blame import blaming
-from chancelab.errors import RulesError, TooHard, unknown
+from chancelab.counting.results import Counted
+from chancelab.counting.runner import MEGABYTES, SECONDS, TOLERANCE, Budget, snapshots
+from chancelab.errors import RulesError, SlowRules, TooHard, unknown
 from chancelab.exact import Exact, Unknown
-from chancelab.files.checks import check_repeatable, refuse_other_randomness
+from chancelab.files.checks import check_first_trials, check_repeatable, refuse_other_randomness
 from chancelab.files.loading import has_run, is_puzzle_file, load_file
 from chancelab.files.outline import is_outline, outline
 from chancelab.files.recording import RecordingTrial
@@ -51,6 +55,7 @@ class Experiment:
         self.puzzle = puzzle
         self.params: Mapping[str, Any] = MappingProxyType(resolve(puzzle.parameters, params, puzzle.presets))
         self.values: Params = SimpleNamespace(**self.params)
+        self._checked: dict[int, int] = {}
         if puzzle.check:
             with blaming(puzzle.file):
                 puzzle.check(self.values)
@@ -99,14 +104,44 @@ class Experiment:
         """Tally trials 1 to `trials`, by default on all cores but one.
 
         `history` keeps the points of the convergence plot. `progress` is called now and then with the
-        trials done, and may raise to cancel.
+        trials done, and may raise to cancel. Rules that have to run as plain Python give a `SlowRules` warning.
         """
         from chancelab.engine.simulation import Simulation
 
         trials = parse_trials(trials, low=0)
+        # On this thread, where Ctrl-C can end an endless loop.
+        self.check_rules(parse_seed(seed))
         with Simulation(self, seed, threads, history=history) as simulation:
+            simulation.wait(progress)
+            if note := simulation.status().note:
+                warnings.warn(note, SlowRules, stacklevel=2)
             simulation.run_to(trials)
             return simulation.wait(progress)
+
+    def count(
+        self, seconds: float = SECONDS, megabytes: float = MEGABYTES, tolerance: float = TOLERANCE
+    ) -> Counted:
+        """Play the rules through every outcome of every draw, for exact fractions or proven bounds.
+
+        Stops early at the budget of time or memory, or once the unresolved probability is within
+        `tolerance`. Raises `NotCountable` if the rules draw a continuous number.
+        """
+        return deque(self.counting(seconds, megabytes, tolerance), maxlen=1)[0]
+
+    def counting(
+        self, seconds: float = SECONDS, megabytes: float = MEGABYTES, tolerance: float = TOLERANCE
+    ) -> Iterator[Counted]:
+        """As `count`, but yields a small snapshot about ten times a second before the result."""
+        return snapshots(self, Budget.parse(seconds, megabytes, tolerance))
+
+    def check_rules(self, seed: int = DEFAULT_SEED) -> int:
+        """Raise `RulesError` if a user's rules do not go the same way each time in their first trials.
+
+        Gives the number of trials checked. It stops at a trial that fails, which is for a run to report.
+        """
+        if seed not in self._checked:
+            self._checked[seed] = 0 if self.puzzle.entry.built_in else check_first_trials(self, seed)
+        return self._checked[seed]
 
     @cached_property
     def statement(self) -> Statement:

@@ -92,9 +92,11 @@ def step_caption(step: Any, params: Params) -> str:
     return str(step)
 
 
-def play_out(experiment: "Experiment", trial: Trial, number: int | None = None) -> dict[str, Any]:
+def play_out(
+    experiment: "Experiment", trial: Trial, number: int | None = None, game: Any = None
+) -> dict[str, Any]:
     """The measures of one play on `trial`, or none if it passes the cap on draws."""
-    puzzle, game = experiment.puzzle, experiment.game
+    puzzle, game = experiment.puzzle, experiment.game if game is None else game
     heard = printing.set(isinstance(trial, ShownTrial))
     try:
         outcome = puzzle.play(trial, game)

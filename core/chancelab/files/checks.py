@@ -1,6 +1,7 @@
 """Checks that a user's rules depend on `trial` alone, as replays, runs and counting all assume."""
 
 import ast
+import time
 from collections.abc import Iterator
 from functools import lru_cache
 from types import ModuleType
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
 _FOREIGN = ("random", "_random", "secrets", "numpy.random")
 _DRAWS = {name for name in vars(Trial) if name[0] != "_"} - {"show", "showing", "display"}
 _CHANGERS = {"append", "add", "pop", "remove", "extend", "update", "clear", "insert", "sort", "reverse"}
+
+_CHECKED_TRIALS = 200
+_CHECKED_DRAWS = 5_000
+_CHECK_SECONDS = 1.0
 
 NOT_REPEATABLE = (
     "the same draws gave two different results. A trial must depend on trial and game alone: "
@@ -67,12 +72,30 @@ def _foreign_uses(node: ast.AST, scope: dict[str, Any]) -> Iterator[tuple[int, s
         if isinstance(inner, ast.Import | ast.ImportFrom):
             package = f"{inner.module}." if isinstance(inner, ast.ImportFrom) else ""
             found += [(inner.lineno, package + alias.name) for alias in inner.names]
-        elif isinstance(inner, ast.Attribute) and isinstance(inner.value, ast.Name):
+        elif isinstance(inner, ast.Attribute) and inner.attr == "random":
             # NumPy loads this submodule only when it is first used.
-            if inner.attr == "random" and getattr(scope.get(inner.value.id), "__name__", "") == "numpy":
-                found.append((inner.lineno, "numpy.random"))
+            package = getattr(scope.get(ast.unparse(inner.value)), "__name__", "")
+            found.append((inner.lineno, package and f"{package}.random"))
     for line, module in sorted(found):
         yield from ((line, name) for name in _FOREIGN if f"{module}.".startswith(f"{name}."))
+
+
+def check_first_trials(experiment: "Experiment", seed: int) -> int:
+    """Check the first trials, up to one that fails, and give their number."""
+    puzzle, _ = experiment.puzzle, experiment.game
+    outcomes: list[dict[str, Any]] = []
+    draws, deadline = 0, time.monotonic() + _CHECK_SECONDS
+    while len(outcomes) < _CHECKED_TRIALS and draws < _CHECKED_DRAWS and time.monotonic() < deadline:
+        number = len(outcomes) + 1
+        try:
+            outcomes.append(experiment.outcome(seed, number))
+        except RulesError:
+            break
+        draws += check_repeatable(experiment, seed, number) if outcomes[-1] else _CHECKED_DRAWS
+    for number, outcome in enumerate(outcomes, 1):
+        if outcome and experiment.outcome(seed, number) != outcome:
+            raise not_repeatable(puzzle, number)
+    return len(outcomes)
 
 
 def check_repeatable(experiment: "Experiment", seed: int, number: int, shown: Trial | None = None) -> int:
