@@ -3,14 +3,27 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Protocol
 
 from chancelab.exact import Exact
 from chancelab.params import Number
-from chancelab.results import Estimate
 
 RARE = 0.01
 _UNDERFLOW = 1e-300
 _LONGEST_FRACTION = 10**12
+
+
+class Estimated(Protocol):
+    """A run's `Estimate`, or a sweep's `Sample`."""
+
+    @property
+    def finished(self) -> int: ...
+    @property
+    def mean(self) -> float: ...
+    @property
+    def interval(self) -> tuple[float, float]: ...
+    @property
+    def is_chance(self) -> bool: ...
 
 
 def signed(text: str) -> str:
@@ -88,7 +101,7 @@ def fraction_text(fraction: Fraction | None) -> str:
     return signed(str(fraction))
 
 
-def _scaled(estimate: Estimate, values: Sequence[float]) -> list[str]:
+def _scaled(estimate: Estimated, values: Sequence[float]) -> list[str]:
     """`values` to the decimal place at which the interval's half-width has two digits."""
     low, high = estimate.interval
     scale = 100 if estimate.is_chance else 1
@@ -103,11 +116,11 @@ def _scaled(estimate: Estimate, values: Sequence[float]) -> list[str]:
     return [signed(f"{round(value, places) + 0.0:,.{places}f}") for value in values]
 
 
-def estimate_text(estimate: Estimate) -> str:
+def estimate_text(estimate: Estimated) -> str:
     return _scaled(estimate, [estimate.mean])[0] if estimate.finished else "–"
 
 
-def interval_text(estimate: Estimate) -> str:
+def interval_text(estimate: Estimated) -> str:
     """The 95% interval, as "54.1% to 56.9%"."""
     if not estimate.finished or math.isinf(estimate.interval[0]):
         return "–"

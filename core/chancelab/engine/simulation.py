@@ -5,11 +5,12 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
+from chancelab.axis import Axis
 from chancelab.engine.kernels import Kernel, PlainKernel, load_kernel
 from chancelab.engine.tally import UNFINISHED, Batch, Tally
 from chancelab.errors import RulesError
@@ -75,8 +76,16 @@ class Simulation:
     """
 
     def __init__(
-        self, experiment: "Experiment", seed: int, threads: int | None = None, *, history: bool = True
+        self,
+        experiment: "Experiment",
+        seed: int,
+        threads: int | None = None,
+        *,
+        history: bool = True,
+        axes: Mapping[str, Axis] | None = None,
     ) -> None:
+        """Ready-made `axes` spare the pilot run that fits the experiment's own."""
+        self._axes = axes
         self._experiment, self._seed, self._history = experiment, parse_seed(seed), history
         self._wanted_threads = default_threads() if threads is None else parse_threads(threads)
         self._lock = threading.RLock()
@@ -170,7 +179,7 @@ class Simulation:
 
     def _prepare(self) -> None:
         try:
-            tally = Tally(self._experiment.puzzle.measures, self._experiment.axes, self._seed)
+            tally = Tally(self._experiment.puzzle.measures, self._axes or self._experiment.axes, self._seed)
             kernel = load_kernel(self._experiment, self._seed)
         except Exception as error:
             self._fail(error)

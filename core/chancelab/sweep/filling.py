@@ -1,0 +1,145 @@
+"""Works a sweep out, as a stream of small picklable updates."""
+
+import math
+from collections.abc import Generator, Iterator, Mapping
+from typing import NamedTuple, TypeAlias
+
+from chancelab.axis import Axis, declared_axis
+from chancelab.errors import InputError, TooHard
+from chancelab.exact import Exact
+from chancelab.experiments import Experiment
+from chancelab.measures import Amount
+from chancelab.results import Run
+from chancelab.sweep.plan import At, Sweep
+
+_LONGEST_FRACTION_BITS = 1000
+_ONE_BAR = Axis(0, 1, 1, 1)
+
+
+class Sample(NamedTuple):
+    """An `Estimate` without its histogram."""
+
+    finished: int
+    mean: float
+    stderr: float
+    interval: tuple[float, float]
+    is_chance: bool
+
+
+class Solved(NamedTuple):
+    """A point's exact values, and the reason for each measure that has none."""
+
+    at: At
+    exact: Mapping[str, Exact]
+    unsolved: Mapping[str, str]
+
+
+class Sampled(NamedTuple):
+    """A point's estimates so far. A slow point sends several of these."""
+
+    at: At
+    trials: int
+    unfinished: int
+    estimates: Mapping[str, Sample]
+
+
+class Gap(NamedTuple):
+    """A point that cannot be played."""
+
+    at: At
+    reason: str
+
+
+Update: TypeAlias = Solved | Sampled | Gap
+
+
+class _StillRunning(Exception):
+    pass
+
+
+def fill(sweep: Sweep, threads: int | None = None) -> Generator[Update, None, None]:
+    """The exact values of all points, which need no compiler, and then their estimates.
+
+    An update comes after each solve, and ten times a second while compiling or simulating.
+    Closing the generator cancels the rest.
+    """
+    playable = []
+    for at in coarse_to_fine(sweep):
+        update = _solve(sweep, at)
+        if isinstance(update, Solved):
+            playable.append(at)
+        yield update
+    for at in playable if sweep.trials else ():
+        try:
+            yield from _simulate(sweep, at, threads)
+        except (InputError, TooHard) as error:
+            yield Gap(at, str(error))
+
+
+def coarse_to_fine(sweep: Sweep) -> list[At]:
+    """The ends first, then ever finer grids, so that the whole shape shows early."""
+
+    def spacing(at: At) -> float:
+        return min(
+            math.inf if each.listed or index in (0, len(each) - 1) else index & -index
+            for each, index in zip(sweep.ranges, at, strict=True)
+        )
+
+    return sorted(sweep.points(), key=spacing, reverse=True)
+
+
+def _solve(sweep: Sweep, at: At) -> Solved | Gap:
+    try:
+        experiment = sweep.experiment(at)
+        exact, unsolved = experiment.exact(), experiment.unsolved()
+    except (InputError, TooHard) as error:
+        return Gap(at, str(error))
+    return Solved(
+        at,
+        {name: _small(answer) for name, answer in exact.items() if name in sweep.labels},
+        {name: reason for name, reason in unsolved.items() if name in sweep.labels},
+    )
+
+
+def _small(exact: Exact) -> Exact:
+    if exact.fraction and exact.fraction.denominator.bit_length() > _LONGEST_FRACTION_BITS:
+        return Exact(exact.mean, complement=exact.complement)
+    return exact.summary()
+
+
+def _simulate(sweep: Sweep, at: At, threads: int | None) -> Iterator[Sampled]:
+    from chancelab.engine.simulation import Simulation
+
+    def give_way(_: int) -> None:
+        raise _StillRunning
+
+    experiment = sweep.experiment(at)
+    axes = _axes_without_pilot(experiment)
+    with Simulation(experiment, sweep.seed_at(at), threads, history=False, axes=axes) as simulation:
+        simulation.run_to(sweep.trials)
+        while True:
+            try:
+                run = simulation.wait(give_way)
+                break
+            except _StillRunning:
+                so_far = simulation.status().run
+            yield _sampled(sweep, at, so_far)
+    yield _sampled(sweep, at, run)
+
+
+def _axes_without_pilot(experiment: Experiment) -> dict[str, Axis]:
+    return {
+        m.name: _ONE_BAR if isinstance(m, Amount) else declared_axis(m, experiment.values) or _ONE_BAR
+        for m in experiment.puzzle.measures
+    }
+
+
+def _sampled(sweep: Sweep, at: At, run: Run | None) -> Sampled:
+    if run is None:
+        return Sampled(at, 0, 0, {})
+    estimates = {
+        name: Sample(each.finished, each.mean, each.stderr, each.interval, each.is_chance)
+        for name, each in run.items()
+        if name in sweep.labels and each.finished
+    }
+    return Sampled(at, run.trials, run.unfinished, estimates)

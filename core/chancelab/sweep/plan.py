@@ -1,0 +1,167 @@
+"""What a sweep is to work out: plain, picklable data."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeAlias
+
+from chancelab.errors import InputError
+from chancelab.experiments import DEFAULT_SEED, Experiment, experiment, find_puzzle
+from chancelab.measures import YesNo, is_averaged
+from chancelab.parsing import MAX_SEED, parse_seed, parse_trials
+from chancelab.puzzle import Puzzle
+from chancelab.sweep.ranges import MAX_POINTS, Range, declaration, parse_range
+
+DEFAULT_TRIALS = 10_000
+_SEEDS_PER_SWEEP = 10_000
+
+At: TypeAlias = tuple[int, ...]
+"""A point of a sweep: an index into each range."""
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """One or two ranges over a puzzle. Make one with `Sweep.of`.
+
+    Attributes:
+        puzzle: The id of a built-in puzzle, or the path of a puzzle file.
+        params: The parameters held fixed.
+        measures: Those to show. Filling works out every measure in `labels`, at no extra cost.
+        trials: How many to simulate at each point; 0 for exact values only.
+        chances: The measures that are probabilities.
+    """
+
+    puzzle: str
+    title: str
+    params: Mapping[str, Any]
+    ranges: tuple[Range, ...]
+    measures: tuple[str, ...]
+    trials: int
+    seed: int
+    chances: frozenset[str]
+    labels: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        base: Experiment | Puzzle | str,
+        ranges: Sequence[str] | str,
+        measures: Sequence[str] = (),
+        *,
+        params: Mapping[str, object] | None = None,
+        trials: int = DEFAULT_TRIALS,
+        seed: int = DEFAULT_SEED,
+    ) -> "Sweep":
+        """Check and lay out a sweep. Raises `InputError` with the reason if it cannot be done.
+
+        What is not swept comes from `params`, then from `base` if that is an experiment.
+        """
+        puzzle = base.puzzle if isinstance(base, Experiment) else find_puzzle(base)
+        parsed = _parse_ranges(puzzle, [ranges] if isinstance(ranges, str) else ranges)
+        swept = [name for each in parsed for name in each.names]
+        sweep = cls(
+            puzzle.entry.ref,
+            puzzle.title,
+            _fixed(puzzle, base.params if isinstance(base, Experiment) else {}, params or {}, swept),
+            parsed,
+            _shown(puzzle, measures),
+            parse_trials(trials, low=0),
+            parse_seed(seed),
+            frozenset(measure.name for measure in puzzle.measures if isinstance(measure, YesNo)),
+        )
+        return replace(sweep, labels=_labels(puzzle, sweep))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(len, self.ranges))
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def kind(self) -> Literal["curve", "curves", "heatmap"]:
+        """How to draw it: "curves" has one curve for each listed value of the second range."""
+        if len(self.ranges) == 1:
+            return "curve"
+        return "curves" if self.ranges[1].listed else "heatmap"
+
+    def points(self) -> list[At]:
+        """Every point, with the last range changing fastest."""
+        return list(itertools.product(*map(range, self.shape)))
+
+    def settings(self, at: At) -> dict[str, Any]:
+        """The swept parameters at a point."""
+        pairs = zip(self.ranges, at, strict=True)
+        return {name: each.values[index] for each, index in pairs for name in each.names}
+
+    def experiment(self, at: At) -> Experiment:
+        """Raises `ParameterError` if the point's parameters conflict."""
+        return experiment(self.puzzle, **{**self.params, **self.settings(at)})
+
+    def seed_at(self, at: At) -> int:
+        """A seed of the point's own. With one seed for all, their errors would move together."""
+        index = at[0] if len(at) == 1 else at[0] * self.shape[1] + at[1]
+        return (self.seed * _SEEDS_PER_SWEEP + index) % (MAX_SEED + 1)
+
+
+def _parse_ranges(puzzle: Puzzle, texts: Sequence[str]) -> tuple[Range, ...]:
+    if not texts:
+        raise InputError("A sweep needs a range, such as name=1..10, name=0..1:0.1 or name=2,3,5.")
+    if len(texts) > 2:
+        raise InputError(f"A sweep has one range or two, not {len(texts):,}.")
+    ranges = tuple(parse_range(puzzle, text) for text in texts)
+    names = [name for each in ranges for name in each.names]
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"{name} is swept twice.")
+    if (size := math.prod(map(len, ranges))) > MAX_POINTS:
+        raise InputError(
+            f"This sweep has {len(ranges[0]):,} × {len(ranges[1]):,} = {size:,} points, "
+            f"and may have {MAX_POINTS:,} at most. Narrow a range, or give it a larger step."
+        )
+    return ranges
+
+
+def _fixed(
+    puzzle: Puzzle, inherited: Mapping[str, Any], given: Mapping[str, object], swept: Sequence[str]
+) -> dict[str, Any]:
+    """Each value is checked alone, as a conflict may hold at some points and not at others."""
+    chosen: dict[str, Any] = {}
+    for name, value in given.items():
+        parameter = declaration(puzzle, name)
+        if parameter.name in swept:
+            raise InputError(f"{parameter.name} cannot be both swept and fixed.")
+        if parameter.name in chosen:
+            raise InputError(f"{parameter.name} is given twice.")
+        chosen[parameter.name] = parameter.parse(value)
+    values = {p.name: p.parse(inherited.get(p.name, p.default)) for p in puzzle.parameters}
+    presets = puzzle.presets
+    if presets and presets.name in chosen:
+        values |= presets.values(chosen.pop(presets.name), puzzle.parameters)
+    if presets and presets.name in swept:
+        swept = [*swept, *presets.values(next(iter(presets.sets)), puzzle.parameters)]
+    return {name: value for name, value in values.items() if name not in swept} | chosen
+
+
+def _shown(puzzle: Puzzle, names: Sequence[str]) -> tuple[str, ...]:
+    measures = [puzzle.measure(name) for name in names] or [puzzle.headline]
+    for measure in measures:
+        if not is_averaged(measure):
+            raise InputError(f"The measure {measure.name} has no mean, so it cannot be swept.")
+    return tuple(dict.fromkeys(measure.name for measure in measures))
+
+
+def _labels(puzzle: Puzzle, sweep: Sweep) -> dict[str, str]:
+    """A label that quotes a swept parameter would be wrong at most points, so the name stands in."""
+    worded = []
+    for at in itertools.product(*({0, count // 2, count - 1} for count in sweep.shape)):
+        with suppress(InputError):
+            worded.append(sweep.experiment(at).statement.labels)
+    labels = {}
+    for measure in filter(is_averaged, puzzle.measures):
+        seen = {each[measure.name] for each in worded}
+        labels[measure.name] = seen.pop() if len(seen) == 1 else measure.name.replace("_", " ").capitalize()
+    return labels

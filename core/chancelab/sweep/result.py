@@ -1,0 +1,97 @@
+"""Collects a sweep's updates into something that can be drawn at any moment."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chancelab.exact import Exact
+from chancelab.sweep.filling import Gap, Sample, Solved, Update, fill
+from chancelab.sweep.plan import Sweep
+
+
+@dataclass(frozen=True)
+class Point:
+    """All that is known so far of one point. `gap` says why it cannot be played, if it cannot."""
+
+    solved: bool = False
+    exact: Mapping[str, Exact] = field(default_factory=dict)
+    unsolved: Mapping[str, str] = field(default_factory=dict)
+    trials: int = 0
+    unfinished: int = 0
+    estimates: Mapping[str, Sample] = field(default_factory=dict)
+    gap: str = ""
+
+    def reason(self, measure: str) -> str:
+        """Why a value of `measure` is missing here, or nothing."""
+        return self.gap or self.unsolved.get(measure, "")
+
+
+class Series(NamedTuple):
+    """One measure as arrays of the sweep's shape, with NaN where nothing is known."""
+
+    exact: NDArray[np.float64]
+    mean: NDArray[np.float64]
+    low: NDArray[np.float64]
+    high: NDArray[np.float64]
+
+    @property
+    def best(self) -> NDArray[np.float64]:
+        """The exact value where there is one, else the estimate."""
+        return np.where(np.isnan(self.exact), self.mean, self.exact)
+
+
+class SweepResult:
+    """`points` maps each point to what is known of it, and `series` each measure to its arrays."""
+
+    def __init__(self, sweep: Sweep) -> None:
+        self.sweep = sweep
+        self.points = dict.fromkeys(sweep.points(), Point())
+        self.series = {
+            name: Series(*(np.full(sweep.shape, np.nan) for _ in Series._fields)) for name in sweep.labels
+        }
+        self._solved = self._sampled = 0
+
+    def apply(self, update: Update) -> None:
+        at, before = update.at, self.points[update.at]
+        if isinstance(update, Gap):
+            point = replace(before, solved=True, gap=update.reason)
+        elif isinstance(update, Solved):
+            point = replace(before, solved=True, exact=update.exact, unsolved=update.unsolved)
+            for name, exact in update.exact.items():
+                self.series[name].exact[at] = exact.mean
+        else:
+            point = replace(
+                before, trials=update.trials, unfinished=update.unfinished, estimates=update.estimates
+            )
+            for name, sample in update.estimates.items():
+                series = self.series[name]
+                series.mean[at], (series.low[at], series.high[at]) = sample.mean, sample.interval
+        self.points[at] = point
+        self._solved += point.solved - before.solved
+        self._sampled += self._settled_trials(point) - self._settled_trials(before)
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1. Solving counts for the first half, or for all of it if nothing is simulated."""
+        size, trials = self.sweep.size, self.sweep.trials
+        return (self._solved / size + self._sampled / (size * trials)) / 2 if trials else self._solved / size
+
+    @property
+    def done(self) -> bool:
+        return self._solved == self.sweep.size and self._sampled == self.sweep.size * self.sweep.trials
+
+    def _settled_trials(self, point: Point) -> int:
+        return self.sweep.trials if point.gap else point.trials
+
+
+def run_sweep(sweep: Sweep, threads: int | None = None) -> SweepResult:
+    """Fill a sweep to the end."""
+    result = SweepResult(sweep)
+    with closing(fill(sweep, threads)) as updates:
+        for update in updates:
+            result.apply(update)
+    return result
