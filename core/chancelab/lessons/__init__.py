@@ -1,0 +1,24 @@
+"""Lessons: saved lists of experiments, in a small TOML format or inside an exported image."""
+
+from chancelab.lessons.files import MAX_IMAGE_BYTES, load, open_any, save
+from chancelab.lessons.images import embed_png, embed_svg
+from chancelab.lessons.model import FORMAT, MAX_BYTES, MAX_EXPERIMENTS, Lesson, Slide, View
+from chancelab.lessons.reading import loads
+from chancelab.lessons.writing import dumps
+
+__all__ = [
+    "FORMAT",
+    "MAX_BYTES",
+    "MAX_EXPERIMENTS",
+    "MAX_IMAGE_BYTES",
+    "Lesson",
+    "Slide",
+    "View",
+    "dumps",
+    "embed_png",
+    "embed_svg",
+    "load",
+    "loads",
+    "open_any",
+    "save",
+]

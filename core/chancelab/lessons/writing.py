@@ -1,0 +1,76 @@
+"""Writes a lesson as TOML that is pleasant to edit."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from chancelab.lessons.model import FORMAT, Lesson, Slide, View
+from chancelab.parsing import number_text
+
+
+def dumps(lesson: Lesson, folder: Path | None = None) -> str:
+    """The paths of puzzle files are written relative to `folder` where that is possible."""
+    parts = [_section("# A Chancelab lesson", {"format": FORMAT, "title": lesson.title})]
+    for slide in lesson.slides:
+        parts += _experiment(slide, folder)
+    # Half a surrogate pair cannot be encoded, and XML can hold neither U+FFFE nor U+FFFF.
+    text = re.sub("[\ud800-\udfff]", "\ufffd", "\n".join(parts))
+    return text.replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
+
+
+def _experiment(slide: Slide, folder: Path | None) -> list[str]:
+    fields = {
+        "title": slide.title,
+        "notes": slide.notes,
+        "puzzle": _relative(slide.puzzle, folder) if slide.is_file else slide.puzzle,
+        "seed": slide.seed,
+        "trials": slide.trials,
+        "trial": slide.trial,
+        "step": "end" if slide.step is None else slide.step,
+        "hidden": slide.hidden,
+    }
+    usual = asdict(View())
+    always = ("tab", "sweep_trials") if slide.view.sweep else ("tab",)
+    view = {key: value for key, value in asdict(slide.view).items() if key in always or value != usual[key]}
+    return [
+        "\n" + _section("[[experiment]]", fields),
+        _section("[experiment.params]", slide.params),
+        _section("[experiment.view]", view),
+    ]
+
+
+def _relative(path: str, folder: Path | None) -> str:
+    if folder is None or not Path(path).is_absolute():
+        return path
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # It is on another drive.
+        return Path(path).as_posix()
+
+
+def _section(header: str, fields: Mapping[str, Any]) -> str:
+    lines = (f"{_key(key)} = {_value(value)}\n" for key, value in fields.items())
+    return header + "\n" + "".join(lines)
+
+
+def _key(key: str) -> str:
+    return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
+
+
+def _value(value: Any) -> str:
+    """Lists stay on one line, and long counts get their digits grouped."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, Fraction):
+        value = number_text(value)
+    if isinstance(value, int) and value >= 10_000 and value % 1000 == 0:
+        return f"{value:_}"
+    # A string on several lines would lose its carriage returns.
+    several = isinstance(value, str) and "\r" not in value
+    return tomli_w.dumps({"v": value}, multiline_strings=several).removeprefix("v = ").removesuffix("\n")
