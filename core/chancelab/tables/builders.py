@@ -1,0 +1,99 @@
+"""The tables behind the plots. `exact` is `Experiment.exact()` or part of it, and may be left out.
+
+It is passed in because solving can be slow, and a window does that elsewhere.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from chancelab.exact import Exact
+from chancelab.experiments import Experiment
+from chancelab.measures import is_averaged
+from chancelab.results import Run
+from chancelab.sweep import SweepResult
+from chancelab.tables.table import Table
+
+Answers = Mapping[str, Exact]
+UNFINISHED = "Unfinished"
+_NEGLIGIBLE = 1e-15
+"""An exact share off the axis that is no more than rounding gets no row."""
+
+
+def histogram_table(
+    experiment: Experiment,
+    run: Run | None,
+    measure: str = "",
+    exact: Answers | None = None,
+    *,
+    shares: Sequence[float] | None = None,
+) -> Table:
+    """A row for each bar, and for values off the axis and unfinished trials if there are any.
+
+    `shares` gives the exact share of each slot ready-made, in place of `exact`.
+    """
+    name = experiment.puzzle.measure(measure or experiment.puzzle.histogram).name
+    axis = experiment.axes[name] if run is None else run[name].histogram.axis
+    counts = () if run is None or not run.trials else run[name].histogram.counts
+    trials = 0 if run is None else run.trials
+    truth = axis.exact_shares(exact[name]) if shares is None and exact and name in exact else shares
+    rows: list[Sequence[Any]] = []
+    for slot in range(axis.bars + 2):
+        share = None if truth is None else truth[slot]
+        if 1 <= slot <= axis.bars or (counts and counts[slot]) or (share or 0) > _NEGLIGIBLE:
+            ends = [_tidy(end) for end in axis.extent(slot)]
+            seen = (counts[slot], counts[slot] / trials) if counts else (None, None)
+            rows.append((axis.label(slot), *ends, *seen, share))
+    if run is not None and run.unfinished:
+        rows.append((UNFINISHED, None, None, run.unfinished, run.unfinished / trials, None))
+    columns = ("Bar", "From", "To", "Trials", "Share", "Exact share")
+    return Table(experiment.statement.charts[name], columns, rows).trimmed()
+
+
+def _tidy(edge: float) -> int | float:
+    """An edge without the noise of adding widths: 0.3, not 0.30000000000000004."""
+    return int(edge) if float(edge).is_integer() else float(f"{round(edge, 18):.14g}")
+
+
+def results_table(experiment: Experiment, run: Run | None, exact: Answers | None = None) -> Table:
+    """A row for each measure that has a mean."""
+    rows = []
+    for measure in filter(is_averaged, experiment.puzzle.measures):
+        seen: Sequence[Any] = (None,) * 6
+        if run is not None and run.trials:
+            estimate = run[measure.name]
+            seen = (estimate.mean, *estimate.interval, estimate.stderr, run.trials, run.unfinished or None)
+        rows.append((experiment.label(measure.name), *seen, _mean(exact, measure.name)))
+    columns = ("Measure", "Estimate", "95% low", "95% high", "Standard error", "Trials", UNFINISHED, "Exact")
+    return Table(experiment.puzzle.title, columns, rows).trimmed()
+
+
+def convergence_table(
+    experiment: Experiment, run: Run, measure: str = "", exact: Answers | None = None
+) -> Table:
+    """The estimate as the trials grew. The run must have been made with `history=True`."""
+    name = (experiment.puzzle.measure(measure) if measure else experiment.puzzle.headline).name
+    points = zip(*run[name].convergence, strict=True)
+    rows = [(int(trials), *estimate, _mean(exact, name)) for trials, *estimate in points]
+    return Table(
+        experiment.label(name), ("Trials", "Estimate", "95% low", "95% high", "Exact"), rows
+    ).trimmed()
+
+
+def sweep_table(result: SweepResult, measures: Sequence[str] = ()) -> Table:
+    """A row for each point, as far as it is filled. By default it has the sweep's own measures."""
+    sweep = result.sweep
+    names = measures or sweep.measures
+    columns = [name for each in sweep.ranges for name in each.names]
+    for name in names:
+        columns += [f"{sweep.labels[name]}: {part}" for part in ("exact", "estimate", "95% low", "95% high")]
+    rows = []
+    for at, point in result.points.items():
+        values = [array[at] for name in names for array in result.series[name]]
+        run = (point.trials, point.unfinished or None, sweep.seed_at(at)) if point.trials else (None,) * 3
+        note = " ".join(filter(None, dict.fromkeys(map(point.reason, names))))
+        rows.append((*sweep.settings(at).values(), *values, *run, note or None))
+    return Table(sweep.title, [*columns, "Trials", UNFINISHED, "Seed", "Note"], rows).trimmed()
+
+
+def _mean(exact: Answers | None, name: str) -> float | None:
+    return exact[name].mean if exact and name in exact else None

@@ -1,0 +1,49 @@
+"""One CSV row per trial, for homework."""
+
+import csv
+import time
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+from chancelab.experiments import Experiment
+from chancelab.measures import Category
+from chancelab.parsing import parse_seed, parse_whole
+from chancelab.saving import replacing
+from chancelab.tables.writers import spreadsheet_encoding, spreadsheet_text
+
+MAX_TRIAL_ROWS = 1_000_000
+"""About as many rows as a spreadsheet holds."""
+
+_PROGRESS_SECONDS = 0.05
+
+
+def save_trials(
+    experiment: Experiment,
+    seed: int,
+    trials: int,
+    path: str | PathLike[str],
+    progress: Callable[[int], object] | None = None,
+) -> None:
+    """Write the measures of trials 1 to `trials`: yes and no as 1 and 0, and empty cells if unfinished.
+
+    `progress` is called now and then with the rows done, and may raise to cancel, which leaves no file.
+    """
+    seed = parse_seed(seed)
+    trials = parse_whole(trials, "For one row per trial, the number of trials", 1, MAX_TRIAL_ROWS)
+    measures = experiment.puzzle.measures
+    header = ["trial", *(measure.name for measure in measures)]
+    words = {m.name: list(map(spreadsheet_text, m.names)) for m in measures if isinstance(m, Category)}
+    encoding = spreadsheet_encoding("".join(header + [word for each in words.values() for word in each]))
+    due = 0.0
+    with replacing(Path(path)) as draft, draft.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        for number in range(1, trials + 1):
+            outcome = experiment.outcome(seed, number)
+            if outcome:
+                outcome |= {name: each[outcome[name]] for name, each in words.items()}
+            writer.writerow([number, *(outcome.get(measure.name) for measure in measures)])
+            if progress and (number == trials or time.monotonic() >= due):
+                progress(number)
+                due = time.monotonic() + _PROGRESS_SECONDS
