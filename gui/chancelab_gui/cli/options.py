@@ -78,3 +78,9 @@ def threads_option() -> Callable[[F], F]:
 def json_option() -> Callable[[F], F]:
     """Adds `--json` as the argument `as_json`."""
     return click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of tables.")
+
+
+def histogram_option() -> Callable[[F], F]:
+    """Adds `--histogram` as the argument `histograms`."""
+    help = "Also draw this measure's histogram. May be repeated."
+    return click.option("--histogram", "histograms", metavar="MEASURE", multiple=True, help=help)

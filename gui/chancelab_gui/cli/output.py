@@ -1,18 +1,21 @@
 """Prints for people. All text goes out as plain text, never as Rich markup."""
 
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from chancelab import Experiment
+from chancelab import Experiment, Puzzle
+from chancelab.params import Parameter
 from chancelab_gui.cli.terminal import printable
 
 _WIDEST_PROSE = 100
+_WIDEST_COLUMN = 70
 _UNLIMITED = 10_000
 
 
@@ -41,16 +44,35 @@ def say(words: object = "", style: str = "") -> None:
         screen.print(line, soft_wrap=True)
 
 
-def print_heading(experiment: Experiment, detail: str = "", leave_out: Collection[str] = ()) -> None:
-    """The puzzle's title and parameters. Advanced ones appear only if they were changed."""
-    say(experiment.puzzle.title, "bold")
+def print_lines(lines: Iterable[str]) -> None:
+    """Print any number of lines quickly, with no style."""
+    for line in lines:
+        print(printable(line, sys.stdout))
+
+
+def warn(words: str) -> None:
+    """Print to standard error, which keeps `--json` clean."""
+    print(printable(words, sys.stderr), file=sys.stderr)
+
+
+def setting_text(parameter: Parameter, value: Any) -> str:
+    return f"{parameter.name}={parameter.text(value).replace(' ', '')}"
+
+
+def print_title(puzzle: Puzzle, params: Mapping[str, Any], detail: str = "") -> None:
+    """The puzzle's title and `params`. Advanced ones appear only if they were changed."""
+    say(puzzle.title, "bold")
     settings = [
-        f"{p.name}={p.text(experiment.params[p.name]).replace(' ', '')}"
-        for p in experiment.puzzle.parameters
-        if p.name not in leave_out and (not p.advanced or experiment.params[p.name] != p.parse(p.default))
+        setting_text(p, params[p.name])
+        for p in puzzle.parameters
+        if p.name in params and (not p.advanced or params[p.name] != p.parse(p.default))
     ]
     for line in filter(None, ["  ".join(settings), detail]):
         say(line, "dim")
+
+
+def print_heading(experiment: Experiment, detail: str = "") -> None:
+    print_title(experiment.puzzle, experiment.params, detail)
 
 
 def print_table(
@@ -69,7 +91,10 @@ def print_table(
     )
     for index in used:
         table.add_column(
-            plain(columns[index]), justify="right" if index in right else "left", overflow="fold"
+            plain(columns[index]),
+            justify="right" if index in right else "left",
+            overflow="fold",
+            max_width=_WIDEST_COLUMN,
         )
     for row in cells:
         table.add_row(*(row[index] for index in used))
@@ -84,14 +109,18 @@ def print_table(
 
 @contextmanager
 def progress_bar(total: int, unit: str = "trials") -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the amount done. The bar shows only on a terminal, and then goes."""
+    """Gives a function to call with the amount done. The bar shows only on a terminal, and then goes.
+
+    With no `unit`, it shows a percentage.
+    """
     screen = Console(stderr=True, highlight=False)
     if not screen.is_terminal:
         yield lambda done: None
         return
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-    count = TextColumn("{task.completed:,} of {task.total:,} {task.description}", markup=False)
+    amount = "{task.completed:,} of {task.total:,} {task.description}" if unit else "{task.percentage:.0f}%"
+    count = TextColumn(amount, markup=False)
     with Progress(BarColumn(), count, TimeRemainingColumn(), console=screen, transient=True) as bar:
         task = bar.add_task(unit, total=total)
         yield lambda done: bar.update(task, completed=done)

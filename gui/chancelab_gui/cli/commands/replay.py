@@ -1,0 +1,54 @@
+"""`chancelab replay`: one trial, step by step."""
+
+from typing import Any
+
+import click
+
+from chancelab_gui.cli import options
+
+
+@click.command("replay")
+@options.experiment_arguments
+@options.seed_option()
+@options.trial_option()
+@options.json_option()
+def command(puzzle: str, settings: tuple[str, ...], seed: int, trial: int, as_json: bool) -> None:
+    """Tell one trial step by step.
+
+    \b
+    Example: chancelab replay risk --seed 7 --trial 4711
+    """
+    from chancelab.blame import blaming
+    from chancelab_gui.cli import json_output, output
+
+    experiment = options.read_experiment(puzzle, settings)
+    replay = experiment.replay(seed, trial)
+    with blaming(experiment.puzzle.file, trial):
+        captions = [replay.caption(position) for position in range(1, replay.end)]
+    if as_json:
+        steps = [
+            {"kind": type(step).__name__, "caption": caption, "fields": step}
+            for step, caption in zip(replay.steps, captions, strict=True)
+        ]
+        story = {"steps": steps, "skipped": replay.skipped, "verdict": replay.verdict}
+        json_output.print_json(
+            experiment, replay.measures, seed=seed, trial=trial, unfinished=replay.unfinished, **story
+        )
+        return
+    output.print_heading(experiment, f"Trial {trial:,} of seed {seed}")
+    output.say()
+    output.say(replay.opening)
+    width = len(str(len(captions))) + 2
+    output.print_lines(f"{number:>{width}}  {caption}" for number, caption in enumerate(captions, 1))
+    output.say(replay.verdict, "bold")
+    if not replay.unfinished:
+        rows = [(m.name, _value_text(m, replay.measures[m.name])) for m in experiment.puzzle.measures]
+        output.print_table(("Measure", "Value"), rows, right={1})
+
+
+def _value_text(measure: object, value: Any) -> str:
+    from chancelab import Category, YesNo, wording
+
+    if isinstance(measure, YesNo):
+        return "yes" if value else "no"
+    return measure.names[value] if isinstance(measure, Category) else wording.number(value, 6)

@@ -1,0 +1,61 @@
+"""`chancelab run`: a simulation, beside the exact answers."""
+
+import click
+
+from chancelab_gui.cli import options
+
+
+@click.command("run")
+@options.experiment_arguments
+@options.trials_option()
+@options.seed_option()
+@options.threads_option()
+@options.histogram_option()
+@options.json_option()
+def command(
+    puzzle: str,
+    settings: tuple[str, ...],
+    trials: int,
+    seed: int,
+    threads: int | None,
+    histograms: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Simulate, and compare with the exact answers.
+
+    \b
+    Example: chancelab run risk --trials 1e8 --seed 7 --histogram rounds
+    """
+    from chancelab import wording
+    from chancelab.engine.simulation import Simulation
+    from chancelab_gui.cli import json_output, output, reports
+
+    experiment = options.read_experiment(puzzle, settings)
+    drawn = reports.histogram_names(experiment, histograms)
+    with (
+        output.progress_bar(trials) as progress,
+        Simulation(experiment, seed, threads, history=False) as running,
+    ):
+        running.run_to(trials)
+        run = running.wait(progress)
+        note = running.status().note
+    if note:
+        output.warn(note)
+    if as_json:
+        measures = {name: json_output.estimate_fields(estimate) for name, estimate in run.items()}
+        for name, exact in experiment.exact().items():
+            measures[name]["exact"] = exact.mean
+        json_output.print_json(experiment, measures, seed=seed, trials=run.trials, unfinished=run.unfinished)
+        return
+    output.print_heading(experiment, f"{wording.plural(run.trials, 'trial')}, seed {seed}")
+    reports.print_results(experiment, run)
+    if run.unfinished:
+        output.say()
+        output.say(
+            f"Unfinished: {wording.plural(run.unfinished, 'trial')} passed the cap of "
+            f"{experiment.puzzle.draw_cap:,} draws (first, trial {run.unfinished_examples[0]:,}). "
+            "The estimates are over the rest.",
+            "bold",
+        )
+    for name in drawn:
+        reports.print_histogram(experiment, run, name)

@@ -1,0 +1,94 @@
+"""The tables of estimates, exact values and histograms that `exact` and `run` print."""
+
+import sys
+from collections.abc import Collection, Mapping
+
+from chancelab import Experiment, Run, wording
+from chancelab.measures import is_averaged
+from chancelab.tables import histogram_table
+from chancelab_gui.cli.output import console, plain, print_table, say
+from chancelab_gui.cli.terminal import can_print
+
+_EIGHTHS = " ▏▎▍▌▋▊▉█"
+_LONGEST_BAR = 40
+_ROOM_FOR_NUMBERS = 38
+
+
+def print_results(experiment: Experiment, run: Run | None) -> None:
+    """The exact values, beside the estimates if there is a run."""
+    answers, unsolved = experiment.exact(), experiment.unsolved()
+    names = [measure.name for measure in filter(is_averaged, experiment.puzzle.measures)]
+    rows = []
+    for name in names:
+        seen, truth = ["", ""], ["", "", ""]
+        if run is not None:
+            seen = [wording.estimate_text(run[name]), wording.interval_text(run[name])]
+        if exact := answers.get(name):
+            fraction = wording.fraction_text(exact.fraction) if run is None else ""
+            rarity = "" if exact.complement is None else wording.rarity(exact.mean, exact.complement)
+            truth = [wording.exact_text(exact), fraction, rarity]
+        if run is not None or exact:
+            rows.append(
+                (experiment.label(name), plain(seen[0], "bold"), seen[1], plain(truth[0], "cyan"), *truth[1:])
+            )
+    if rows:
+        print_table(
+            ("Measure", "Estimate", "95% interval", "Exact", "Fraction", ""), rows, right={1, 2, 3, 4}
+        )
+    print_unsolved(
+        {experiment.label(name): unsolved[name] for name in names if name in unsolved}, bool(answers)
+    )
+
+
+def print_unsolved(reasons: Mapping[str, str], name_them: bool) -> None:
+    for reason in dict.fromkeys(reasons.values()):
+        labels = [label for label in reasons if reasons[label] == reason]
+        say()
+        say(f"{'; '.join(labels)}: {reason}" if name_them else reason, "dim")
+
+
+def histogram_names(experiment: Experiment, wanted: Collection[str]) -> list[str]:
+    """The measures asked for. A puzzle with no mean to show gets its usual histogram."""
+    puzzle = experiment.puzzle
+    if not wanted and not any(map(is_averaged, puzzle.measures)):
+        wanted = [puzzle.histogram]
+    return [puzzle.measure(name).name for name in wanted]
+
+
+def print_histogram(experiment: Experiment, run: Run | None, measure: str) -> None:
+    """Bars of the run's shares, or of the exact ones if there is no run."""
+    table = histogram_table(experiment, run, measure, experiment.exact())
+    bars = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+    drawn = "Exact share" if run is None else "Share"
+    if drawn not in table.columns:
+        say()
+        say(f"{table.title}: no exact distribution is known. 'chancelab run' estimates it.", "dim")
+        return
+    tallest = max(bar[drawn] for bar in bars) or 1
+    room = console().width - _ROOM_FOR_NUMBERS - max(len(bar["Bar"]) for bar in bars)
+    width = min(max(room, 5), _LONGEST_BAR)
+    rows = [
+        (
+            bar["Bar"],
+            f"{bar['Trials']:,}" if "Trials" in bar else "",
+            _share(bar.get("Share")),
+            plain(_share(bar.get("Exact share")), "cyan"),
+            plain(_bar(bar[drawn] / tallest * width), "yellow"),
+        )
+        for bar in bars
+    ]
+    print_table(("", "Trials", "Share", "Exact", ""), rows, table.title, right={0, 1, 2, 3})
+
+
+def _share(share: float | None) -> str:
+    return "" if share is None else wording.percent(share)
+
+
+def _bar(length: float) -> str:
+    """Any share above 0 leaves a mark."""
+    if length <= 0:
+        return ""
+    if not can_print(_EIGHTHS, sys.stdout):
+        return "#" * round(length) or "."
+    full, part = divmod(max(1, round(length * 8)), 8)
+    return (_EIGHTHS[-1] * full + _EIGHTHS[part]).rstrip()
