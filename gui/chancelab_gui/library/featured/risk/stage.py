@@ -1,0 +1,131 @@
+"""A battle: two armies, with the dice between them."""
+
+from collections.abc import Sequence
+
+from chancelab.library.featured._risk import Invaded, Paired, Thrown
+from chancelab.wording import plural
+from chancelab_gui.kit import Box, Canvas, Graph, Point, between, ease_out, phase, pop, pulse, token
+from chancelab_gui.library.featured.risk.armies import Army, pawn_unit
+from chancelab_gui.library.featured.risk.tray import ATTACK, DEFENCE, MODIFIERS, Beats, Tray, side_colour
+from chancelab_gui.stage import Moment, Stage
+
+_COURSE_POINTS = 70
+
+
+def flag(c: Canvas, x: float, y: float, height: float, side: int, t: float = 1) -> None:
+    """A pole centred on (x, y), up which a side's flag runs as `t` goes to 1."""
+    with c.moved(x, y, scale=height / 100):
+        top, width = -46 + 46 * (1 - ease_out(t)), 62 * pop(t)
+        corners = ((0, 0), (1, 0), (0.76, 20), (1, 40), (0, 40))
+        c.polygon([(-24 + width * dx, top + dy) for dx, dy in corners], side_colour(c, side))
+        c.line((-24, -48), (-24, 47), c.theme.muted, 3.5)
+        c.line((-38, 48), (-10, 48), c.theme.muted, 4)
+
+
+class Fighting(Stage):
+    """What a battle and a campaign share: the field, with an army on each side of the dice."""
+
+    course: Sequence[Point]
+    """The attackers and all the defenders at each position."""
+
+    def seconds(self, index: int) -> float:
+        # All steps are alike, or play would flip in and out of fast-forward from one to the next.
+        return 1.5 if self.p.modifier == "none" else 1.9
+
+    def armies(self, attackers: int, defenders: int) -> tuple[Army, Army]:
+        return (
+            Army(ATTACK, attackers, pawn_unit(attackers, defenders), reserve=self.p.stop_at),
+            Army(DEFENCE, defenders, pawn_unit(defenders, attackers), note=MODIFIERS[self.p.modifier]),
+        )
+
+    def strengths(self, m: Moment, start: Point) -> Point:
+        """The armies that stand in the present battle, with fractions while they fall."""
+        step = m.step
+        if not isinstance(step, Paired):
+            return start if step is None else (step.attackers, step.defenders)
+        before = (step.attackers + step.attacker_losses, step.defenders + step.defender_losses)
+        fall = m.t if m.hurried else Beats.of(step, m.t).fall
+        return between(before, (step.attackers, step.defenders), fall)
+
+    def field(self, box: Box) -> tuple[Box, Box, Box]:
+        """The places of the attacker, the dice and the defender."""
+        left, middle, right = box.columns(31, 38, 31, gap=6)
+        return left, middle.inset(-12, 0), right
+
+    def paint_army(self, c: Canvas, m: Moment, box: Box, army: Army, left: float) -> None:
+        swell = 0.0
+        if isinstance(m.step, Paired) and not m.hurried:
+            lost = (m.step.attacker_losses, m.step.defender_losses)[army.side]
+            swell = pulse(Beats.of(m.step, m.t).fall) if lost else 0
+        army.paint(c, box, left, swell)
+
+    def paint_middle(self, c: Canvas, m: Moment, box: Box, start: tuple[int, int], most: int) -> None:
+        """The dice, or the result. `most` is the largest number of defenders in any battle."""
+        if m.hurried and not m.ending:
+            self._course(c, m, box)
+            return
+        slots = max(Tray(self.p, box, 1).allowed(self.p.attackers - self.p.stop_at, most))
+        with c.faded(1 - phase(m.ending, 0, 0.3) if self.measures else 1 - 0.6 * m.ending):
+            self._dice(c, m, Tray(self.p, box, slots), start)
+        if self.measures and m.ending > 0.2:
+            self._result(c, box, phase(m.ending, 0.2, 1))
+
+    def _dice(self, c: Canvas, m: Moment, tray: Tray, start: tuple[int, int]) -> None:
+        if m.at > 1 and m.t < 0.2 and isinstance(last := self.steps[m.at - 1], Paired):
+            with c.faded(1 - m.t / 0.2):
+                tray.pair(c, self.steps[m.at - 2], last, 1)
+        if isinstance(m.step, Paired):
+            tray.pair(c, self.steps[m.at - 1], m.step, m.t)
+        elif isinstance(m.step, Thrown):
+            tray.throw(c, m.step, m.t, m.at)
+        else:
+            with c.faded(phase(m.t, 0.5, 0.9) if isinstance(m.step, Invaded) and m.at else 1):
+                tray.waiting(c, *start)
+
+    def _course(self, c: Canvas, m: Moment, box: Box) -> None:
+        """Dice that changed with every frame would only flicker, so the armies' decline stands in."""
+        box = Box.around(box.cx, box.cy, box.w - 30, min(box.h, 210))
+        graph = Graph(box, (0, len(self.steps)), (0, max(self.course[0])), margin=34)
+        graph.frame(c, whole_y=True, x_text=lambda _: "")
+        c.text(graph.plot.cx, box.bottom - 7, "armies, round by round", 12, c.theme.muted)
+        now = between(self.course[m.at], self.course[m.at + 1], m.t)
+        past = range(0, m.at + 1, 2 * (len(self.steps) // (2 * _COURSE_POINTS) + 1))
+        for side in (DEFENCE, ATTACK):
+            points = [*((index, self.course[index][side]) for index in past), (m.at + m.t, now[side])]
+            graph.curve(c, points, side_colour(c, side), 2.2, dashed=side == DEFENCE)
+            token(c, *graph(*points[-1]), 5.5, side_colour(c, side))
+
+    def result_words(self) -> tuple[str, str]:
+        raise NotImplementedError
+
+    def _result(self, c: Canvas, box: Box, t: float) -> None:
+        side = ATTACK if self.measures["conquered"] else DEFENCE
+        height = min(0.45 * box.h, 120)
+        top = box.cy - (height + 62) / 2
+        headline, detail = self.result_words()
+        with c.faded(phase(t, 0, 0.3)):
+            flag(c, box.cx, top + height / 2, height, side, t)
+            with c.moved(box.cx, top + height + 26, scale=pop(t)):
+                c.text(0, 0, headline, 26, side_colour(c, side), bold=True, room=box.w - 30)
+            c.text(box.cx, top + height + 53, detail, 13, c.theme.muted, room=box.w - 30)
+
+
+class BattleStage(Fighting):
+    def prepare(self) -> None:
+        self.start = (self.p.attackers - self.p.stop_at, self.p.defenders)
+        self.sides = self.armies(*self.start)
+        self.course = [self.start, *((step.attackers, step.defenders) for step in self.steps)]
+
+    def place(self, m: Moment) -> str:
+        return f"round {m.step.round:,} of {self.steps[-1].round:,}" if m.step else ""
+
+    def result_words(self) -> tuple[str, str]:
+        rounds = plural(self.measures["rounds"], "round")
+        return "Conquered" if self.measures["conquered"] else "Held", f"after {rounds}"
+
+    def paint(self, c: Canvas, m: Moment) -> None:
+        left, middle, right = self.field(c.area.inset(0, 3))
+        drop = min(army.spare(left) for army in self.sides) / 2
+        for army, box, standing in zip(self.sides, (left, right), self.strengths(m, self.start), strict=True):
+            self.paint_army(c, m, box._replace(y=box.y + drop), army, standing)
+        self.paint_middle(c, m, middle, self.start, self.p.defenders)
