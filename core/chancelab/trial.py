@@ -31,7 +31,13 @@ def pool(items: Items) -> NDArray[Any]:
         if items > MAX_POOL:
             raise ValueError("shuffle and sample take 10,000,000 items at most")
         return np.arange(items, dtype=np.int64)
-    return np.array(items)
+    if isinstance(items, np.ndarray) and items.ndim == 1:
+        return items.copy()
+    listed = sorted(items) if isinstance(items, set | frozenset) else list(items)
+    if all(isinstance(item, int | float | np.number | np.bool_) for item in listed):
+        return np.array(listed)
+    # Pairs would become rows, which cannot be swapped in place, and numbers among words would become words.
+    return np.fromiter(listed, object, len(listed))
 
 
 class Trial:

@@ -233,4 +233,11 @@ def _pool(items: Any) -> Any:
 
     if isinstance(items, types.Integer):
         return numbers
-    return (lambda items: items.copy()) if isinstance(items, types.Array) else (lambda items: np.array(items))
+    if isinstance(items, types.Array):
+        return (lambda items: items.copy()) if items.ndim == 1 else None
+    if isinstance(items, types.RangeType):
+        return lambda items: np.array(list(items))
+    kinds = list(items) if isinstance(items, types.BaseTuple) else [getattr(items, "dtype", None)]
+    if all(isinstance(kind, types.Number | types.Boolean) for kind in kinds):
+        return lambda items: np.array(items)
+    return None if isinstance(items, types.Set) else lambda items: list(items)
