@@ -104,7 +104,7 @@ class Experiment:
         """Tally trials 1 to `trials`, by default on all cores but one.
 
         `history` keeps the points of the convergence plot. `progress` is called now and then with the
-        trials done, and may raise to cancel. Rules that have to run as plain Python give a `SlowRules` warning.
+        trials done, and may raise to cancel. Rules that do not compile give a `SlowRules` warning.
         """
         from chancelab.engine.simulation import Simulation
 

@@ -127,6 +127,9 @@ _CONSTANTS: dict[str, tuple[Any, str]] = dict.fromkeys(_TEXTS, (str, "text")) | 
     "draw_cap": (int, "a whole number"),
 }
 
+DECLARED = frozenset({*_FUNCTIONS, *map(str.upper, _CONSTANTS)})
+"""The top-level names of a module that mean something to Chancelab."""
+
 
 def from_module(module: ModuleType, entry: Entry) -> Puzzle:
     """The puzzle that a module declares. Each field is a function in lower case or a constant in upper."""

@@ -20,8 +20,12 @@ def check(params):
         raise ParameterError("yours and theirs must be different patterns.")
 
 
+def prepare(params):
+    return PATTERNS.index(params.yours), PATTERNS.index(params.theirs)
+
+
 def play(trial, game):
-    yours, theirs = PATTERNS.index(game.yours), PATTERNS.index(game.theirs)
+    yours, theirs = game
     last_three = flips = 0
     while flips < 3 or (last_three != yours and last_three != theirs):
         last_three = (2 * last_three + trial.coin()) % 8

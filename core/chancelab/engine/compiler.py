@@ -19,6 +19,7 @@ from numba.extending import overload
 from chancelab import stream
 from chancelab.engine import native, native_roll, tally
 from chancelab.engine.kernel_cache import KernelFolder
+from chancelab.engine.natural_helpers import HELPERS
 from chancelab.engine.rewrite import Rewriter, describe
 from chancelab.experiments import Experiment
 from chancelab.game import is_named_tuple
@@ -62,7 +63,7 @@ class CompiledKernel:
         blank = tally.Batch(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
         signature = tuple(map(numba.typeof, self._arguments(1, 0, np.zeros(1, np.uint8), blank)))
         source = _source(puzzle.measures, game, len(self._leaves))
-        rewriter = Rewriter(native.may_go_on)
+        rewriter = Rewriter(native.may_go_on, HELPERS)
         namespace["play"] = rewriter.copy(puzzle.play, is_rules=True)
         classes = [describe(value) for name, value in namespace.items() if name != "play"]
         names = [measure.name for measure in puzzle.measures]

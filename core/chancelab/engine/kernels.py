@@ -2,7 +2,8 @@
 
 from typing import Any, Protocol
 
-from chancelab.engine import tally
+from chancelab.engine import fallback, tally
+from chancelab.errors import RulesError
 from chancelab.experiments import Experiment
 from chancelab.measures import is_whole
 
@@ -39,7 +40,28 @@ class PlainKernel:
 
 
 def load_kernel(experiment: Experiment, seed: int) -> Kernel:
-    """Compile the rules, or fetch them from the cache. The first call also loads Numba."""
+    """Compile the rules, or fetch them from the cache. The first call also loads Numba.
+
+    A user's rules run as plain Python if they do not compile, or then give other results.
+    """
+    puzzle = experiment.puzzle
+    if puzzle.entry.built_in:
+        return _compiled(experiment, seed)
+    checked, plain = experiment.check_rules(seed), PlainKernel(experiment, seed)
+    try:
+        truth = fallback.first_trials(puzzle, plain, checked + 1)
+    except RulesError:
+        return plain  # The run is about to stop at this mistake, so compiling would be wasted.
+    try:
+        compiled = _compiled(experiment, seed)
+    except Exception as error:
+        plain.note = fallback.compile_note(puzzle, error)
+    else:
+        plain.note = fallback.disagreement(puzzle, compiled, truth)
+    return plain if plain.note else compiled
+
+
+def _compiled(experiment: Experiment, seed: int) -> Kernel:
     from chancelab.engine.compiler import CompiledKernel
 
     return CompiledKernel(experiment, seed)

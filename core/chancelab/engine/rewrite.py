@@ -7,7 +7,9 @@ leak the trial's arrays.
 
 import ast
 import builtins
+import copy
 import inspect
+import sys
 import textwrap
 from collections.abc import Mapping
 from enum import Enum
@@ -16,9 +18,20 @@ from typing import Any
 
 import numpy as np
 
+from chancelab.blame import SOURCE
+from chancelab.engine import natural
+from chancelab.errors import RulesError
+from chancelab.files.source import is_puzzle_code, syntax_of
+
 GUARD = "_chancelab_may_go_on"
-_PURE_BUILTINS = "abs all any bool chr enumerate float format int len list max min range repr reversed round sorted str sum tuple zip"  # noqa: E501
-_PURE_METHODS = {"tolist", "copy", "join", "format", "sum", "max", "min", "mean", "count", "item", "beats"}
+_PURE_BUILTINS = (
+    "abs all any bin bool chr dict divmod enumerate float format int len list max min ord pow range repr "
+    "reversed round set sorted str sum tuple zip"
+)
+_PURE_METHODS = (
+    "all any beats capitalize copy count format get index item items join keys lower max mean min replace "
+    "split strip sum title tolist upper values"
+)
 
 
 def bare_copy(function: Any) -> Any:
@@ -27,8 +40,8 @@ def bare_copy(function: Any) -> Any:
 
 
 class _Stripper(ast.NodeTransformer):
-    def __init__(self, trial: str | None, scope: Mapping[str, Any]) -> None:
-        self._trial, self._scope = trial, scope
+    def __init__(self, trial: str | None, scope: Mapping[str, Any], depth: int = 0) -> None:
+        self._trial, self._scope, self._depth = trial, scope, depth
 
     def _is_trial(self, node: ast.AST, attribute: str) -> bool:
         return (
@@ -40,7 +53,9 @@ class _Stripper(ast.NodeTransformer):
 
     def _is_pure(self, node: ast.AST) -> bool:
         """Whether skipping `node` is sure to change nothing."""
-        if isinstance(node, ast.NamedExpr):
+        if isinstance(node, ast.NamedExpr | ast.Global | ast.Nonlocal):
+            return False
+        if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load):
             return False
         if isinstance(node, ast.Call) and not self._is_pure_callee(node.func):
             return False
@@ -50,22 +65,44 @@ class _Stripper(ast.NodeTransformer):
         if isinstance(callee, ast.Attribute):
             module = isinstance(callee.value, ast.Name) and self._scope.get(callee.value.id)
             is_math = isinstance(module, ModuleType) and module.__name__ == "math"
-            return is_math or callee.attr in _PURE_METHODS or self._is_trial(callee.value, "display")
+            return is_math or callee.attr in _PURE_METHODS.split() or self._is_trial(callee.value, "display")
         if not isinstance(callee, ast.Name):
             return False
         if callee.id not in self._scope:
             return callee.id in _PURE_BUILTINS.split()
         target = self._scope[callee.id]
         if isinstance(target, FunctionType):
-            return target.__module__ == "chancelab.wording"
+            return target.__module__ == "chancelab.wording" or self._is_pure_helper(target)
         return isinstance(target, type) and issubclass(target, tuple | Enum)
 
-    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+    def _is_pure_helper(self, function: FunctionType) -> bool:
+        """A function of the puzzle's that only works out a value, such as the name of a card."""
+        node = syntax_of(function) if is_puzzle_code(function.__globals__) and self._depth < 4 else None
+        if not isinstance(node, ast.FunctionDef):
+            return False
+        made_here = {
+            ast.unparse(part.targets[0])
+            for part in node.body
+            if isinstance(part, ast.Assign) and isinstance(part.value, ast.Constant | ast.JoinedStr)
+        }
+        # `+=` may change a list or an array that the caller holds.
+        updated = {ast.unparse(part.target) for part in ast.walk(node) if isinstance(part, ast.AugAssign)}
+        inner = _Stripper(_trial_argument(node, False), function.__globals__, self._depth + 1)
+        return updated <= made_here and all(map(inner._is_pure, node.body))
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
         call = node.value
-        is_show = isinstance(call, ast.Call) and self._is_trial(call.func, "show")
-        if is_show and all(map(self._is_pure, ast.iter_child_nodes(call))):
-            return ast.copy_location(ast.Pass(), node)
-        return node
+        if not isinstance(call, ast.Call):
+            return node
+        is_print = ast.unparse(call.func) == "print" and "print" not in self._scope
+        if not is_print and not self._is_trial(call.func, "show"):
+            return node
+        parts: list[ast.expr] = []
+        for given in (*call.args, *(word.value for word in call.keywords)):
+            pieces = given.values if isinstance(given, ast.JoinedStr) else [given]
+            parts += [piece.value if isinstance(piece, ast.FormattedValue) else piece for piece in pieces]
+        kept: list[ast.stmt] = [ast.Expr(part) for part in parts if not self._is_pure(part)]
+        return [ast.copy_location(statement, node) for statement in kept or [ast.Pass()]]
 
     def visit_If(self, node: ast.If) -> Any:
         self.generic_visit(node)
@@ -106,47 +143,83 @@ def _trial_argument(definition: ast.FunctionDef, is_rules: bool) -> str | None:
 class Rewriter:
     """Copies the rules and all that they call. `fingerprint` collects all that shapes the machine code.
 
-    `guard` is what the loops will call.
+    `guard` is what the loops will call, and `helpers` what `natural` makes a user's rules call.
     """
 
-    def __init__(self, guard: Any) -> None:
+    def __init__(self, guard: Any, helpers: Mapping[str, Any] | None = None) -> None:
         self.fingerprint: list[str] = []
-        self._guard = guard
+        self._given = {"__name__": __name__, "__builtins__": builtins, GUARD: guard, **(helpers or {})}
         self._copies: dict[FunctionType, Any] = {}
+        self._extras: list[Any] = []
+        self._copying: list[FunctionType] = []
 
     @property
     def copies(self) -> list[Any]:
-        return list(self._copies.values())
+        return [*self._copies.values(), *self._extras]
 
     def copy(self, function: Any, is_rules: bool = False) -> Any:
+        if function in self._copying:  # Machine code would overflow the stack where Python raises.
+            raise TypeError(f"{function.__name__} calls itself")
         if function in self._copies:
             return self._copies[function]
-        captured = inspect.getclosurevars(function).nonlocals
-        scope = {**function.__globals__, **captured}
-        definition = _definition(function)
+        scope = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
+        definition, extras = _definition(function), []
         _Stripper(_trial_argument(definition, is_rules), scope).visit(definition)
-        ast.fix_missing_locations(definition)
-        module = compile(ast.Module([definition], []), function.__code__.co_filename, "exec")
-        code = next(constant for constant in module.co_consts if isinstance(constant, CodeType))
-        namespace = {"__name__": __name__, "__builtins__": builtins, GUARD: self._guard}
-        copy = FunctionType(code, namespace, function.__name__, function.__defaults__)
-        self._copies[function] = copy
-        self.fingerprint += [ast.dump(definition), describe(function.__defaults__)]
-        names = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
-        attributes = sorted({node.attr for node in ast.walk(definition) if isinstance(node, ast.Attribute)})
-        for name in sorted(names & scope.keys() - set(code.co_varnames)):
-            namespace[name] = self._frozen(name, scope[name], attributes)
+        if SOURCE in scope:
+            naturaliser = natural.Naturaliser(definition, scope)
+            naturaliser.visit(definition)
+            natural.guard_unset_variables(definition)
+            if is_rules:
+                natural.keep_scratch_on_stack(definition, scope)
+            extras = naturaliser.extras
+        self._copying.append(function)
+        file, namespace = function.__code__.co_filename, dict(self._given)
+        for extra in extras:
+            name = f"{function.__name__}{len(self._extras)}"
+            self._extras.append(FunctionType(self._code(extra, file, scope, namespace), namespace, name))
+            namespace[extra.name] = self._extras[-1]
+        code = self._code(definition, file, scope, namespace)
+        self.fingerprint.append(describe(function.__defaults__))
+        self._copies[function] = FunctionType(code, namespace, function.__name__, function.__defaults__)
+        self._copying.pop()
         return self._copies[function]
+
+    def _code(
+        self, definition: ast.FunctionDef, file: str, scope: Mapping[str, Any], namespace: dict[str, Any]
+    ) -> CodeType:
+        """Compile a function, and put the globals that it reads into `namespace`."""
+        module = compile(ast.Module([ast.fix_missing_locations(definition)], []), file, "exec")
+        code = next(constant for constant in module.co_consts if isinstance(constant, CodeType))
+        self.fingerprint.append(ast.dump(definition))
+        nodes = list(ast.walk(definition))[::-1]
+        lines = {node.id: node.lineno for node in nodes if isinstance(node, ast.Name)}
+        attributes = sorted({node.attr for node in nodes if isinstance(node, ast.Attribute)})
+        for name in sorted(lines.keys() & scope.keys() - set(code.co_varnames)):
+            value = natural.constant(scope[name]) if SOURCE in scope else scope[name]
+            known = namespace.get(name)
+            try:
+                namespace[name] = self._frozen(name, value, attributes)
+            except TypeError as error:
+                raise RulesError(str(error), file, lines[name]) from error
+            if isinstance(known, ModuleType) and known is not namespace[name]:
+                vars(namespace[name]).update(vars(known))
+        return code
 
     def _frozen(self, name: str, value: Any, attributes: list[str]) -> Any:
         """A global as the compiled code will see it."""
+        if type(value).__name__ == "CPUDispatcher":  # Its own machine code checks no index.
+            value = value.py_func
         if isinstance(value, FunctionType) and not _is_library(value.__module__):
+            if value.__module__.partition(".")[0] in sys.stdlib_module_names:
+                raise TypeError(f"the compiler does not know {value.__module__}.{value.__name__}")
             self.fingerprint.append(f"{name}={value.__qualname__}")
             return self.copy(value)
         if isinstance(value, ModuleType) and not _is_library(value.__name__):
             stand_in = ModuleType(value.__name__)
             for attribute in filter(vars(value).__contains__, attributes):
-                setattr(stand_in, attribute, self._frozen(attribute, getattr(value, attribute), []))
+                member = getattr(value, attribute)
+                member = natural.constant(member) if SOURCE in vars(value) else member
+                setattr(stand_in, attribute, self._frozen(attribute, member, []))
             return stand_in
         self.fingerprint.append(f"{name}={describe(value)}")
         return value
@@ -159,18 +232,20 @@ def _is_library(module: str | None) -> bool:
         "numba",
         "math",
         "cmath",
-        "random",
         "heapq",
         "operator",
     )
 
 
 def _definition(function: Any) -> ast.FunctionDef:
-    lines, first = inspect.getsourcelines(function.__code__)
-    definition = ast.parse(textwrap.dedent("".join(lines))).body[0]
+    definition: ast.AST | None
+    if SOURCE in function.__globals__:  # The file on disk may have been edited since.
+        definition = copy.deepcopy(syntax_of(function))
+    else:
+        lines, first = inspect.getsourcelines(function.__code__)
+        definition = ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))).body[0], first - 1)
     if not isinstance(definition, ast.FunctionDef) or definition.name != function.__code__.co_name:
         raise TypeError(f"{function.__name__} is not a plain function made with def")
-    ast.increment_lineno(definition, first - 1)
     definition.decorator_list, definition.returns = [], None
     definition.args.defaults = []
     return definition

@@ -6,10 +6,12 @@ import sys
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from types import FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from chancelab.blame import SOURCE
 from chancelab.puzzle import Puzzle
+
+Located: TypeAlias = ast.expr | ast.stmt
 
 
 class Excerpt(NamedTuple):
