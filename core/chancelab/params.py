@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -90,7 +91,10 @@ class Numeric(Parameter):
     def plain(self, value: Any) -> Any:
         if isinstance(value, int):
             return value
-        return float(value) if parse_number(float(value)) == value else number_text(value)
+        with suppress(InputError):
+            if parse_number(float(value)) == value:
+                return float(value)
+        return number_text(value)
 
     def _convert(self, value: object) -> Any:
         number = parse_number(value)

@@ -4,7 +4,7 @@ import math
 import numbers
 import re
 import unicodedata
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from fractions import Fraction
 
 from chancelab.errors import InputError
@@ -108,9 +108,15 @@ def number_text(value: Fraction | int) -> str:
     if value.denominator == 1:
         return str(value.numerator)
     short = repr(float(value))
-    return short if Fraction(short) == value else f"{value.numerator}/{value.denominator}"
+    if Fraction(short) == value and abs(value) * 10**_MAX_EXPONENT >= 1:
+        return short
+    ratio = f"{value.numerator}/{value.denominator}"
+    if len(ratio) > _MAX_LENGTH and 10**_MAX_LENGTH % value.denominator == 0:
+        with localcontext(prec=3 * _MAX_LENGTH):
+            return f"{Decimal(value.numerator) / value.denominator:f}"
+    return ratio
 
 
 def normal_name(name: str) -> str:
     """A name with its letter case, and the choice of hyphen, underscore or space, made uniform."""
-    return re.sub(r"[-_\s]+", "-", name.strip().casefold())
+    return re.sub(r"[-_\s]+", "-", unicodedata.normalize("NFKC", name).strip().casefold())

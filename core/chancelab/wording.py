@@ -39,6 +39,8 @@ def scientific(value: float, digits: int = 2) -> str:
 def number(value: Number, digits: int = 5) -> str:
     """`value` to `digits` significant digits, or in full if it is whole."""
     value = float(value)
+    if not math.isfinite(value):
+        return "–" if math.isnan(value) else signed(str(value).replace("inf", "∞"))
     if value == round(value) and abs(value) < 1e15:
         return signed(f"{round(value):,}")
     if abs(value) < _UNDERFLOW:
@@ -54,7 +56,7 @@ def percent(p: Number, complement: Number | None = None, decimals: int = 2) -> s
     if p <= 0 or rest <= 0:
         return "0%" if p <= 0 else "100%"
     near = max(float(min(p, rest)), _UNDERFLOW)
-    places = max(decimals, min(decimals, 2) - 1 - math.floor(math.log10(100 * near)))
+    places = max(decimals, int(decimals > 1) - math.floor(math.log10(100 * near)))
     if places <= max(6, decimals):
         return f"{100 * float(p):.{places}f}%"
     if rest < p:
