@@ -77,7 +77,7 @@ def _chunks(image: bytes) -> Iterator[memoryview]:
         if end > len(image):
             break
         yield view[start:end]
-        if view[start + 4 : start + 8] == b"IEND":
+        if image[start + 4 : start + 8] == b"IEND":
             return
         start = end
     raise InputError(_CUT_SHORT)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chancelab.experiments import DEFAULT_SEED, Experiment, experiment
+from chancelab.files.loading import is_puzzle_file
 from chancelab.sweep import DEFAULT_TRIALS
 
 FORMAT = 1
@@ -64,7 +65,7 @@ class Slide:
     @property
     def is_file(self) -> bool:
         """Whether `experiment` would run a puzzle file, to which the user must agree first."""
-        return names_file(self.puzzle)
+        return is_puzzle_file(self.puzzle)
 
     def experiment(self) -> Experiment:
         return experiment(self.puzzle, **self.params)
@@ -77,7 +78,3 @@ class Lesson:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "slides", tuple(self.slides))
-
-
-def names_file(puzzle: str) -> bool:
-    return puzzle.lower().endswith(".py")

@@ -12,7 +12,7 @@ from typing import Any
 from chancelab import catalogue
 from chancelab.errors import InputError, unknown
 from chancelab.experiments import Experiment
-from chancelab.lessons.model import FORMAT, MAX_EXPERIMENTS, Lesson, Slide, View, names_file
+from chancelab.lessons.model import FORMAT, MAX_EXPERIMENTS, Lesson, Slide, View
 from chancelab.lessons.syntax import decode, parse_toml
 from chancelab.params import Flag
 from chancelab.parsing import normal_name, parse_seed, parse_trial, parse_trials, parse_whole, quoted
@@ -77,7 +77,7 @@ def _fields(table: Mapping[str, Any], readers: Mapping[str, Reader], advice: str
 
 
 def _entries(value: object) -> list[dict[str, Any]]:
-    entries = value if isinstance(value, list) else [value]
+    entries: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(entry, dict) for entry in entries):
         raise InputError("Each experiment must be a table that begins with [[experiment]].")
     if len(entries) > MAX_EXPERIMENTS:
@@ -159,7 +159,7 @@ def _slide(entry: Mapping[str, Any], folder: Path | None) -> Slide:
     if not fields.get("puzzle"):
         raise InputError('It names no puzzle. Add a line such as puzzle = "duel".')
     slide = Slide(**fields)
-    if names_file(slide.puzzle):
+    if slide.is_file:
         return replace(slide, puzzle=_located(slide.puzzle, folder))
     experiment = _built_in(slide)
     view = _checked_view(slide.view, experiment)

@@ -1,5 +1,6 @@
 """Writes a lesson as TOML that is pleasant to edit."""
 
+import math
 import os
 import re
 from collections.abc import Mapping
@@ -11,7 +12,7 @@ from typing import Any
 import tomli_w
 
 from chancelab.lessons.model import FORMAT, Lesson, Slide, View
-from chancelab.parsing import number_text
+from chancelab.parsing import as_fraction, number_text
 
 
 def dumps(lesson: Lesson, folder: Path | None = None) -> str:
@@ -38,11 +39,20 @@ def _experiment(slide: Slide, folder: Path | None) -> list[str]:
     usual = asdict(View())
     always = ("tab", "sweep_trials") if slide.view.sweep else ("tab",)
     view = {key: value for key, value in asdict(slide.view).items() if key in always or value != usual[key]}
+    params = slide.params if slide.is_file else {name: _as_typed(x) for name, x in slide.params.items()}
     return [
         "\n" + _section("[[experiment]]", fields),
-        _section("[experiment.params]", slide.params),
+        _section("[experiment.params]", params),
         _section("[experiment.view]", view),
     ]
+
+
+def _as_typed(value: Any) -> Any:
+    """A third as "1/3", not as 0.3333333333333333."""
+    if isinstance(value, list | tuple):
+        return list(map(_as_typed, value))
+    text = number_text(as_fraction(value)) if isinstance(value, float) and math.isfinite(value) else ""
+    return text if "/" in text else value
 
 
 def _relative(path: str, folder: Path | None) -> str:

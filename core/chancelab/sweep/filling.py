@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeAlias
 from chancelab.axis import Axis, declared_axis
 from chancelab.errors import InputError, TooHard
 from chancelab.exact import Exact
-from chancelab.experiments import Experiment
+from chancelab.experiments import Experiment, find_puzzle
 from chancelab.measures import Amount
+from chancelab.puzzle import Puzzle
 from chancelab.results import Run
 from chancelab.sweep.plan import At, Sweep
 
@@ -63,15 +64,17 @@ def fill(sweep: Sweep, threads: int | None = None) -> Generator[Update, None, No
     An update comes after each solve, and ten times a second while compiling or simulating.
     Closing the generator cancels the rest.
     """
-    playable = []
+    puzzle, playable = find_puzzle(sweep.puzzle), []
     for at in coarse_to_fine(sweep):
-        update = _solve(sweep, at)
+        update = _solve(sweep, puzzle, at)
         if isinstance(update, Solved):
             playable.append(at)
         yield update
     for at in playable if sweep.trials else ():
         try:
-            yield from _simulate(sweep, at, threads)
+            if at == playable[0]:
+                sweep.experiment(at, puzzle).check_rules(sweep.seed_at(at))
+            yield from _simulate(sweep, puzzle, at, threads)
         except (InputError, TooHard) as error:
             yield Gap(at, str(error))
 
@@ -88,9 +91,9 @@ def coarse_to_fine(sweep: Sweep) -> list[At]:
     return sorted(sweep.points(), key=spacing, reverse=True)
 
 
-def _solve(sweep: Sweep, at: At) -> Solved | Gap:
+def _solve(sweep: Sweep, puzzle: Puzzle, at: At) -> Solved | Gap:
     try:
-        experiment = sweep.experiment(at)
+        experiment = sweep.experiment(at, puzzle)
         exact, unsolved = experiment.exact(), experiment.unsolved()
     except (InputError, TooHard) as error:
         return Gap(at, str(error))
@@ -107,13 +110,13 @@ def _small(exact: Exact) -> Exact:
     return exact.summary()
 
 
-def _simulate(sweep: Sweep, at: At, threads: int | None) -> Iterator[Sampled]:
+def _simulate(sweep: Sweep, puzzle: Puzzle, at: At, threads: int | None) -> Iterator[Sampled]:
     from chancelab.engine.simulation import Simulation
 
     def give_way(_: int) -> None:
         raise _StillRunning
 
-    experiment = sweep.experiment(at)
+    experiment = sweep.experiment(at, puzzle)
     axes = _axes_without_pilot(experiment)
     with Simulation(experiment, sweep.seed_at(at), threads, history=False, axes=axes) as simulation:
         simulation.run_to(sweep.trials)

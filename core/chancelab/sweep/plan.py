@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from chancelab.errors import InputError
-from chancelab.experiments import DEFAULT_SEED, Experiment, experiment, find_puzzle
+from chancelab.experiments import DEFAULT_SEED, Experiment, find_puzzle
 from chancelab.measures import YesNo, is_averaged
 from chancelab.parsing import MAX_SEED, parse_seed, parse_trials
 from chancelab.puzzle import Puzzle
@@ -97,9 +97,12 @@ class Sweep:
         pairs = zip(self.ranges, at, strict=True)
         return {name: each.values[index] for each, index in pairs for name in each.names}
 
-    def experiment(self, at: At) -> Experiment:
-        """Raises `ParameterError` if the point's parameters conflict."""
-        return experiment(self.puzzle, **{**self.params, **self.settings(at)})
+    def experiment(self, at: At, puzzle: Puzzle | None = None) -> Experiment:
+        """Raises `ParameterError` if the point's parameters conflict.
+
+        Pass the `puzzle`, or its outline, in a process that must not run a puzzle file.
+        """
+        return Experiment(puzzle or find_puzzle(self.puzzle), {**self.params, **self.settings(at)})
 
     def seed_at(self, at: At) -> int:
         """A seed of the point's own. With one seed for all, their errors would move together."""
@@ -113,9 +116,8 @@ def _parse_ranges(puzzle: Puzzle, texts: Sequence[str]) -> tuple[Range, ...]:
     if len(texts) > 2:
         raise InputError(f"A sweep has one range or two, not {len(texts):,}.")
     ranges = tuple(parse_range(puzzle, text) for text in texts)
-    names = [name for each in ranges for name in each.names]
-    for name in names:
-        if names.count(name) > 1:
+    for name in ranges[0].names:
+        if any(name in other.names for other in ranges[1:]):
             raise InputError(f"{name} is swept twice.")
     if (size := math.prod(map(len, ranges))) > MAX_POINTS:
         raise InputError(
@@ -159,7 +161,7 @@ def _labels(puzzle: Puzzle, sweep: Sweep) -> dict[str, str]:
     worded = []
     for at in itertools.product(*({0, count // 2, count - 1} for count in sweep.shape)):
         with suppress(InputError):
-            worded.append(sweep.experiment(at).statement.labels)
+            worded.append(sweep.experiment(at, puzzle).statement.labels)
     labels = {}
     for measure in filter(is_averaged, puzzle.measures):
         seen = {each[measure.name] for each in worded}

@@ -89,7 +89,11 @@ def parse_range(puzzle: Puzzle, text: str) -> Range:
     names, equals, given = (part.strip() for part in text.partition("="))
     if not (names and equals):
         raise InputError(f"Write a range as name=1..10, name=0..1:0.1 or name=2,3,5, not as {quoted(text)}.")
-    parameters = [declaration(puzzle, name) for name in names.split(",")]
+    parameters: list[Parameter] = []
+    for name in names.split(","):
+        if (parameter := declaration(puzzle, name)) in parameters:
+            raise InputError(f"{parameter.name} is swept twice.")
+        parameters.append(parameter)
     first = parameters[0]
     for parameter in parameters:
         if isinstance(parameter, NumberList):

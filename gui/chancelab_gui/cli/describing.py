@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from chancelab import Category, Count, Experiment, YesNo, catalogue
+from chancelab.files.loading import personal_entries
 from chancelab.measures import Measure
 from chancelab.params import Numeric, Parameter
 from chancelab.sweep.ranges import declaration
@@ -12,7 +13,7 @@ from chancelab_gui.cli.output import plain, print_table, say, setting_text
 
 
 def print_library(as_json: bool) -> None:
-    entries = list(catalogue.entries().values())
+    entries = [*catalogue.entries().values(), *personal_entries()]
     if as_json:
         fields = ("id", "title", "group", "number", "tags")
         print_document({"puzzles": [{name: getattr(entry, name) for name in fields} for entry in entries]})

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from chancelab import Experiment
+    from chancelab import Experiment, Puzzle
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -47,10 +47,21 @@ def split_settings(settings: Iterable[str]) -> dict[str, str]:
     return given
 
 
-def read_experiment(puzzle: str, settings: Iterable[str] = ()) -> "Experiment":
-    from chancelab import experiment
+def read_puzzle(name: str) -> "Puzzle":
+    """A built-in puzzle, one from the user's puzzle folder, or a puzzle file, which is run."""
+    from chancelab.errors import InputError
+    from chancelab.experiments import find_puzzle
+    from chancelab.files.loading import typed_ref
 
-    return experiment(puzzle, **split_settings(settings))
+    if name.lower().endswith((".toml", ".png", ".svg")):
+        raise InputError(f"{name} is not a puzzle. Lessons and images open with 'chancelab open'.")
+    return find_puzzle(typed_ref(name))
+
+
+def read_experiment(puzzle: str, settings: Iterable[str] = ()) -> "Experiment":
+    from chancelab import Experiment
+
+    return Experiment(read_puzzle(puzzle), split_settings(settings))
 
 
 def _number_option(flag: str, kind: Parsed, default: object, help: str) -> Callable[[F], F]:

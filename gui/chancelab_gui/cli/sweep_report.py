@@ -47,9 +47,15 @@ def _print_curves(result: SweepResult, name: str) -> None:
     for at in sorted(result.points, key=lambda at: at[::-1]):
         point = result.points[at]
         place = [each.labels[index] for each, index in zip(ranges, at, strict=True)]
+        missing = "" if name in point.exact or name in point.estimates else _MISSING
         interval = wording.interval_text(point.estimates[name]) if name in point.estimates else ""
         rows.append(
-            (*place[::-1], plain(_exact_text(point, name), "cyan"), _estimate_text(point, name), interval)
+            (
+                *place[::-1],
+                plain(_exact_text(point, name) or missing, "cyan"),
+                _estimate_text(point, name),
+                interval,
+            )
         )
     columns = [*map(_heading, ranges[::-1]), "Exact", "Estimate", "95% interval"]
     print_table(columns, rows, result.sweep.labels[name], right=range(len(columns)))

@@ -1,5 +1,7 @@
 """`chancelab run`: a simulation, beside the exact answers."""
 
+import warnings
+
 import click
 
 from chancelab_gui.cli import options
@@ -26,21 +28,15 @@ def command(
     \b
     Example: chancelab run risk --trials 1e8 --seed 7 --histogram rounds
     """
-    from chancelab import wording
-    from chancelab.engine.simulation import Simulation
+    from chancelab import SlowRules, wording
     from chancelab_gui.cli import json_output, output, reports
 
     experiment = options.read_experiment(puzzle, settings)
     drawn = reports.histogram_names(experiment, histograms)
-    with (
-        output.progress_bar(trials) as progress,
-        Simulation(experiment, seed, threads, history=False) as running,
-    ):
-        running.run_to(trials)
-        run = running.wait(progress)
-        note = running.status().note
-    if note:
-        output.warn(note)
+    with output.progress_bar(trials) as progress, warnings.catch_warnings():
+        warnings.simplefilter("always", SlowRules)
+        warnings.showwarning = lambda message, *_, **__: output.warn(str(message))
+        run = experiment.simulate(trials, seed, threads, progress=progress)
     if as_json:
         measures = {name: json_output.estimate_fields(estimate) for name, estimate in run.items()}
         for name, exact in experiment.exact().items():

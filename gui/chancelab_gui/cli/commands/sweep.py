@@ -45,17 +45,18 @@ def command(
     Example: chancelab sweep wirefly life=1..10
     """
     from chancelab import InputError, tables
-    from chancelab.experiments import find_puzzle
+    from chancelab.saving import check_writable
     from chancelab.sweep import Sweep, SweepResult, fill, is_range
     from chancelab.tables.writers import writer_for
     from chancelab_gui.cli import output, sweep_report
 
-    found = find_puzzle(puzzle)
+    found = options.read_puzzle(puzzle)
     ranges = [setting for setting in settings if is_range(found, setting)]
     fixed = options.split_settings(setting for setting in settings if setting not in ranges)
     sweep = Sweep.of(found, ranges, measures, params=fixed, trials=trials, seed=seed)
     if path:
         writer_for(path)
+        check_writable(path)
     result = SweepResult(sweep)
     with output.progress_bar(_PROGRESS_STEPS, unit="") as progress, closing(fill(sweep, threads)) as updates:
         for update in updates:
