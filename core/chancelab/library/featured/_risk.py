@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from chancelab import Choice, Integer, Params, Presets, Roll, Trial
 from chancelab.params import Parameter
-from chancelab.solvers.risk.dice import Ruleset
+from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
 from chancelab.solvers.risk.plan import plan_for, sight_index
 from chancelab.wording import listed, plural
 
-MAX_ARMIES = 1000
 LONGEST_CAPTION = 120
 
 PRESETS = Presets(
@@ -102,7 +101,8 @@ def pairing_story(p: Params) -> str:
         "ammo-shortage": " An ammo shortage takes 1 from the defender's top die.",
         "fortification": " A fortification adds 1 to every defending die.",
     }[p.modifier]
-    return f"Dice pair off from the highest down, and each pair's loser loses an army; the {p.ties} wins ties.{modifier}"  # noqa: E501
+    pairing = "Dice pair off from the highest down, and the lower of each pair loses an army"
+    return f"{pairing}; the {p.ties} wins ties.{modifier}"
 
 
 def battle_story(p: Params) -> str:
@@ -159,7 +159,7 @@ class Thrown(NamedTuple):
         return f"{attack}; the defender throws {listed(self.defence)}."
 
 
-_FACES = ("ones", "twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens")
+_FACES = "ones twos threes fours fives sixes sevens eights nines tens elevens twelves"
 
 
 class Paired(NamedTuple):
@@ -177,7 +177,7 @@ class Paired(NamedTuple):
     def caption(self, p: Params) -> str:
         pairs = list(zip(self.attack, self.defence, strict=False))
         clear = listed([f"{a} {'beats' if a > d else 'loses to'} {d}" for a, d in pairs if a != d])
-        tied = listed(list(dict.fromkeys((*_FACES, "elevens", "twelves")[a - 1] for a, d in pairs if a == d)))
+        tied = listed(list(dict.fromkeys(_FACES.split()[a - 1] for a, d in pairs if a == d)))
         ties = tied and f"The {tied} tie, and a tie goes to the {p.ties}"
         changed = ""
         if self.defence != self.natural:

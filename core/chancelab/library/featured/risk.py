@@ -11,7 +11,7 @@ from chancelab import Count, Exact, Integer, Params, SweepPreset, Trial, YesNo
 from chancelab.library.featured import _risk
 from chancelab.library.featured._risk import Paired, Rules, Thrown, armies, battle
 from chancelab.solvers.risk import battle as markov
-from chancelab.solvers.risk.dice import Ruleset
+from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
 from chancelab.wording import plural
 
 CREDIT = "The board game RISK. The Markov chain follows Jason Osborne (2003)."
@@ -21,7 +21,7 @@ PRESETS = _risk.PRESETS
 
 PARAMETERS = [
     _risk.attacking_armies(10),
-    Integer("defenders", 10, 1, _risk.MAX_ARMIES, label="Defending armies"),
+    Integer("defenders", 10, 1, MAX_ARMIES, label="Defending armies"),
     *_risk.BATTLE_RULES,
 ]
 

@@ -12,7 +12,7 @@ from chancelab.library.featured import _risk
 from chancelab.library.featured._risk import Invaded, Paired, Rules, Thrown, armies, battle
 from chancelab.params import Number
 from chancelab.solvers.risk import battle as markov
-from chancelab.solvers.risk.dice import Ruleset
+from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
 from chancelab.wording import listed, plural
 
 CREDIT = "The board game RISK."
@@ -26,7 +26,7 @@ PARAMETERS = [
         "territories",
         (3, 4, 1, 10),
         1,
-        _risk.MAX_ARMIES,
+        MAX_ARMIES,
         longest=42,
         label="Defending armies",
         help="The defenders of each territory, in the order attacked.",

@@ -29,15 +29,28 @@ class Endings(NamedTuple):
     rounds: Any
 
 
-def _weights(plan: Plan, kind: np.dtype[Any]) -> Chances:
-    if kind == np.object_:
-        return np.array([[Fraction(int(ways), plan.throws) for ways in move] for move in plan.ways])
-    return plan.ways > 0 if kind == np.bool_ else plan.ways / plan.throws
+class _Weights:
+    """The chance of each move, as floats, `Fraction`s or booleans."""
+
+    def __init__(self, plan: Plan, kind: np.dtype[Any]) -> None:
+        self._plan = plan
+        self._by_row: Chances = plan.ways > 0 if kind == np.bool_ else plan.ways / plan.throws
+        if kind == np.object_:
+            self._by_row = plan.ways.astype(object) / Fraction(plan.throws)
+        self._by_attackers = self._by_row.take(plan.rows[:, -1], axis=1)
+
+    def along(self, total: int, low: int, high: int) -> Chances:
+        """A new array [move, attackers − low] for part of a diagonal."""
+        weights = self._by_attackers[:, low:high].copy()
+        few = max(low, total - self._plan.settled + 1)
+        if few < high:
+            weights[:, few - low :] = self._by_row.take(diagonal(self._plan.rows, total, few, high), axis=1)
+        return weights
 
 
 def _forwards(plan: Plan, start: Chances, defenders: int) -> Endings:
     attackers, pad = len(start) - 1, sum(plan.moves[-1])
-    weights = _weights(plan, start.dtype)
+    weights = _Weights(plan, start.dtype)
     won, held, visits = np.zeros_like(start), np.zeros(defenders + 1, start.dtype), np.zeros_like(start)
     # ahead[k] is the diagonal k after this one, by pad + attackers.
     ahead = [np.zeros(pad + attackers + 1, start.dtype) for _ in range(pad + 1)]
@@ -51,9 +64,9 @@ def _forwards(plan: Plan, start: Chances, defenders: int) -> Endings:
             won[total] = here[pad + total]
         low, high = max(1, total - defenders), min(attackers, total - 1) + 1
         mass = here[pad + low : pad + high]
-        if np.count_nonzero(mass):
+        if mass.any():
             visits[low:high] += mass
-            flows = weights.take(diagonal(plan.rows, total, low, high), axis=1, mode="clip")
+            flows = weights.along(total, low, high)
             flows *= mass
             for (lost, killed), flow in zip(plan.moves, flows, strict=True):
                 target = ahead[lost + killed][pad + low - lost : pad + high - lost]
@@ -81,7 +94,7 @@ def _floored(chances: Chances, possible: Chances) -> Chances:
 
 def _backwards(plan: Plan, prize: Chances, failure: bool, defenders: int) -> Chances:
     attackers, pad = len(prize) - 1, sum(plan.moves[-1])
-    weights = _weights(plan, prize.dtype)
+    weights = _Weights(plan, prize.dtype)
     grid = np.zeros((attackers + 1, defenders + 1), prize.dtype)
     grid[:, 0], grid[0, :] = prize, failure
     behind = [np.zeros(pad + attackers + 1, prize.dtype) for _ in range(pad + 1)]
@@ -93,7 +106,7 @@ def _backwards(plan: Plan, prize: Chances, failure: bool, defenders: int) -> Cha
             here[pad + total] = prize[total]
         low, high = max(1, total - defenders), min(attackers, total - 1) + 1
         if low < high:
-            terms = weights.take(diagonal(plan.rows, total, low, high), axis=1, mode="clip")
+            terms = weights.along(total, low, high)
             for (lost, killed), term in zip(plan.moves, terms, strict=True):
                 term *= behind[lost + killed][pad + low - lost : pad + high - lost]
             value = terms.sum(axis=0, dtype=prize.dtype)

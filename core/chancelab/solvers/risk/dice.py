@@ -15,6 +15,8 @@ from chancelab.params import Params
 
 Whole: TypeAlias = NDArray[np.int64]
 
+MAX_ARMIES = 1000
+
 
 class Ruleset(NamedTuple):
     """The rule parameters, under their own names. The defaults are the classic game."""

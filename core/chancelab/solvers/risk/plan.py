@@ -21,6 +21,11 @@ MAX_WORK = 200_000_000
 TIE = 1e-11
 """Two chances that differ by less than this share of the smaller count as equal."""
 
+# Natural logarithms: of a chance of 0, of the largest ratio kept in floats, and of one beyond any dice.
+_NEVER = -1e300
+_WIDEST = 650
+_DWARFING = 50
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -31,6 +36,7 @@ class Plan:
         rows: [attackers, defenders] → row.
         dice: [row, sight] → how many dice the defender throws. `sights` lists the attacks.
         ways: [move, row] → how many of the `throws` equally likely throws make that move.
+        settled: From this many defenders up, the row depends on the attackers alone.
     """
 
     moves: tuple[tuple[int, int], ...]
@@ -38,6 +44,7 @@ class Plan:
     dice: NDArray[np.uint8]
     ways: Whole
     throws: int
+    settled: int
 
 
 def moves_of(rules: Ruleset) -> tuple[tuple[int, int], ...]:
@@ -99,10 +106,11 @@ class _Rows:
             self.ways.append(self.options(attack_dice)[dice - 1, np.arange(len(dice))].sum(axis=0))
         return row
 
-    def plan(self, rows: NDArray[np.int32]) -> Plan:
+    def plan(self, rows: NDArray[np.int32], settled: int) -> Plan:
         width = max(len(dice) for _, dice in self._known)
         dice = np.frombuffer(b"".join(dice.ljust(width, b"\1") for _, dice in self._known), np.uint8)
-        return Plan(self.moves, rows, dice.reshape(-1, width), np.array(self.ways).T.copy(), self.throws)
+        ways = np.array(self.ways).T.copy()
+        return Plan(self.moves, rows, dice.reshape(-1, width), ways, self.throws, settled)
 
 
 def check_work(rules: Ruleset, attackers: int, defenders: int) -> None:
@@ -138,7 +146,8 @@ def plan_for(rules: Ruleset, attackers: int, defenders: int) -> Plan:
             rows[attack_dice:, most:] = found.row(attack_dice, dice)
     if rules.defence == "optimal" and min(rules.defence_dice, defenders) > 1:
         _optimise(found, rows)
-    return found.plan(rows)
+        return found.plan(rows, settled=defenders)
+    return found.plan(rows, settled=rules.defence_dice)
 
 
 def diagonal(grid: NDArray[Any], total: int, low: int, high: int) -> NDArray[Any]:
@@ -155,13 +164,13 @@ def _optimise(found: _Rows, rows: NDArray[np.int32]) -> None:
     """
     rules, moves = found.rules, found.moves
     attackers, defenders = rows.shape[0] - 1, rows.shape[1] - 1
-    pad, never = sum(moves[-1]), -1e300
+    pad = sum(moves[-1])
     options = {n: found.options(n).astype(float) for n in range(1, min(rules.attack_dice, attackers) + 1)}
     # logs[k] is the diagonal k before this one: [winning or losing, pad + attackers].
-    logs = [np.full((2, pad + attackers + 1), never) for _ in range(pad + 1)]
+    logs = [np.full((2, pad + attackers + 1), _NEVER) for _ in range(pad + 1)]
     for total in range(1, attackers + defenders + 1):
         logs.insert(0, logs.pop())
-        logs[0].fill(never)
+        logs[0].fill(_NEVER)
         logs[0][1, pad] = 0.0
         if total <= attackers:
             logs[0][0, pad + total] = 0.0
@@ -170,9 +179,12 @@ def _optimise(found: _Rows, rows: NDArray[np.int32]) -> None:
             continue
         after = np.stack([logs[a + d][:, pad + low - a : pad + high - a] for a, d in moves], axis=1)
         scale = after.max(axis=1)
-        # A neighbour this far below the largest one is a chance of exactly 0.
-        after -= scale[:, None]
-        values = np.exp(after, out=np.zeros_like(after), where=after > -700)
+        gaps = after - scale[:, None]
+        close = gaps > -_WIDEST
+        values = np.exp(gaps, out=np.zeros_like(gaps), where=close)
+        wide = np.flatnonzero((~close & (after > _NEVER)).any(axis=(0, 1)))
+        if len(wide):
+            values[..., wide] = _closed_up(after[..., wide])
         near = logs[1][:, pad + low : pad + high]
         costs = np.where(near[0] < near[1], values[0], -values[1])
         chosen = diagonal(rows, total, low, high)
@@ -186,8 +198,27 @@ def _optimise(found: _Rows, rows: NDArray[np.int32]) -> None:
             chosen[part], ways[:, part] = _best(found, dice, options[dice][:most] @ costs[:, part])
             start = stop
         chances = np.einsum("smp,mp->sp", values, ways) / found.throws
-        logged = np.log(chances, out=np.full_like(chances, never), where=chances > 0)
-        logs[0][:, pad + low : pad + high] = np.maximum(logged + scale, never)
+        logged = np.log(chances, out=np.full_like(chances, _NEVER), where=chances > 0)
+        logged += scale
+        if len(wide):
+            shares = ways[:, wide] / found.throws
+            terms = after[..., wide] + np.log(shares, out=np.full_like(shares, _NEVER), where=shares > 0)
+            logged[:, wide] = np.logaddexp.reduce(terms, axis=1)
+        logs[0][:, pad + low : pad + high] = np.maximum(logged, _NEVER)
+
+
+def _closed_up(logs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Stand-ins that fit in floats for chances[side, move, position] that are too far apart to.
+
+    An attack can rule out the largest chances, and then the smallest decide. Narrowing a gap changes no
+    choice as long as it still dwarfs any ratio between the dice's own chances.
+    """
+    order = np.argsort(-logs, axis=1)
+    ranked = np.take_along_axis(logs, order, axis=1)
+    steps = np.maximum(np.diff(ranked, axis=1, prepend=ranked[:, :1]), -_DWARFING)
+    values = np.empty_like(logs)
+    np.put_along_axis(values, order, np.exp(steps.cumsum(axis=1)), axis=1)
+    return np.where(logs > _NEVER, values, 0.0)
 
 
 def _best(found: _Rows, attack_dice: int, costs: NDArray[np.float64]) -> tuple[Whole, Whole]:

@@ -1,0 +1,263 @@
+"""The odds desk: what a player wants to know about a battle, as plain data.
+
+`p` is the parameters of a `risk` experiment. As there, a count of attackers includes any that are held
+back, and leaves out the army that must stay behind; `Counting` converts. Whatever solves a battle may
+raise `TooHard`.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chancelab.errors import InputError
+from chancelab.params import Number, Params
+from chancelab.parsing import parse_whole
+from chancelab.solvers.risk import battle
+from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset, counts
+from chancelab.solvers.risk.plan import most_positions, plan_for, sights
+from chancelab.wording import listed, plural
+
+TARGETS = (0.5, 0.8, 0.95)
+
+_ROUNDING = 1e-12
+_UNDERFLOW = 1e-290
+
+
+class Counting(NamedTuple):
+    """How a player counts attackers: those that can fight, or all on the territory, which is one more."""
+
+    on_territory: bool = False
+
+    @property
+    def words(self) -> str:
+        return "on the territory" if self.on_territory else "that can fight"
+
+    def shown(self, attackers: float) -> float:
+        """A count of attackers, or a mean, as this player counts."""
+        return attackers + self.on_territory
+
+    def read(self, typed: object, low: int = 1, high: int = MAX_ARMIES, what: str = "The attackers") -> int:
+        """The attackers that can fight, `low` to `high`, from a player's count. Raises `InputError`."""
+        extra = int(self.on_territory)
+        return parse_whole(typed, f"{what} {self.words}", low + extra, high + extra) - extra
+
+
+class Chance(NamedTuple):
+    """A probability and 1 minus it, each with its own digits: `wording.percent(*chance)`."""
+
+    value: float
+    complement: float
+
+
+def _chance(value: Number, complement: Number) -> Chance:
+    return Chance(float(value), float(complement))
+
+
+class Odds(NamedTuple):
+    """A battle's outcome. The counts are means.
+
+    A mean given a conquest, or given a hold, is None if that cannot happen or is too rare for floats.
+    """
+
+    conquest: Chance
+    attackers_left: float
+    attackers_given_conquest: float | None
+    defenders_left: float
+    defenders_given_hold: float | None
+    rounds: float
+
+
+def _result(p: Params) -> battle.Result:
+    return battle.result(Ruleset.of(p), p.attackers - p.stop_at, p.defenders)
+
+
+def _mean(chances: Mapping[int, Number]) -> float:
+    return math.fsum(armies * chance for armies, chance in chances.items())
+
+
+def _mean_given(chances: Mapping[int, Number], reserve: int = 0) -> float | None:
+    chance = float(battle.total(chances.values()))
+    if len(chances) == 1:
+        return float(reserve + next(iter(chances)))
+    return reserve + _mean(chances) / chance if chance > _UNDERFLOW else None
+
+
+def odds(p: Params) -> Odds:
+    result = _result(p)
+    return Odds(
+        _chance(result.conquest, result.failure),
+        p.stop_at + _mean(result.won),
+        _mean_given(result.won, p.stop_at),
+        _mean(result.held),
+        _mean_given(result.held),
+        float(result.rounds),
+    )
+
+
+class Needed(NamedTuple):
+    """The fewest attackers with at least the `target` chance of conquest, and the chance that they have.
+
+    If `enough` is false, it takes more than `attackers`, the most that could be tried.
+    """
+
+    target: float
+    attackers: int
+    chance: Chance
+    enough: bool
+
+    def text(self, counting: Counting) -> str:
+        return f"{'' if self.enough else 'more than '}{counting.shown(self.attackers):,}"
+
+
+def least_attackers(p: Params, targets: Sequence[float] = TARGETS) -> list[Needed]:
+    rules = Ruleset.of(p)
+    most = min(MAX_ARMIES - p.stop_at, most_positions(rules) // p.defenders)
+    size = min(most, 2 * p.defenders + 20)
+    while size < most and battle.chances(rules, size, p.defenders)[-1, -1] < max(targets):
+        size = min(most, 3 * size)
+    won, lost = (battle.chances(rules, size, p.defenders, conquest=side)[:, -1] for side in (True, False))
+    found = []
+    for target in targets:
+        enough = np.flatnonzero(won[1:] >= target - _ROUNDING)
+        least = int(enough[0]) + 1 if len(enough) else size
+        found.append(Needed(target, least + p.stop_at, _chance(won[least], lost[least]), len(enough) > 0))
+    return found
+
+
+class Luck(NamedTuple):
+    """The chance of exactly one result, and for each side the chance of that result or a worse one."""
+
+    exactly: Chance
+    attacker: Chance
+    defender: Chance
+
+
+def luck(p: Params, attackers_left: int, defenders_left: int) -> Luck:
+    """How unlucky was that? Raises `InputError` unless these armies are the end of this battle."""
+    conquest = defenders_left == 0 and p.stop_at < attackers_left <= p.attackers
+    if not conquest and not (attackers_left == p.stop_at and 0 < defenders_left <= p.defenders):
+        spent = f"only the {p.stop_at:,} held back" if p.stop_at else "no attacker that can fight"
+        raise InputError(
+            f"That is not how this battle can end: it leaves either no defender or {spent}, but not both, "
+            "and neither side gains armies."
+        )
+    result = _result(p)
+    endings = result.won | {-left: chance for left, chance in result.held.items()}
+    seen = attackers_left - p.stop_at - defenders_left
+    below = battle.total(chance for margin, chance in endings.items() if margin < seen)
+    above = battle.total(chance for margin, chance in endings.items() if margin > seen)
+    same = endings.get(seen, 0)
+    return Luck(
+        _chance(same, battle.total([below, above])),
+        _chance(battle.total([below, same]), above),
+        _chance(battle.total([above, same]), below),
+    )
+
+
+class Grid(NamedTuple):
+    """The chances of conquest and of failure by [attackers, defenders]. Both count from 0."""
+
+    conquest: NDArray[np.float64]
+    failure: NDArray[np.float64]
+
+    def at(self, attackers: int, defenders: int) -> Chance:
+        return _chance(self.conquest[attackers, defenders], self.failure[attackers, defenders])
+
+
+def grid(p: Params, attackers: int, defenders: int) -> Grid:
+    """Every battle up to this size under the rules of `p`. An attack that is all reserve fails."""
+    fighters = np.maximum(np.arange(attackers + 1) - p.stop_at, 0)
+    size = (Ruleset.of(p), max(int(fighters[-1]), 1), defenders)
+    return Grid(*(battle.chances(*size, conquest=side)[fighters] for side in (True, False)))
+
+
+class Reply(NamedTuple):
+    """How many `dice` answer an attack with these highest dice, and the chance of such an attack."""
+
+    attack: tuple[int, ...]
+    dice: int
+    chance: Fraction
+
+
+def policy(p: Params) -> list[Reply]:
+    """What the defence of `p` does in the first round, from the strongest attack down."""
+    rules, attackers = Ruleset.of(p), p.attackers - p.stop_at
+    plan = plan_for(rules, attackers, p.defenders)
+    attacks, weights, _ = sights(rules, min(attackers, rules.attack_dice))
+    replies = zip(attacks.tolist(), plan.dice[plan.rows[-1, -1]].tolist(), weights.tolist(), strict=False)
+    throws = int(weights.sum())
+    return [Reply(tuple(attack), dice, Fraction(ways, throws)) for attack, dice, ways in replies][::-1]
+
+
+def policy_text(replies: Sequence[Reply]) -> str:
+    """A policy in one sentence, or nothing if it is too intricate for that."""
+    fewest, most = min(reply.dice for reply in replies), max(reply.dice for reply in replies)
+    if fewest == most:
+        return f"Throw {plural(most, 'die', 'dice')}, whatever the attack."
+    if any(fewest < reply.dice < most for reply in replies):
+        return ""
+    strong = [reply.attack for reply in replies if reply.dice == fewest]
+    throw, rest = f"Throw {plural(fewest, 'die', 'dice')}", f"otherwise {most}."
+    for place, rank in zip(range(len(strong[0])), ("", "second-", "third-", "fourth-"), strict=False):
+        least = min(attack[place] for attack in strong)
+        if sum(reply.attack[place] >= least for reply in replies) == len(strong):
+            more = " or more" if least < replies[0].attack[0] else ""
+            return f"{throw} if the attacker's {rank}highest is {least}{more}; {rest}"
+    if len(strong) > 8:
+        return ""
+    return f"{throw} against {listed([attack_text(attack) for attack in strong])}; {rest}"
+
+
+def attack_text(attack: Sequence[int]) -> str:
+    return "-".join(map(str, attack))
+
+
+class Throw(NamedTuple):
+    """One pairing of dice. ways[k] counts the equally likely throws in which the defender loses k armies."""
+
+    attack_dice: int
+    defence_dice: int
+    ways: tuple[int, ...]
+
+    @property
+    def chances(self) -> tuple[Fraction, ...]:
+        return tuple(Fraction(ways, sum(self.ways)) for ways in self.ways)
+
+    @property
+    def defender_losses(self) -> Fraction:
+        return sum((losses * chance for losses, chance in enumerate(self.chances)), Fraction(0))
+
+    @property
+    def attacker_losses(self) -> Fraction:
+        return len(self.ways) - 1 - self.defender_losses
+
+    @property
+    def defender_share(self) -> Fraction:
+        """The share of all the armies lost that are the defender's: the lower, the better the trade."""
+        return self.defender_losses / (len(self.ways) - 1)
+
+
+class OneOrTwo(NamedTuple):
+    """One defending die and two, against 1, 2 and 3 attacking dice."""
+
+    one: tuple[Throw, ...]
+    two: tuple[Throw, ...]
+
+    @property
+    def gains(self) -> tuple[Fraction, ...]:
+        """What the second die adds to the defender's chance of losing nothing."""
+        return tuple(two.chances[0] - one.chances[0] for one, two in zip(self.one, self.two, strict=True))
+
+    @property
+    def mean_gain(self) -> Fraction:
+        return sum(self.gains, Fraction(0)) / len(self.gains)
+
+
+def one_die_or_two(p: Params) -> OneOrTwo:
+    """The table for the sides, ties and modifier of `p`, which may belong to any RISK puzzle."""
+    rules = Ruleset.of(p)
+    return OneOrTwo(*(tuple(Throw(a, d, tuple(counts(rules, a, d))) for a in (1, 2, 3)) for d in (1, 2)))
