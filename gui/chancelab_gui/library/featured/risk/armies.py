@@ -10,14 +10,14 @@ from chancelab_gui.kit import Box, Canvas, Point, blend, clamp, ease, lerp, pawn
 from chancelab_gui.library.featured.risk.tray import NAMES, side_colour
 
 MOST_PAWNS = 40
-_UNITS = (1, 2, 5, 10, 20, 25)
+_UNITS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000, 2000, 5000)
 _ASPECT = 0.8
 _ROOMY, _LINE = 200, 20
 
 
-def pawn_unit(size: int, other: int = 0) -> int:
+def pawn_unit(size: int, other: int = 0, most: int = MOST_PAWNS) -> int:
     """How many armies a pawn stands for: the same as for the `other` side, unless that leaves too few."""
-    own, shared = (next(u for u in _UNITS if n <= u * MOST_PAWNS) for n in (size, max(size, other)))
+    own, shared = (next(u for u in _UNITS if n <= u * most) for n in (size, max(size, other)))
     return shared if size >= 5 * shared else own
 
 
@@ -28,7 +28,7 @@ def _ranks(count: int, box: Box, largest: float) -> tuple[list[Point], float]:
     def height(columns: int) -> float:
         return min(largest, box.w / min(columns, count) / _ASPECT, box.h / math.ceil(count / columns))
 
-    columns = min(max((5, 10, 20), key=height), count)
+    columns = min(max((5, 10, 20), key=lambda columns: height(columns) * columns**0.2), count)
     size = height(columns)
     left = box.cx - (columns - 1) * size * _ASPECT / 2
     rows = (divmod(index, columns) for index in range(count))
@@ -50,28 +50,37 @@ class Army(NamedTuple):
     unit: int
     reserve: int = 0
     note: str = ""
+    name: str = ""
 
     def _layout(self, box: Box) -> tuple[list[Point], float, float]:
         """The pawns' places, the height of a row, and how far down they reach."""
         compact = box.h < _ROOMY
         room = box.inset(8, 56 if compact else 86, 8, _LINE * self.notes + 4)
-        places, size = _ranks(math.ceil(self.size / self.unit), room, 46 if compact else 64)
+        places, size = _ranks(math.ceil(self.size / self.unit), room, 32 if compact else 64)
         return places, size, places[-1][1] + size / 2
 
     def spare(self, box: Box) -> float:
         """The height that the army leaves empty at the foot of `box`."""
         return box.bottom - self._layout(box)[2] - _LINE * self.notes - 4
 
-    def paint(self, c: Canvas, box: Box, left: float, swell: float = 0) -> None:
-        """`left` need not be whole while armies fall, and `swell` enlarges the count."""
+    def paint(self, c: Canvas, box: Box, left: float, swell: float = 0, gone: int = 0) -> None:
+        """`left` need not be whole while armies fall, and `gone` more have left unharmed."""
         compact = box.h < _ROOMY
         places, size, foot = self._layout(box)
-        c.text(box.cx, box.y + 9, NAMES[self.side], 15 - compact, side_colour(c, self.side), bold=True)
+        c.text(
+            box.cx,
+            box.y + 9,
+            self.name or NAMES[self.side],
+            15 - compact,
+            side_colour(c, self.side),
+            bold=True,
+        )
         with c.moved(box.cx, box.y + (35 if compact else 50), scale=1 + 0.14 * swell):
             ink = c.theme.ink if round(left) else c.theme.muted
             c.text(0, 0, f"{round(left):,}", 30 if compact else 46, ink, bold=True)
         for number, place in enumerate(places):
-            self._pawn(c, place, 0.84 * size, left - number * self.unit)
+            if number * self.unit < self.size - gone:
+                self._pawn(c, place, 0.84 * size, left - number * self.unit)
         self._notes(c, box.cx, foot + 11, box.w)
 
     @property
@@ -91,7 +100,7 @@ class Army(NamedTuple):
 
     def _notes(self, c: Canvas, x: float, y: float, room: float) -> None:
         colour = side_colour(c, self.side)
-        for words in filter(None, [self.unit > 1 and f"one pawn is {self.unit} armies", self.note]):
+        for words in filter(None, [self.unit > 1 and f"one pawn is {self.unit:,} armies", self.note]):
             c.text(x, y, words, 12, c.theme.muted, room=room)
             y += _LINE
         if self.reserve:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from chancelab.library.featured._risk import Invaded, Paired, Thrown
 from chancelab.wording import plural
 from chancelab_gui.kit import Box, Canvas, Graph, Point, between, ease_out, phase, pop, pulse, token
-from chancelab_gui.library.featured.risk.armies import Army, pawn_unit
+from chancelab_gui.library.featured.risk.armies import MOST_PAWNS, Army, pawn_unit
 from chancelab_gui.library.featured.risk.tray import ATTACK, DEFENCE, MODIFIERS, Beats, Tray, side_colour
 from chancelab_gui.stage import Moment, Stage
 
@@ -28,14 +28,21 @@ class Fighting(Stage):
     course: Sequence[Point]
     """The attackers and all the defenders at each position."""
 
+    pawns = MOST_PAWNS
+
     def seconds(self, index: int) -> float:
         # All steps are alike, or play would flip in and out of fast-forward from one to the next.
         return 1.5 if self.p.modifier == "none" else 1.9
 
     def armies(self, attackers: int, defenders: int) -> tuple[Army, Army]:
         return (
-            Army(ATTACK, attackers, pawn_unit(attackers, defenders), reserve=self.p.stop_at),
-            Army(DEFENCE, defenders, pawn_unit(defenders, attackers), note=MODIFIERS[self.p.modifier]),
+            Army(ATTACK, attackers, pawn_unit(attackers, defenders, self.pawns), reserve=self.p.stop_at),
+            Army(
+                DEFENCE,
+                defenders,
+                pawn_unit(defenders, attackers, self.pawns),
+                note=MODIFIERS[self.p.modifier],
+            ),
         )
 
     def strengths(self, m: Moment, start: Point) -> Point:
@@ -52,12 +59,12 @@ class Fighting(Stage):
         left, middle, right = box.columns(31, 38, 31, gap=6)
         return left, middle.inset(-12, 0), right
 
-    def paint_army(self, c: Canvas, m: Moment, box: Box, army: Army, left: float) -> None:
+    def paint_army(self, c: Canvas, m: Moment, box: Box, army: Army, left: float, gone: int = 0) -> None:
         swell = 0.0
         if isinstance(m.step, Paired) and not m.hurried:
             lost = (m.step.attacker_losses, m.step.defender_losses)[army.side]
             swell = pulse(Beats.of(m.step, m.t).fall) if lost else 0
-        army.paint(c, box, left, swell)
+        army.paint(c, box, left, swell, gone)
 
     def paint_middle(self, c: Canvas, m: Moment, box: Box, start: tuple[int, int], most: int) -> None:
         """The dice, or the result. `most` is the largest number of defenders in any battle."""
