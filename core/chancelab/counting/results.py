@@ -56,10 +56,22 @@ class Enclosure:
 
     def chance(self, value: Any) -> tuple[Fraction, Fraction]:
         """The bounds on the probability of one value."""
+        low = self._counted.get(rational(value), Fraction(0))
+        return low, low + self.unresolved
+
+    def slot_chances(self) -> dict[int, Fraction]:
+        """`shares` as exact fractions, for the slots that hold anything."""
+        chances: dict[int, Fraction] = {}
+        slots = self.axis.slots([float(value) for value in self._counted]).tolist()
+        for slot, chance in zip(slots, self._counted.values(), strict=True):
+            chances[slot] = chances.get(slot, 0) + chance
+        return chances
+
+    @property
+    def _counted(self) -> Mapping[Any, Fraction]:
         if self.distribution is None:
             raise ValueError("Only the last snapshot of a count has the distribution.")
-        low = self.distribution.get(rational(value), Fraction(0))
-        return low, low + self.unresolved
+        return self.distribution
 
     @property
     def slot_bounds(self) -> list[tuple[float, float]]:
@@ -143,4 +155,4 @@ def bounds_text(low: Fraction, high: Fraction, is_chance: bool) -> str:
 
 def _decimal(scaled: int, places: int) -> str:
     whole, part = divmod(abs(scaled), 10**places)
-    return f"{'−' if scaled < 0 else ''}{whole:,}" + f".{part:0{places}}".rstrip("0").removesuffix(".")
+    return f"{'−' if scaled < 0 else ''}{whole:,}" + (f".{part:0{places}}" if part else "")

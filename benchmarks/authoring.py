@@ -1,0 +1,80 @@
+"""Times puzzle files and counting: `python benchmarks/authoring.py`. Exits 1 if a target is missed."""
+
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import chancelab
+
+BIRTHDAY = Path(__file__).parent.parent / "resources" / "examples" / "birthday.py"
+REPEATS = 5
+
+
+def seconds(job: Callable[[], object]) -> float:
+    times = []
+    for _ in range(REPEATS):
+        started = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def one_by_one(people: int = 23, days: int = 365) -> bool:
+    """The example's own method, which stops at the first shared birthday."""
+    taken, randrange = set(), random.randrange
+    for _ in range(people):
+        day = randrange(days)
+        if day in taken:
+            return True
+        taken.add(day)
+    return False
+
+
+def all_at_once(people: int = 23, days: int = 365) -> bool:
+    """The quickest way that we know with `random`: one call for the whole room."""
+    return len(set(random.choices(range(days), k=people))) < people
+
+
+def main() -> int:
+    room, trials, few = chancelab.experiment(BIRTHDAY), 20_000_000, 100_000
+    room.simulate(1000, threads=1)
+    compiled = trials / seconds(lambda: room.simulate(trials, threads=1))
+    print(f"Birthday, compiled, one thread: {compiled:,.0f} trials a second")
+    met = True
+    for baseline, target in ((one_by_one, 100), (all_at_once, 0)):
+        rate = few / seconds(lambda baseline=baseline: sum(baseline() for _ in range(few)))
+        wanted = f" (target {target}×)" if target else ""
+        method = baseline.__name__.replace("_", " ")
+        print(f"  {compiled / rate:.0f}× random, {method}: {rate:,.0f} a second{wanted}")
+        met &= compiled / rate >= target
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "birthday.py"
+
+        def save() -> None:
+            path.write_text(f"{BIRTHDAY.read_text('utf-8')}\n# {time.perf_counter_ns()}\n", "utf-8")
+
+        replay = f"import chancelab; chancelab.experiment({str(path)!r}).replay()"
+        jobs: dict[str, Callable[[], object]] = {
+            "Save to replay": lambda: (save(), chancelab.experiment(path).replay()),
+            "Save to replay, in a new process": lambda: (
+                save(),
+                subprocess.run([sys.executable, "-c", replay], check=True),
+            ),
+            "Count risk-round": lambda: chancelab.experiment("risk-round").count(),
+            "Count the duel to 1e-12": lambda: chancelab.experiment("duel").count(),
+        }
+        for title, job in jobs.items():
+            taken = seconds(job)
+            print(f"{title}: {1000 * taken:.0f} ms (target 1,000 ms)")
+            met &= taken < 1
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
