@@ -41,8 +41,9 @@ def forward_flow(c: Canvas, chain: Chain) -> None:
     start, radius = (attackers[-1], defenders[-1]), min(0.37 * board.h, 25)
     c.dots((board(position) for position, chance in chain.visits.items() if not chance), 2.5, c.theme.ghost)
     crowded = len(chain.moves) > 3
+    named = min(_FAINTEST_FLOW, float(sorted(chain.moves.values())[-3:][0]))
     for (source, target), flow in sorted(chain.flows.items(), key=lambda item: item[0][0] == start):
-        if flow < _FAINTEST_FLOW and (crowded or source != start):
+        if flow < (named if source == start else _FAINTEST_FLOW):
             continue
         ends = board(source), board(target)
         gap = (radius + 3) / math.dist(*ends)
@@ -63,7 +64,7 @@ def forward_flow(c: Canvas, chain: Chain) -> None:
 
 
 def backward_flow(c: Canvas, chain: Chain) -> None:
-    board = Board(c, *chain.axes, "W, the chance of conquest, in per cent", (64, 52))
+    board = Board(c, *chain.axes, "W, the chance of conquest, in per cent", (84, 72))
     for position in ((a, d) for a in chain.axes[0] for d in chain.axes[1] if a or d):
         won, held = chain.chances[position]
         hue = c.theme.warm if won > held else c.theme.cool
@@ -72,7 +73,14 @@ def backward_flow(c: Canvas, chain: Chain) -> None:
         fill = hue if settled else c.theme.tint(hue, 0.04 + 0.46 * abs(won - held))
         c.rect(cell, fill, c.theme.ink if start else None, 2, radius=4)
         ink = c.theme.on_colour if settled else c.theme.ink
-        c.text(cell.cx, cell.cy, whole_percent(won, held), 12, ink, bold=settled or start)
+        c.text(
+            cell.cx,
+            cell.cy,
+            whole_percent(won, held),
+            15 if min(cell[2:]) > 44 else 12,
+            ink,
+            bold=settled or start,
+        )
 
 
 def _labelled_ends(c: Canvas, graph: Graph, ends: list[tuple[float, str, int]], chosen: str) -> None:

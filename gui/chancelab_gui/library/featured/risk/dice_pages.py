@@ -7,7 +7,7 @@ from chancelab import Params
 from chancelab.library.featured._risk import dice
 from chancelab.solvers.risk.explained import Throws, mean_losses
 from chancelab.wording import percent
-from chancelab_gui.explain.page import Page, tex_result
+from chancelab_gui.explain.page import Page, tex_decimal, tex_result
 from chancelab_gui.kit import Box, Canvas, Graph, blend, die, legend, percent_tick
 from chancelab_gui.library.featured.risk.chances import rough_percent, tex_chance
 from chancelab_gui.library.featured.risk.tray import MODIFIERS, NAMES, side_colour
@@ -103,6 +103,9 @@ def table_page(p: Params, throws: Throws) -> Page:
     ways = throws.table[p.attack_dice, p.defence_dice]
     total, pairs = sum(ways), len(ways) - 1
     shares = r",\ ".join(rf"\frac{{{each}}}{{{total}}}" for each in ways)
+    shares = f"= {shares}"
+    if pairs > 2:  # So many long fractions would be too small to read.
+        shares = r"\approx " + r",\ ".join(tex_decimal(each / total, 3) for each in ways)
     losses = ", ".join(map(str, range(pairs + 1)))
     table = {row: each for row, each in throws.table.items() if row[1] <= p.defence_dice}
     tangled = " The pairs come from the same sorted dice, so their chances cannot just be multiplied."
@@ -113,7 +116,7 @@ def table_page(p: Params, throws: Throws) -> Page:
         f"defender loses. The attacker loses the rest of the {pairs} at stake. K is 0 in "
         f"{percent(Fraction(ways[0], total), decimals=1)} of throws.",
         [
-            rf"P(K = {losses}) = {shares}",
+            rf"P(K = {losses}) {shares}",
             rf"\text{{mean of }} K {tex_result(mean_losses(ways)[1])}",
         ],
         partial(_table, table=table),

@@ -5,7 +5,7 @@ from functools import partial
 from chancelab import Params
 from chancelab.facts import Facts
 from chancelab.library.featured._risk import armies, dice
-from chancelab.solvers.risk.explained import Battles, Chain
+from chancelab.solvers.risk.explained import Battles, Chain, Position
 from chancelab.wording import number
 from chancelab_gui.explain.page import Page, tex_decimal
 from chancelab_gui.library.featured.risk import chain_pictures as pictures
@@ -24,20 +24,23 @@ def _sum(terms: list[str]) -> str:
     return " + ".join(terms if len(terms) <= 3 else [terms[0], r"\cdots", terms[-1]])
 
 
+def _by_chance(chain: Chain) -> list[Position]:
+    return sorted(chain.moves, key=lambda move: -chain.moves[move])
+
+
 def _chain_page(p: Params, chain: Chain) -> Page:
     a, d = p.attackers - p.stop_at, p.defenders
     reserve = f", leaving out the {p.stop_at:,} held back" if p.stop_at else ""
     source = "the table" if p.defence in ("most", "one") else "the dice and the defender's choice"
-    likeliest = sorted(chain.moves, key=lambda move: -chain.moves[move])[:3]
     return Page(
         "A battle is a Markov chain",
         f"A position is (attackers, defenders){reserve}. Dice have no memory, so the next move depends on "
         f"the position alone, with chances from {source}.\n\nProbability flows along the arrows. Multiply "
-        "along a route, and add where routes meet.",
+        "along a route, and add where routes meet. The rarest moves are not drawn.",
         [
             rf"P\left(({a}, {d}) \to ({a - lost}, {d - killed})\right) "
             + tex_chance(chain.moves[lost, killed], 1 - chain.moves[lost, killed])
-            for lost, killed in likeliest
+            for lost, killed in _by_chance(chain)[:3]
         ],
         partial(pictures.forward_flow, chain=chain),
     )
@@ -45,7 +48,7 @@ def _chain_page(p: Params, chain: Chain) -> Page:
 
 def _backwards_page(p: Params, chain: Chain) -> Page:
     a, d = p.attackers - p.stop_at, p.defenders
-    after = {move: chain.chances[a - move[0], d - move[1]] for move in chain.moves}
+    after = {move: chain.chances[a - move[0], d - move[1]] for move in _by_chance(chain)}
     weights = {move: tex_decimal(chance, 3) for move, chance in chain.moves.items()}
     weights = {move: f"({text})" if text.startswith("1 -") else text for move, text in weights.items()}
     formulas = [rf"W({a}, {d}) \approx " + _sum([rf"{weights[i, j]}\,W({a - i}, {d - j})" for i, j in after])]
@@ -99,7 +102,7 @@ def _defence_page(p: Params, data: Battles) -> Page:
     elif most == best:
         effect = f"With {armies(size)} a side it gains little or nothing: conquest stays at {most}."
     else:
-        effect = f"With {armies(size)} a side, that cuts the chance of conquest from {most} to {best}."
+        effect = f"With {armies(size)} a side, it cuts W from {most}, with the most dice, to {best}."
     beyond = "" if data.chain else " Your battle is too large for its best defence to be worked out."
     return Page(
         "What the defender's choice changes",

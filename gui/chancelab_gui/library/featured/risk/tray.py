@@ -154,7 +154,7 @@ class Tray:
                 ring = Box.around(0, 0.5, 1.14 * size, 1.15 * size)
                 c.rect(ring, None, c.theme.gold, 0.045 * size, 0.28 * size)
             die(c, 0, 0, size, face, colour, self._sides(side))
-        with c.faded(phase(beats.change, 0.5, 1)):
+        with c.faded(phase(beats.change, 0.5, 1) * (1 - phase(passing, 0, 0.3))):
             dx, dy = (0, size / 2 + 17) if self.across else (size / 2 + 28, 0)
             dx, dy = (dx + 17, dy) if self.across else (dx, dy + 12)
             c.text(x + dx, y + dy, f"was {faces[0]}", 12, c.theme.muted)

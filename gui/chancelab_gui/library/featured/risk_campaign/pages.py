@@ -78,7 +78,7 @@ def _first_page(p: Params, data: Campaigns) -> Page:
         "than who won. Write B(n, d, s) for the chance that n attackers beat d defenders and have s left.",
         [
             rf"P(S_1 = s) = B({attackers}, {defenders}, s)",
-            rf"P(\text{{taken}}) = \sum_{{s}} P(S_1 = s) {tex_chance(*data.passing[0])}",
+            rf"P(\text{{past }} 1) = \sum_{{s}} P(S_1 = s) {tex_chance(*data.passing[0])}",
         ],
         partial(_first_survivors, chances=data.survivors[0]),
     )
@@ -108,7 +108,7 @@ def _first_survivors(c: Canvas, chances: list[float]) -> None:
 def _chained_page(p: Params, data: Campaigns) -> Page:
     formulas = [r"P(S_{t+1} = s) = \sum_{n} P(S_t = n + 1) \cdot B(n, d_{t+1}, s)"]
     if len(p.territories) > 1:
-        formulas.append(rf"P(\text{{two taken}}) = \sum_{{s}} P(S_2 = s) {tex_chance(*data.passing[1])}")
+        formulas.append(rf"P(\text{{past }} 2) = \sum_{{s}} P(S_2 = s) {tex_chance(*data.passing[1])}")
     alone = " Add a second territory to see it happen." * (len(p.territories) == 1)
     return Page(
         "Pass the survivors on",

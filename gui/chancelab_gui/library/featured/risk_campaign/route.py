@@ -89,11 +89,10 @@ def _count(c: Canvas, x: float, y: float, armies: int, colour: QColor, t: float 
 
 def _army(c: Canvas, x: float, row: Box, pitch: float, front: Front) -> None:
     """The attackers, as a counter that points the way."""
-    y, half = row.cy - 14 * pulse(front.reached % 1), min(pitch / 2 - 7, 44)
+    y, half = row.cy - 6 * pulse(front.reached % 1), min(pitch / 2 - 7, 44)
     high, point = row.h / 2 - 7, 9 * (1 - front.over)
-    colour = c.theme.warm
     corners = ((-half, -high), (half - point, -high), (half, 0), (half - point, high), (-half, high))
-    c.polygon([(x + 0.96 * dx, y + dy) for dx, dy in corners], colour, colour, 5)
+    c.polygon([(x + 0.96 * dx, y + dy) for dx, dy in corners], c.theme.warm, c.theme.warm, 5)
     _count(c, x - point / 4, y, front.attackers, c.theme.on_colour)
 
 

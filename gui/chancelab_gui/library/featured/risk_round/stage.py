@@ -17,7 +17,7 @@ class RoundStage(Stage):
     def paint(self, c: Canvas, m: Moment) -> None:
         counts = (self.p.attack_dice, self.p.defence_dice)
         names, middle, losses = c.area.columns(21, 56, 23, gap=8)
-        tray = Tray(self.p, middle, max(counts), across=True)
+        tray = Tray(self.p, middle.inset(8, 0), max(counts), across=True)
         for side in (0, 1):
             y = tray.place(side, 0)[1]
             self._name(c, Box.around(names.cx, y, names.w, tray.size), side, counts[side])
