@@ -1,0 +1,124 @@
+"""A curious coin game
+
+Number: 4
+Tags: coins, random walk, games
+"""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+from chancelab import Count, Exact, Integer, Params, Probability, SweepPreset, Trial, YesNo
+from chancelab.solvers import coin_game as chain
+from chancelab.wording import listed, plural, short_percent
+
+CREDIT = "After Paul J. Nahin, Digital Dice, problem 4."
+NOTE = "The book tries several sets of stakes; 4, 7 and 9 is our choice. We add the chance that A goes broke."
+QUESTION = "How many rounds pass before somebody is broke?"
+OPENING = "A starts with {coins_a}, B with {coins_b} and C with {coins_c}."
+DRAW_CAP = 20_000_000
+
+DULL = 3
+"""How many rounds in a row are shown when nothing changes hands."""
+
+PARAMETERS = [
+    Integer("coins_a", 4, 1, 50, label="A's coins"),
+    Integer("coins_b", 7, 1, 50, label="B's coins"),
+    Integer("coins_c", 9, 1, 50, label="C's coins"),
+    Probability("heads_prob", 0.5, 0.01, 0.99, label="Chance of heads"),
+]
+
+MEASURES = [
+    Count("rounds", "Rounds played", span=lambda p: (1, math.ceil(5 * mean_rounds(p)) + 4)),
+    YesNo("a_ruined", "A goes broke", yes="A goes broke", no="A survives"),
+]
+
+SWEEPS = [
+    SweepPreset("As the coins get biased", ("heads_prob=0.05..0.95:0.05",), ("rounds",)),
+    SweepPreset("Equal stakes", ("coins_a,coins_b,coins_c=1..20",), ("rounds",)),
+    SweepPreset("As A gets richer", ("coins_a=1..30",), ("a_ruined",)),
+]
+
+
+def stakes(p: Params) -> tuple[int, int, int]:
+    return p.coins_a, p.coins_b, p.coins_c
+
+
+def story(p: Params) -> str:
+    coin = (
+        "a fair coin" if p.heads_prob == Fraction(1, 2) else f"a coin ({short_percent(p.heads_prob)} heads)"
+    )
+    return (
+        f"A, B and C hold {listed(stakes(p))} coins. In each round they all flip {coin}. The odd one out "
+        "takes a coin from each of the others; if all three match, nothing moves."
+    )
+
+
+class Flipped(NamedTuple):
+    """One round and the `coins` after it. `unseen` matching rounds came just before, and are not shown."""
+
+    round: int
+    heads: tuple[bool, bool, bool]
+    coins: tuple[int, int, int]
+    unseen: int = 0
+
+    @property
+    def winner(self) -> int | None:
+        return next((player for player, face in enumerate(self.heads) if self.heads.count(face) == 1), None)
+
+    def caption(self, p: Params) -> str:
+        if self.winner is None:
+            return f"Three {'heads' if self.heads[0] else 'tails'}: nothing moves, but the round counts."
+        after = f"After {plural(self.unseen, 'more matching round')}, " if self.unseen else ""
+        face = "heads" if self.heads[self.winner] else "tails"
+        return f"{after}{'ABC'[self.winner]} alone shows {face}, and takes a coin from each of the others."
+
+
+class Outcome(NamedTuple):
+    rounds: int
+    a_ruined: bool
+
+
+def play(trial: Trial, game: Params) -> Outcome:
+    a, b, c = game.coins_a, game.coins_b, game.coins_c
+    rounds = matched = 0
+    while min(a, b, c) > 0:
+        rounds += 1
+        heads_a = trial.chance(game.heads_prob)
+        heads_b = trial.chance(game.heads_prob)
+        heads_c = trial.chance(game.heads_prob)
+        if heads_a == heads_b == heads_c:
+            matched += 1
+            if matched <= DULL:
+                trial.show(Flipped(rounds, (heads_a, heads_b, heads_c), (a, b, c)))
+        else:
+            a += 2 if heads_b == heads_c else -1
+            b += 2 if heads_a == heads_c else -1
+            c += 2 if heads_a == heads_b else -1
+            trial.show(Flipped(rounds, (heads_a, heads_b, heads_c), (a, b, c), max(0, matched - DULL)))
+            matched = 0
+    return Outcome(rounds, a_ruined=a == 0)
+
+
+def verdict(p: Params, outcome: Outcome) -> str:
+    fate = "A is broke" if outcome.a_ruined else "A still has coins"
+    return f"The game ends after {plural(outcome.rounds, 'round')}, and {fate}."
+
+
+def decisive(p: Params) -> Fraction:
+    """The chance that a round has an odd one out."""
+    return Fraction(3 * p.heads_prob * (1 - p.heads_prob))
+
+
+def mean_rounds(p: Params) -> Fraction:
+    return Fraction(math.prod(stakes(p)), sum(stakes(p)) - 2) / decisive(p)
+
+
+def solve(p: Params) -> dict[str, Exact]:
+    endings = chain.endings(stakes(p))
+    length = chain.Length(endings.after, float(decisive(p)))
+    ruin = chain.exact_ruin(stakes(p))
+    return {
+        "rounds": Exact(mean_rounds(p), length.distribution, cdf=length.cdf),
+        "a_ruined": Exact.chance(endings.ruined, endings.spared) if ruin is None else Exact.chance(ruin),
+    }
