@@ -18,7 +18,7 @@ from chancelab.errors import RulesError, SlowRules, TooHard, unknown
 from chancelab.exact import Exact, Unknown
 from chancelab.files.checks import check_first_trials, check_repeatable, refuse_other_randomness
 from chancelab.files.loading import has_run, is_puzzle_file, load_file
-from chancelab.files.outline import is_outline, outline
+from chancelab.files.outline import is_outline, outline, without_code
 from chancelab.files.recording import RecordingTrial
 from chancelab.game import build_game
 from chancelab.measures import Amount, YesNo
@@ -53,12 +53,18 @@ class Experiment:
 
     def __init__(self, puzzle: Puzzle, params: Mapping[str, object]) -> None:
         self.puzzle = puzzle
-        self.params: Mapping[str, Any] = MappingProxyType(resolve(puzzle.parameters, params, puzzle.presets))
+        self.params: Mapping[str, Any] = MappingProxyType(
+            self._plain(resolve(puzzle.parameters, params, puzzle.presets))
+        )
         self.values: Params = SimpleNamespace(**self.params)
         self._checked: dict[int, int] = {}
         if puzzle.check:
             with blaming(puzzle.file):
                 puzzle.check(self.values)
+
+    def _plain(self, data: Any) -> Any:
+        """What leaves a worker must hold no class of the user's, such as an enum of names."""
+        return data if self.puzzle.entry.built_in else without_code(data)
 
     def changed(self, /, **params: object) -> "Experiment":
         """The same puzzle with some parameters changed."""
@@ -153,7 +159,8 @@ class Experiment:
             }
             charts = {m.name: fill(m.chart, values) or labels[m.name] for m in puzzle.measures}
             hints = {p.name: fill(p.hint, values) for p in puzzle.parameters}
-            return Statement(fill(puzzle.story, values), fill(puzzle.question, values), labels, charts, hints)
+            words = fill(puzzle.story, values), fill(puzzle.question, values), labels, charts, hints
+            return Statement(*self._plain(words))
 
     def label(self, measure: str) -> str:
         return self.statement.labels[measure]
@@ -182,7 +189,7 @@ class Experiment:
                     axis = fitted_axis(
                         measure, self.values, [outcome[measure.name] for outcome in self._pilot]
                     )
-            axes[measure.name] = axis
+            axes[measure.name] = self._plain(axis)
         return axes
 
     @cached_property

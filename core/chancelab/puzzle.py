@@ -162,10 +162,13 @@ def from_module(module: ModuleType, entry: Entry) -> Puzzle:
             raise RulesError(f"the category {measure.name} needs from 1 to {MAX_BARS} names.", file)
     try:
         resolve(puzzle.parameters, {})
-        puzzle.measure(puzzle.histogram)
     except (InputError, TypeError, KeyError) as error:
         problem = f"a bound names no parameter: {error}." if isinstance(error, KeyError) else error
-        raise RulesError(f"the declaration is not consistent: {problem}", file) from None
+        raise RulesError(f"PARAMETERS is not consistent: {problem}", file) from None
+    try:
+        puzzle.measure(puzzle.histogram)
+    except InputError as error:
+        raise RulesError(f"HISTOGRAM must name a measure. {error}", file) from None
     return puzzle
 
 

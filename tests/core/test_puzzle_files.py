@@ -65,11 +65,12 @@ def test_files_load_as_people_save_them(tmp_path, data):
         (b"#" * (loading.MAX_BYTES + 1), "1,000,000 bytes at most"),
         (b"", "PARAMETERS is missing"),
         (SAVED.replace("trial, game", "trial").encode(), r"line 8: .* play\(trial, game\)"),
-        (SAVED.replace("[]", "{'n': 3}").encode(), "PARAMETERS must be a list"),
+        (SAVED.replace("[]", "{'n': 3}").encode(), "line 6: PARAMETERS must be a list"),
+        (f"{SAVED}HISTOGRAM = 'y'".encode(), "line 11: HISTOGRAM must name a measure"),
         (f"{SAVED}QUESTION = 3".encode(), "QUESTION must be text"),
         (None, "no such file"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_unusable_file_is_refused_with_the_cause(tmp_path, data, message):
     path = tmp_path / "bad.py"
@@ -208,8 +209,8 @@ def test_an_outlook_holds_still_over_the_draws(tmp_path):
 WINDOW = """
 import pickle, sys
 import chancelab
-sketch, returned, played = pickle.load(sys.stdin.buffer)
-assert returned.params == {"n": 2} and played.caption(1)
+sketch, returned, played, *_ = pickle.load(sys.stdin.buffer)
+assert returned.params == {"n": 2, "c": "a"} and played.caption(1)
 chosen = chancelab.Experiment(sketch, {"n": "5"})
 for refused in (lambda: chosen.changed(n=11), chosen.replay, returned.replay):
     try:
@@ -226,14 +227,16 @@ def test_a_window_can_set_parameters_without_running_the_file(tmp_path):
     top = """
         class Size(Integer):
             pass
-        PARAMETERS = [Size("n", 2, 1, 10, hint=lambda p: "a hint")]
-        MEASURES = [Count("x", lambda p: "label", limits=lambda p: (1, p.n), names=lambda p: {})]
+        class Word(str):
+            pass
+        PARAMETERS = [Size("n", 2, 1, 10, hint=lambda p: Word("a hint")), Choice("c", "a", [Word("a")])]
+        MEASURES = [Count("x", lambda p: "label", limits=lambda p: (1, p.n), names=lambda p: {1: Word()})]
         SWEEPS = [SweepPreset("All", ("n=1..10",))]
         def story(p):
             return "A story."
     """
     real = chancelab.experiment(write_rules(tmp_path, "return trial.die(game.n)", top))
-    sent = pickle.dumps((outline(real.puzzle), real, real.replay()))
+    sent = pickle.dumps((outline(real.puzzle), real, real.replay(), real.statement, real.axes))
     window = subprocess.run([sys.executable, "-c", WINDOW], input=sent, capture_output=True, check=False)
     assert not window.stderr
     assert pickle.loads(window.stdout) == real.changed(n=5)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from chancelab.errors import InputError
 from chancelab.files.loading import read_source
+from chancelab.files.source import first_line
 from chancelab.files.standalone import SOLVER, standalone_source
 from chancelab.puzzle import Puzzle
 
@@ -37,8 +38,7 @@ def _without_solver(source: str) -> str:
     lines = source.split("\n")
     for node in reversed(body):
         if isinstance(node, ast.FunctionDef) and node.name in SOLVER:
-            first = min(part.lineno for part in (node, *node.decorator_list))
-            del lines[first - 1 : node.end_lineno]
+            del lines[first_line(node) - 1 : node.end_lineno]
     return re.sub(r"\n{4,}(?=def |class |[A-Z_]+ = )", "\n\n\n", "\n".join(lines)).rstrip() + "\n"
 
 

@@ -88,14 +88,23 @@ def load_file(path: str | PathLike[str]) -> Puzzle:
         module = run.module(file)
         entry, text = file_entry(file), (module.__doc__ or "").strip()
         title, _, body = text.partition("\n")
-        puzzle = from_module(
-            module, entry._replace(title=title.strip().removesuffix(".")[:100] or entry.title)
-        )
+        entry = entry._replace(title=title.strip().removesuffix(".")[:100] or entry.title)
+        try:
+            puzzle = from_module(module, entry)
+        except RulesError as error:
+            raise RulesError(error.cause, error.file, error.line or _line_of(error.cause, module)) from None
         story = " ".join(re.sub(r"(?m)^\s*(Order|Number|Tags):.*$", "", body).split())
         version = hashlib.sha256(b"\0".join(run.contents.values())).hexdigest()[:16]
         puzzle = dataclasses.replace(puzzle, story=puzzle.story or story, version=version)
         _loaded[file] = puzzle, run.contents
         return puzzle
+
+
+def _line_of(cause: str, module: ModuleType) -> int | None:
+    """Where the file sets the constant that a complaint about its declaration names first."""
+    name, source = re.search(r"[A-Z_]{4,}", cause), vars(module)[SOURCE]
+    place = name and not cause.endswith("missing.") and re.search(rf"(?m)^{name[0]}\b", source)
+    return source.count("\n", 0, place.start()) + 1 if place else None
 
 
 def _read(file: Path) -> bytes:

@@ -24,24 +24,25 @@ def outline(puzzle: Puzzle) -> Puzzle:
     Words and ranges that were functions are left blank, and `check` is dropped. The other functions
     raise, so that `solve is None` still tells whether there is a solver.
     """
-    copy: Puzzle = _without_code(dataclasses.replace(puzzle, entry=None, play=_left_out))  # type: ignore[arg-type]
+    copy: Puzzle = without_code(dataclasses.replace(puzzle, entry=None, play=_left_out))  # type: ignore[arg-type]
     raising = ("play", "prepare", "solve", "outlook", "verdict")
     functions: dict[str, Any] = {name: getattr(puzzle, name) and _left_out for name in raising}
     return dataclasses.replace(copy, entry=puzzle.entry, **functions)
 
 
-def _without_code(value: Any) -> Any:
+def without_code(value: Any) -> Any:
+    """A declaration, or other data, with no function and no instance of a user's class in it."""
     if isinstance(value, SweepPreset):
-        return SweepPreset(*map(_without_code, value))
+        return SweepPreset(*map(without_code, value))
     if isinstance(value, Mapping):
-        return {plain(key): _without_code(item) for key, item in value.items()}
+        return {plain(key): without_code(item) for key, item in value.items()}
     if isinstance(value, tuple | list):
-        return tuple(map(_without_code, value))
+        return tuple(map(without_code, value))
     ours = next((kind for kind in type(value).__mro__ if kind.__module__.startswith("chancelab.")), None)
     if not (ours and dataclasses.is_dataclass(ours)):
         return plain(value)
     fields = {
-        field.name: _without_code(getattr(value, field.name))
+        field.name: without_code(getattr(value, field.name))
         for field in dataclasses.fields(ours)
         if not callable(getattr(value, field.name))
     }

@@ -47,11 +47,15 @@ def parsed(text: str) -> ast.Module:
     return ast.parse(text)
 
 
+def first_line(node: ast.FunctionDef) -> int:
+    return node.decorator_list[0].lineno if node.decorator_list else node.lineno
+
+
 def syntax_of(function: Any) -> ast.FunctionDef | ast.Lambda | None:
     code = function.__code__
     for node in ast.walk(parsed(module_text(function.__globals__))):
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            if min(part.lineno for part in (node, *node.decorator_list)) == code.co_firstlineno:
+            if first_line(node) == code.co_firstlineno:
                 return node
         elif isinstance(node, ast.Lambda) and (code.co_name, code.co_firstlineno) == (
             "<lambda>",

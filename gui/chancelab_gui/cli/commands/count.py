@@ -85,7 +85,7 @@ def _print_means(experiment: "Experiment", counted: "Counted") -> None:
     rows = []
     for measure in filter(is_averaged, experiment.puzzle.measures):
         found = counted[measure.name]
-        fraction = wording.fraction_text(found.exact and found.exact.fraction)
+        fraction = wording.fraction_text(found.exact.fraction if found.exact else None)
         rows.append((experiment.label(measure.name), output.plain(found.text, "cyan"), fraction))
     if rows:
         heading = "Exact" if counted.complete else "Proven bounds"
