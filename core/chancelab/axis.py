@@ -61,11 +61,11 @@ class Axis:
             return self.names[int(first)]
         side = ""
         if self.sides and (first >= 0 or last < 0):
-            side = " " + self.sides[first >= 0]
+            side = self.sides[first >= 0] + ": "
             first, last = sorted((abs(first), abs(last)))
         if self.width == self.step:
-            return value_text(first) + side
-        return f"{value_text(first)} to {value_text(last)}{side}"
+            return side + value_text(first)
+        return f"{side}{value_text(first)} to {value_text(last)}"
 
     def exact_shares(self, exact: Exact) -> NDArray[np.float64] | None:
         """The true probability of each slot, if the solver gave a distribution."""

@@ -93,6 +93,8 @@ def rarity(p: Number, complement: Number | None = None) -> str:
 
 
 def exact_text(exact: Exact) -> str:
+    if exact.complement is None and exact.fraction and (exact.fraction * 1000).denominator == 1:
+        return signed(f"{exact.mean:,.3f}".rstrip("0").rstrip("."))
     return number(exact.mean) if exact.complement is None else percent(exact.mean, exact.complement)
 
 

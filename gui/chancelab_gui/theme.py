@@ -82,8 +82,6 @@ def font(size: int, bold: bool = False) -> QFont:
     face.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     face.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    if size >= 20:  # Large numbers count up, and must not jiggle.
-        face.setFeature(QFont.Tag("tnum"), 1)
     return face
 
 

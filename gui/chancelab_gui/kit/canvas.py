@@ -267,7 +267,7 @@ class Canvas:
         top: bool = False,
         leading: float = 1.35,
     ) -> float:
-        """Wrapped text, centred in the box's height or from its `top`, shrunk to fit. Returns its height."""
+        """Wrapped text, centred in the box or from its `top`, shrunk to fit. Returns its height."""
         size = round(size)
         lines: Sequence[str] = self.wrap(text, box.w, size, bold)
         while len(lines) * size * leading > box.h + 1 and size > _SMALLEST_TYPE:

@@ -1,7 +1,12 @@
 """Each built-in puzzle's own pictures, in a module or package named like its core module.
 
 It provides `STAGE`, a `Stage` class, and `explain(facts)`, which gives the pages of its Explain tab.
-It may add `EXPLAIN_DATA` (see `Facts`) and `PANELS`, its own tabs.
+It may add:
+
+- `EXPLAIN_DATA`, as described in `Facts`;
+- `HIGHLIGHTS`, a core function from the parameters to more exact results, as label → text;
+- `PANELS`, a list of `TabSpec` for tabs of its own;
+- `REMEMBERED`, the names of choices that the app keeps from one launch to the next.
 """
 
 import importlib

@@ -50,6 +50,9 @@ class Stage:
     continuous = False
     """True if the steps are instants of one unbroken motion, so that play never rests between them."""
 
+    answers_shown = True
+    """False while the class is guessing. Draw nothing then that gives the exact answer away."""
+
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
         self.p: Params = replay.params

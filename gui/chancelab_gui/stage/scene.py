@@ -3,6 +3,8 @@
 import math
 
 from chancelab import Puzzle, Replay
+from chancelab.exact import TINY
+from chancelab.wording import percent
 from chancelab_gui.kit import Box, Canvas, phase
 from chancelab_gui.library import stage_class
 from chancelab_gui.stage.base import LARGEST, SMALLEST, Moment
@@ -38,23 +40,31 @@ class Scene:
         moment = self.moment(position)
         return " · ".join(filter(None, [trial, "result" if moment.ending else self.stage.place(moment)]))
 
+    def chance(self, position: float) -> str:
+        """The exact chance from here, if it is known and may be shown."""
+        outlook, seen = self.replay.outlook, self.revealed(position)
+        if not outlook or not self.stage.answers_shown or seen == self.replay.end:
+            return ""
+        chance = outlook[seen]
+        # Near certainty a float rounds to 1 while dice are still to fall.
+        rest = 1 - chance or (TINY if seen < len(self.replay.steps) else 0)
+        return f"Chance from here: {percent(chance, rest, 1)}"
+
     def paint(self, c: Canvas, position: float, remark: str = "", zoom: float = 1) -> None:
-        """Fill the canvas's area. `remark` stands opposite the heading; `zoom` enlarges the words."""
+        """Fill the canvas's area. `remark` follows the heading; `zoom` enlarges the words."""
         area, theme = c.area, c.theme
         frame = area.inset(18 * zoom, 0)
-        y = area.y + 0.62 * _HEADING * zoom
-        taken = c.text(
-            frame.x, y, self.heading(position), 13 * zoom, theme.muted, align="left", room=frame.w / 2
-        )
-        c.text(frame.right, y, remark, 13 * zoom, theme.muted, align="right", room=frame.w - taken - 20)
+        y, size = area.y + 0.62 * _HEADING * zoom, 13 * zoom
+        taken = c.text(frame.right, y, self.chance(position), size, theme.good, bold=True, align="right")
+        heading = " · ".join(filter(None, [self.heading(position), remark]))
+        c.text(frame.x, y, heading, size, theme.muted, align="left", room=frame.w - taken - 16)
         self.paint_picture(c, frame.inset(0, (_HEADING + 2) * zoom, 0, (_CAPTION + 2) * zoom), position)
         words = Box(frame.x, area.bottom - (_CAPTION + 2) * zoom, frame.w, _CAPTION * zoom)
         part = position % 1
-        fades = part and not self.stage.continuous and not self.timeline.hurried(position)
-        with c.faded(max(1 - 0.55 * phase(part, 0, 0.2), 0) if fades and part < _REVEAL else 1):
-            c.paragraph(
-                words, self.caption(position), 15 * zoom, bold=self.revealed(position) == self.replay.end
-            )
+        stale = part < _REVEAL and not self.stage.continuous and not self.timeline.hurried(position)
+        with c.faded(1 - 0.55 * phase(part, 0, 0.2) if stale else 1):
+            is_verdict = self.revealed(position) == self.replay.end
+            c.paragraph(words, self.caption(position), 15 * zoom, bold=is_verdict)
 
     def paint_picture(self, c: Canvas, box: Box, position: float) -> None:
         """The stage alone."""

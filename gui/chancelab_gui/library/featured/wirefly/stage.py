@@ -1,6 +1,7 @@
 """The walk on its grid, beside the coin and the swarm."""
 
 import math
+from itertools import pairwise
 
 from chancelab.solvers.wirefly import Cards
 from chancelab_gui.kit import (
@@ -108,7 +109,7 @@ class WireflyStage(Stage):
         seen = [self.path[index] for index in self.corners if index <= max(m.at, 0)]
         points = [*seen[-80:], self.path[max(m.at, 0)], here]
         with c.clipped(graph.plot.inset(-5, -8)):
-            for start, end in zip(points, points[1:], strict=False):
+            for start, end in pairwise(points):
                 if start != end and end[0] >= left:
                     climbs = start[0] == end[0]
                     colour = c.theme.cool if climbs else c.theme.warm

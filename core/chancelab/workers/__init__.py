@@ -1,0 +1,1 @@
+"""Worker processes: whatever is slow, or is a user's own code, runs where it can be killed."""

@@ -1,0 +1,68 @@
+"""Keeps the window's simulation in a worker, so that neither Numba nor a user's rules can stall a frame.
+
+The window sends what it wants and gets the newest snapshot back, one exchange at a time.
+"""
+
+from typing import NamedTuple
+
+from chancelab.engine.simulation import Simulation, Status
+from chancelab.errors import ChancelabError
+from chancelab.experiments import Experiment
+from chancelab.workers.child import for_users
+
+_PATIENCE = 0.08
+
+
+class Order(NamedTuple):
+    """`fresh` starts a new tally. `target` None leaves it as it is, and −1 pauses it."""
+
+    fresh: tuple[Experiment, int, int | None] | None = None
+    target: int | None = None
+    paced: bool = False
+
+
+PAUSE = -1
+
+
+class _Host:
+    def __init__(self) -> None:
+        self._simulation: Simulation | None = None
+        self._puzzle: object = None
+        self._lingering: Simulation | None = None
+
+    def attend(self, order: Order) -> Status | None:
+        if order.fresh:
+            experiment, seed, threads = order.fresh
+            if not self._retire(same_rules=experiment.puzzle is self._puzzle):
+                return None
+            self._simulation, self._puzzle = Simulation(experiment, seed, threads), experiment.puzzle
+        simulation = self._simulation
+        if simulation is None:
+            raise ChancelabError("The simulation stopped unexpectedly. The tally so far is kept.")
+        if order.target == PAUSE:
+            simulation.pause()
+            if not simulation.wait_idle(_PATIENCE):
+                return None
+        elif order.target is not None:
+            simulation.run_to(order.target, order.paced)
+        status = simulation.status()
+        return status._replace(error=status.error and for_users(status.error))
+
+    def _retire(self, same_rules: bool) -> bool:
+        """End the last simulation. One that is still compiling the rules needed next may finish."""
+        if self._lingering and self._lingering.close(0):
+            self._lingering = None
+        old, self._simulation = self._simulation, None
+        if old and not old.close(_PATIENCE if same_rules else _PATIENCE / 2):
+            if not (same_rules and old.wait_idle(0)) or self._lingering:
+                return False
+            self._lingering = old
+        return same_rules or not self._lingering
+
+
+_host = _Host()
+
+
+def attend(order: Order) -> Status | None:
+    """Carry out an order. None means that this process is stuck, and must be killed."""
+    return _host.attend(order)

@@ -1,0 +1,77 @@
+"""What the window asks its workers for. Every answer is plain data."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chancelab.axis import Axis
+from chancelab.blame import blaming
+from chancelab.errors import TooHard
+from chancelab.exact import Exact
+from chancelab.experiments import Experiment, Statement, find_puzzle
+from chancelab.files.outline import outline
+from chancelab.params import Params
+from chancelab.puzzle import Puzzle
+from chancelab.replay import Replay
+
+Highlights = Callable[[Params], Mapping[str, str]]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """All that is known of an experiment before a trial is run. It fills in from the top down.
+
+    Attributes:
+        exact: The exact means; `unsolved` has the reason for each measure without one.
+        shares: The exact probability of each slot of `axes`.
+        highlights: More exact results, as label → text.
+    """
+
+    statement: Statement | None = None
+    exact: Mapping[str, Exact] = field(default_factory=dict)
+    unsolved: Mapping[str, str] = field(default_factory=dict)
+    axes: Mapping[str, Axis] = field(default_factory=dict)
+    shares: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    highlights: Mapping[str, str] = field(default_factory=dict)
+
+
+def load(file: str) -> Puzzle:
+    """The outline of the puzzle in a user's file."""
+    return outline(find_puzzle(Path(file)))
+
+
+def solve(experiment: Experiment, first: str, highlights: Highlights | None) -> Iterator[Solution]:
+    """Ever fuller solutions, with the bars of the measure `first` ahead of the others."""
+    solution = Solution(experiment.statement)
+    if not experiment.puzzle.entry.built_in:
+        yield solution
+    exact = experiment.exact()
+    summaries = {name: answer.summary() for name, answer in exact.items()}
+    yield (solution := replace(solution, exact=summaries, unsolved=experiment.unsolved()))
+    try:
+        solution = replace(solution, axes=experiment.axes)
+        for name in sorted(exact, key=first.__ne__):
+            with blaming(experiment.puzzle.file):
+                shares = solution.axes[name].exact_shares(exact[name])
+            if shares is not None:
+                solution = replace(solution, shares={**solution.shares, name: shares})
+            if name == first:
+                yield solution
+        yield solution
+        if highlights and exact:
+            yield replace(solution, highlights=highlights(experiment.values))
+    except TooHard:
+        return  # `unsolved` says so already.
+
+
+def replay(experiment: Experiment, seed: int, trial: int) -> Iterator[Replay]:
+    """The trial at once, and then again with its outlook, which may take a solver's time."""
+    yield experiment.replay(seed, trial)
+    if experiment.puzzle.outlook:
+        try:
+            yield experiment.replay(seed, trial, outlook=True)
+        except TooHard:
+            return

@@ -1,0 +1,94 @@
+"""Starts Qt, or says what is missing. Left to itself, Qt aborts with a message that helps few."""
+
+import ctypes
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from chancelab.errors import ChancelabError
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+# Each system library that Qt loads on Linux, with its package on Debian and Ubuntu, and on Fedora.
+ALWAYS_NEEDED = {
+    "libEGL.so.1": ("libegl1", "libglvnd-egl"),
+    "libGL.so.1": ("libgl1", "libglvnd-glx"),
+    "libfontconfig.so.1": ("libfontconfig1", "fontconfig"),
+    "libdbus-1.so.3": ("libdbus-1-3", "dbus-libs"),
+    "libglib-2.0.so.0": ("libglib2.0-0", "glib2"),
+    "libxkbcommon.so.0": ("libxkbcommon0", "libxkbcommon"),
+}
+NEEDED_ON_X11 = {
+    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor"),
+    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm"),
+    "libxcb-image.so.0": ("libxcb-image0", "xcb-util-image"),
+    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms"),
+    "libxcb-randr.so.0": ("libxcb-randr0", "libxcb"),
+    "libxcb-render-util.so.0": ("libxcb-render-util0", "xcb-util-renderutil"),
+    "libxcb-shape.so.0": ("libxcb-shape0", "libxcb"),
+    "libxcb-xkb.so.1": ("libxcb-xkb1", "libxcb"),
+    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
+}
+
+NO_DISPLAY = (
+    "There is no display to open the window on. Start Chancelab from a desktop, or connect with ssh -X. "
+    "Every other command works without one: see 'chancelab --help'."
+)
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def missing_libraries(needed: dict[str, tuple[str, str]]) -> str:
+    """What to install, or nothing if all of `needed` is there."""
+    missing = [name for name in needed if not _loads(name)] if sys.platform == "linux" else []
+    if not missing:
+        return ""
+    debian, fedora = (" ".join(dict.fromkeys(needed[name][system] for name in missing)) for system in (0, 1))
+    return (
+        f"Qt needs system libraries that are not installed: {', '.join(missing)}.\n"
+        f"  Debian or Ubuntu:  sudo apt install {debian}\n"
+        f"  Fedora:            sudo dnf install {fedora}"
+    )
+
+
+def start_qt(headless: bool = False) -> "QApplication":
+    """The application object. A `headless` one needs no display."""
+    has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    if sys.platform == "linux" and not headless and not has_display and platform in ("", "xcb", "wayland"):
+        raise ChancelabError(NO_DISPLAY)
+    try:
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        needed = ALWAYS_NEEDED if headless else ALWAYS_NEEDED | NEEDED_ON_X11
+        raise ChancelabError(missing_libraries(needed) or f"Qt could not be loaded: {error}") from None
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    said: list[str] = []
+
+    def listen(kind: QtMsgType, _: object, message: str) -> None:
+        said.append(message)
+        if kind == QtMsgType.QtFatalMsg:  # Qt aborts as soon as this returns.
+            cause = f"Qt could not open the window: {said[0].splitlines()[0].strip()}"
+            unreachable = NO_DISPLAY if "connect to display" in said[0] else ""
+            print(
+                f"Error: {missing_libraries(NEEDED_ON_X11) or unreachable or cause}",
+                file=sys.stderr,
+                flush=True,
+            )
+            os._exit(2)
+
+    previous = qInstallMessageHandler(listen)
+    app = QApplication(["chancelab", "-platform", "offscreen"] if headless else ["chancelab"])
+    qInstallMessageHandler(previous)
+    app.setApplicationName("Chancelab")
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    return app

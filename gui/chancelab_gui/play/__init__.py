@@ -1,0 +1,1 @@
+"""The Play tab: the stage, the results and the two live plots."""

@@ -1,0 +1,38 @@
+"""The four cards of the Play tab."""
+
+from PySide6.QtWidgets import QGridLayout
+
+from chancelab_gui.play.flight import Flight
+from chancelab_gui.play.plot_cards import ConvergenceCard, HistogramCard
+from chancelab_gui.play.results import Results
+from chancelab_gui.play.run_controls import RunControls
+from chancelab_gui.play.stage_view import StageView
+from chancelab_gui.play.transport import Transport
+from chancelab_gui.state.session import Session
+from chancelab_gui.widgets.basics import column, frame
+from chancelab_gui.window.actions import Actions
+from chancelab_gui.window.tab import Tab
+
+
+class PlayTab(Tab):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session, actions)
+        self.stage, self.transport = StageView(session), Transport(session, actions)
+        self.results, self.run_controls = Results(session), RunControls(session, actions)
+        self.histogram, self.convergence = HistogramCard(session, actions), ConvergenceCard(session)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(14)
+        for place, (top, foot) in enumerate(
+            [(self.stage, self.transport), (self.results, self.run_controls)]
+        ):
+            picture = column((top, 1), margins=(3, 3, 3, 0))
+            grid.addWidget(frame("card", column((picture, 1), frame("rule"), foot, gap=0)), 0, place)
+        grid.addWidget(self.histogram, 1, 0)
+        grid.addWidget(self.convergence, 1, 1)
+        grid.setColumnStretch(0, 13)
+        grid.setColumnStretch(1, 7)
+        grid.setRowStretch(0, 7)
+        grid.setRowStretch(1, 5)
+        self.flight = Flight(session, self.stage, self.histogram.plot, self)
+        self.setFocusProxy(self.stage)

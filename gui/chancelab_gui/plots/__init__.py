@@ -1,0 +1,1 @@
+"""Live plots on pyqtgraph."""

@@ -1,0 +1,208 @@
+"""What all plots share. pyqtgraph holds the ranges and axes; the marks are painted with the stage kit.
+
+Marks are drawn in the scene's own units and never with cosmetic pens. So one call, `paint_onto`, gives
+a true figure at any scale and in any format, which pyqtgraph's exporters do not.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
+
+from chancelab_gui.kit import Box, Canvas, Point, Scale, clamp
+from chancelab_gui.theme import Theme, font, load_theme, metrics
+
+Ticks = Sequence[tuple[float, str]]
+TICK_SIZE = 12
+
+
+class _Marks(pg.GraphicsObject):
+    """One item over the whole scene, which asks its plot to paint."""
+
+    def __init__(self, plot: "Plot") -> None:
+        super().__init__()
+        self._paint, self._bounds = plot.paint_scene, QRectF()
+
+    def set_bounds(self, bounds: QRectF) -> None:
+        self.prepareGeometryChange()
+        self._bounds = bounds
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        self._paint(painter)
+
+
+class Plot(pg.GraphicsView):
+    """Subclasses call `set_axes` in `lay_out`, and draw in `paint_marks`, both in unzoomed units.
+
+    `zoom` enlarges type and lines for a projector. `pointer` is where the mouse is, or None.
+    """
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent, background=None)
+        self.theme, self.zoom = load_theme("light"), 1.0
+        self.pointer: Point | None = None
+        self.plot = Box(0, 0, 1, 1)
+        self.x = self.y = Scale(0, 1, 0, 1)
+        self._y_ticks: Ticks = ()
+        self._shown_ticks: dict[str, Any] = {}
+        self._item = pg.PlotItem(enableMenu=False)
+        self._item.hideButtons()
+        self._item.setMouseEnabled(False, False)
+        self._item.disableAutoRange()
+        self.setCentralItem(self._item)
+        self._marks = _Marks(self)
+        self._marks.setZValue(10)
+        self.scene().addItem(self._marks)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMouseTracking(True)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(160, 110)
+        self._ready = True
+        self.set_look(self.theme)
+
+    @property
+    def area(self) -> Box:
+        return Box(0, 0, self.width() / self.zoom, self.height() / self.zoom)
+
+    def set_look(self, theme: Theme, zoom: float = 1.0, transparent: bool = False) -> None:
+        self.theme, self.zoom = theme, zoom
+        self.setBackground(None if transparent else theme.card)
+        for side in ("left", "bottom"):
+            axis = self._item.getAxis(side)
+            axis.setPen(pg.mkPen(None))
+            axis.setTextPen(pg.mkPen(theme.muted))
+            axis.setStyle(
+                tickFont=font(round(TICK_SIZE * zoom)),
+                tickLength=0,
+                tickTextOffset=round(6 * zoom),
+                hideOverlappingLabels=False,
+                textFillLimits=[(0, 100.0)],
+            )
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Lay out and paint again, after the data has changed."""
+        self._marks.set_bounds(QRectF(0, 0, self.width(), self.height()))
+        self.lay_out()
+        self._marks.update()
+
+    def lay_out(self) -> None:
+        raise NotImplementedError
+
+    def paint_marks(self, c: Canvas) -> None:
+        raise NotImplementedError
+
+    def set_axes(self, x: Point, y: Point, x_ticks: Ticks, y_ticks: Ticks, margins: Sequence[float]) -> None:
+        """Set the ranges and ticks. `margins` (left, top, right, bottom) hold the axes."""
+        left, top, right, bottom = margins
+        self.plot = self.area.inset(left, top, right, bottom)
+        self.x, self.y = Scale(*x, self.plot.x, self.plot.right), Scale(*y, self.plot.bottom, self.plot.y)
+        self._y_ticks, zoom = y_ticks, self.zoom
+        shape = (tuple(margins), zoom)
+        if self._shown_ticks.get("shape") != shape:
+            self._shown_ticks["shape"] = shape
+            self._item.layout.setContentsMargins(0, top * zoom, right * zoom, 0)
+            self._item.getAxis("left").setWidth(left * zoom)
+            self._item.getAxis("bottom").setHeight(bottom * zoom)
+            self._item.layout.activate()
+        for side, ticks in (("left", list(y_ticks)), ("bottom", list(x_ticks))):
+            if self._shown_ticks.get(side) != ticks:
+                self._shown_ticks[side] = ticks
+                self._item.getAxis(side).setTicks([ticks])
+        if self._shown_ticks.get("ranges") != (x, y):
+            self._shown_ticks["ranges"] = (x, y)
+            self._item.setRange(xRange=x, yRange=y, padding=0)
+
+    def paint_scene(self, painter: QPainter) -> None:
+        painter.save()
+        painter.scale(self.zoom, self.zoom)
+        c = Canvas(painter, self.area, self.theme)
+        for value, _ in self._y_ticks:
+            c.line((self.plot.x, self.y(value)), (self.plot.right, self.y(value)), self.theme.faint, 1)
+        self.paint_marks(c)
+        painter.restore()
+
+    def paint_onto(self, painter: QPainter, box: Box) -> None:
+        """Draw this plot, which must not be on screen, at the size of `box` in the painter's units."""
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.resize(round(box.w), round(box.h))
+        self.show()
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.refresh()
+        self._item.layout.activate()
+        self.scene().prepareForPaint()
+        source = QRectF(0, 0, self.width(), self.height())
+        self.scene().render(painter, QRectF(*box), source, Qt.AspectRatioMode.IgnoreAspectRatio)
+        self.hide()
+
+    def paint_hint(self, c: Canvas, words: str, at: float = 0.5) -> None:
+        """Words in an empty plot, `at` a share of its height from the top."""
+        width = min(c.text_width(words, 14) + 28, self.plot.w)
+        lines = len(c.wrap(words, width - 20, 14))
+        box = Box.around(self.plot.cx, self.plot.y + at * self.plot.h, width, 16 + 19 * lines)
+        c.rect(box, self.theme.card, self.theme.ghost, 1, radius=9)
+        c.paragraph(box.inset(10, 4), words, 14, self.theme.muted)
+
+    def paint_readout(self, c: Canvas, x: float, lines: Sequence[str]) -> None:
+        """A floating box beside `x`, with its first line in bold."""
+        width = max(c.text_width(line, 12, not row) for row, line in enumerate(lines)) + 20
+        left = x + 16 if x + 16 + width < c.area.right else x - 16 - width
+        box = Box(clamp(left, 0, c.area.right - width), self.plot.y, width, 10 + 17 * len(lines))
+        c.rect(box, self.theme.ink, radius=7)
+        for row, line in enumerate(lines):
+            c.text(box.x + 10, box.y + 13.5 + 17 * row, line, 12, self.theme.card, bold=not row, align="left")
+
+    def value_at(self, point: Point) -> Point:
+        """The data coordinates under a point."""
+        x, y = (Scale(scale.start, scale.end, scale.low, scale.high) for scale in (self.x, self.y))
+        return x(point[0]), y(point[1])
+
+    def clicked(self, point: Point) -> None:
+        """A left click, in unzoomed units."""
+
+    def _unzoomed(self, position: QPointF) -> Point:
+        return position.x() / self.zoom, position.y() / self.zoom
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointer = self._unzoomed(event.position())
+        self._marks.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer = None
+        self._marks.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked(self._unzoomed(event.position()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def wheelEvent(self, event: QEvent) -> None:
+        event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if vars(self).get("_ready"):
+            self.refresh()
+
+
+def tick_width(text: str) -> float:
+    return metrics(TICK_SIZE).horizontalAdvance(text)
+
+
+def left_margin(ticks: Ticks) -> float:
+    """Room for the y axis's labels, in steps, so that the plot does not twitch as they change."""
+    widest = max((tick_width(text) for _, text in ticks), default=0)
+    return max(48, 12 * ((widest + 16) // 12 + 1))

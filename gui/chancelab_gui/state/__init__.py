@@ -1,0 +1,1 @@
+"""What the window shows, held in plain objects that widgets observe."""

@@ -1,0 +1,182 @@
+"""The experiment on show: its parameters, seed, exact answers and view."""
+
+import dataclasses
+import secrets
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from chancelab import Experiment, InputError, Puzzle, Run
+from chancelab.experiments import Statement
+from chancelab.lessons import View
+from chancelab.measures import is_averaged
+from chancelab.workers import jobs
+from chancelab.workers.jobs import Solution
+from chancelab_gui.library import part
+from chancelab_gui.state.lanes import Lanes
+from chancelab_gui.state.notices import Notices
+from chancelab_gui.state.settings import Settings
+
+
+class Pinned(NamedTuple):
+    """A result kept as a ghost in the plots."""
+
+    experiment: Experiment
+    solution: Solution
+    run: Run | None
+
+    def label(self, current: Experiment) -> str:
+        """How its parameters differ from the current ones."""
+        mine = self.experiment.params
+        differing = (
+            p for p in self.experiment.puzzle.parameters if mine[p.name] != current.params.get(p.name)
+        )
+        return ", ".join(f"{p.name}={p.text(mine[p.name])}" for p in differing) or "same parameters"
+
+
+class Lab(QObject):
+    puzzle_changed = Signal()
+    experiment_changed = Signal()
+    """The puzzle or a parameter changed. Follows `puzzle_changed`."""
+    restarted = Signal()
+    """The experiment or the seed changed, so earlier trials no longer count. Comes last."""
+    solved = Signal()
+    view_changed = Signal()
+    """The view, the pin or the hiding of the answer changed."""
+
+    def __init__(
+        self,
+        experiment: Experiment,
+        seed: int,
+        lanes: Lanes,
+        settings: Settings,
+        notices: Notices,
+        parent: QObject,
+    ) -> None:
+        super().__init__(parent)
+        self._lanes, self._settings, self._notices = lanes, settings, notices
+        self._visited: dict[str, Experiment] = {}
+        self.experiment, self.seed = experiment, seed
+        self.solution = Solution()
+        self.view = View()
+        self.pinned: Pinned | None = None
+        self.hidden = False
+        self.guess = ""
+        self._solve()
+
+    @property
+    def puzzle(self) -> Puzzle:
+        return self.experiment.puzzle
+
+    @property
+    def statement(self) -> Statement:
+        """For a user's puzzle, the words that need its code arrive from a worker."""
+        return self.solution.statement or self.experiment.statement
+
+    @property
+    def measure(self) -> str:
+        """The measure in the histogram."""
+        with suppress(InputError):
+            return self.puzzle.measure(self.view.measure).name
+        return self.puzzle.measure(self.puzzle.histogram).name
+
+    @property
+    def followed(self) -> str:
+        """The measure in the convergence plot: the one that the user chose, else the headline."""
+        chosen = self.view.measure and is_averaged(self.puzzle.measure(self.measure))
+        return self.measure if chosen else self.puzzle.headline.name
+
+    def open_puzzle(self, puzzle: Puzzle) -> None:
+        """Open a puzzle as it was last left, or else at its defaults and the user's remembered choices."""
+        experiment = self._visited.get(puzzle.entry.ref)
+        if experiment is None or experiment.puzzle is not puzzle:
+            experiment = Experiment(puzzle, {})
+        for name in part(puzzle, "REMEMBERED") or ():
+            with suppress(InputError):
+                experiment = experiment.changed(
+                    **{name: self._settings.get(f"choice.{name}", experiment.params[name])}
+                )
+        self.open(experiment)
+
+    def open(self, experiment: Experiment, seed: int | None = None, view: View | None = None) -> None:
+        switched = experiment.puzzle is not self.puzzle
+        self._visited[self.puzzle.entry.ref] = self.experiment
+        if experiment.puzzle.entry.ref != self.puzzle.entry.ref:
+            self.pinned, self.guess = None, ""
+            self.view = View(tab=self.view.tab)
+        self.experiment, self.seed = experiment, self.seed if seed is None else seed
+        self.view = view or self.view
+        self.solution = Solution()
+        self._notices.clear()
+        self._solve()
+        if switched:
+            self.puzzle_changed.emit()
+        self.experiment_changed.emit()
+        self.restarted.emit()
+        self.solved.emit()
+        self.view_changed.emit()
+
+    def change(self, /, **params: object) -> None:
+        """Set parameters from values or text. Raises `ParameterError` and changes nothing if they are bad."""
+        experiment = self.experiment.changed(**params)
+        for name in params.keys() & set(part(self.puzzle, "REMEMBERED") or ()):
+            self._settings.set(f"choice.{name}", experiment.params[name])
+        if experiment != self.experiment:
+            self.open(experiment)
+
+    def set_seed(self, seed: int) -> None:
+        if seed != self.seed:
+            self.seed = seed
+            self.restarted.emit()
+
+    def new_seed(self) -> None:
+        """Another seed, short enough to read out to a class."""
+        self.set_seed((self.seed + secrets.randbelow(999_998)) % 999_999 + 1)
+
+    def set_view(self, **changes: Any) -> None:
+        view = dataclasses.replace(self.view, **changes)
+        if view != self.view:
+            self.view = view
+            self.view_changed.emit()
+
+    def set_hidden(self, hidden: bool) -> None:
+        if hidden != self.hidden:
+            self.hidden = hidden
+            self.guess = "" if hidden else self.guess
+            self.view_changed.emit()
+
+    def set_guess(self, guess: str) -> None:
+        self.guess = guess.strip()
+        self.view_changed.emit()
+
+    def pin(self, run: Run | None) -> None:
+        self.pinned = Pinned(self.experiment, self.solution, run)
+        self.view_changed.emit()
+
+    def unpin(self) -> None:
+        self.pinned = None
+        self.view_changed.emit()
+
+    def _solve(self) -> None:
+        self._lanes["solver"].request(
+            jobs.solve,
+            self.experiment,
+            self.measure,
+            part(self.puzzle, "HIGHLIGHTS"),
+            on_value=self._accept,
+            on_error=self._fail,
+        )
+
+    def _accept(self, solution: Solution) -> None:
+        self.solution = solution
+        if self.pinned and self.pinned.experiment == self.experiment:
+            self.pinned = self.pinned._replace(solution=solution)
+        self.solved.emit()
+
+    def _fail(self, error: Exception) -> None:
+        missing = {
+            m.name: "The solver failed." for m in self.puzzle.measures if m.name not in self.solution.exact
+        }
+        self._accept(dataclasses.replace(self.solution, unsolved=missing | dict(self.solution.unsolved)))
+        self._notices.report(error)

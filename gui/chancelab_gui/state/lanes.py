@@ -1,0 +1,84 @@
+"""Worker processes as the window sees them: ask, and be called back on the window's own thread."""
+
+from collections.abc import Callable, Container
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from chancelab.workers.process import Job, Kind, Worker
+
+
+class Lane(QObject):
+    """One worker, for one kind of request. A newer request cancels the older, whose answers are dropped."""
+
+    _arrived = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._job: Job | None = None
+        self._handlers: dict[str, Callable[..., object] | None] = {}
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self.worker = Worker(name, lambda *answer: self._arrived.emit([*answer]))
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def request(
+        self,
+        function: Callable[..., Any],
+        *args: Any,
+        on_value: Callable[[Any], object],
+        on_error: Callable[[Exception], object],
+        on_done: Callable[[], object] | None = None,
+    ) -> None:
+        """Call a top-level function that needs no Qt. `on_value` gets its result, or each value it yields."""
+        self._job = Job(function, *args)
+        self._handlers = {"value": on_value, "error": on_error, "done": on_done}
+        self.worker.submit(self._job)
+
+    def cancel(self) -> None:
+        self._job, self._handlers = None, {}
+        self.worker.cancel()
+
+    def restart(self) -> None:
+        self.cancel()
+        self.worker.restart()
+
+    def _deliver(self, answer: tuple[Job, Kind, Any]) -> None:
+        job, kind, value = answer
+        if job is not self._job:
+            return
+        handler = self._handlers[kind]
+        if kind != "value":
+            self._job, self._handlers = None, {}
+        if handler:
+            handler() if kind == "done" else handler(value)
+
+
+class Lanes:
+    """`lanes["solver"]` and so on. Each process starts when it is first named."""
+
+    def __init__(self) -> None:
+        self._lanes: dict[str, Lane] = {}
+
+    def __getitem__(self, name: str) -> Lane:
+        if name not in self._lanes:
+            self._lanes[name] = Lane(name)
+        return self._lanes[name]
+
+    def busy(self) -> list[str]:
+        return [name for name, lane in self._lanes.items() if lane.busy]
+
+    def cancel(self, *names: str) -> None:
+        """Cancel the named lanes, or all, without starting any."""
+        for name, lane in self._lanes.items():
+            if name in names or not names:
+                lane.cancel()
+
+    def close(self, keep: Container[str] = ()) -> None:
+        closing = [self._lanes.pop(name) for name in list(self._lanes) if name not in keep]
+        for lane in closing:
+            lane.restart()
+        for lane in closing:
+            lane.worker.close()

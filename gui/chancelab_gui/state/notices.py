@@ -1,0 +1,44 @@
+"""Messages for the user."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from chancelab.errors import ChancelabError
+
+
+class Notice(NamedTuple):
+    """`action` is a button's label and what it does. A `brief` notice goes away by itself."""
+
+    text: str
+    is_error: bool = False
+    action: tuple[str, Callable[[], object]] | None = None
+    brief: bool = False
+
+
+class Notices(QObject):
+    changed = Signal()
+    failed = Signal(object)
+    """An error was reported. A listener may replace its notice with a more helpful one."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.current: Notice | None = None
+
+    def show(self, notice: Notice | None) -> None:
+        self.current = notice
+        self.changed.emit()
+
+    def confirm(self, text: str) -> None:
+        self.show(Notice(text, brief=True))
+
+    def report(self, error: BaseException) -> None:
+        known = isinstance(error, ChancelabError)
+        self.show(
+            Notice(str(error) if known else f"Something went wrong: {type(error).__name__}: {error}", True)
+        )
+        self.failed.emit(error)
+
+    def clear(self) -> None:
+        self.show(None)

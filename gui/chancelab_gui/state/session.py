@@ -1,0 +1,96 @@
+"""All the state of one window."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+
+from chancelab import ChancelabError, Experiment, Puzzle, catalogue
+from chancelab.experiments import DEFAULT_SEED
+from chancelab.files.loading import is_puzzle_file
+from chancelab.lessons import Slide
+from chancelab.workers import jobs
+from chancelab_gui.state.appearance import Appearance
+from chancelab_gui.state.lab import Lab
+from chancelab_gui.state.lanes import Lanes
+from chancelab_gui.state.notices import Notices
+from chancelab_gui.state.player import END, Player
+from chancelab_gui.state.runner import Runner
+from chancelab_gui.state.settings import Settings
+
+
+class Session(QObject):
+    """Controls change the `lab`; the `runner` and the `player` follow it; widgets observe all three."""
+
+    def __init__(
+        self, experiment: Experiment, lanes: Lanes, settings: Settings, seed: int = DEFAULT_SEED
+    ) -> None:
+        super().__init__()
+        self.lanes, self.settings = lanes, settings
+        self.notices = Notices(self)
+        self.appearance = Appearance(settings, self)
+        self.lab = Lab(experiment, seed, lanes, settings, self.notices, self)
+        self.runner = Runner(self.lab, lanes, self.notices, self)
+        self.player = Player(self.lab, self.runner, lanes, self.appearance, self.notices, self)
+
+    @property
+    def settled(self) -> bool:
+        """Whether nothing on show is still being worked out, tallied or played."""
+        waiting = set(self.lanes.busy()) - {"engine"}
+        return self.runner.settled and not waiting and not self.player.moving
+
+    def find_puzzle(self, ref: str, then: Callable[[Puzzle], object]) -> None:
+        """Call `then` with a built-in puzzle at once, or with a file's outline once a worker has run the file.
+
+        What goes wrong, in `then` too, becomes a notice.
+        """
+
+        def deliver(puzzle: Callable[[], Puzzle]) -> None:
+            try:
+                then(puzzle())
+            except ChancelabError as error:
+                self.notices.report(error)
+
+        self.lanes.cancel("loader")
+        if is_puzzle_file(ref):
+            self.lanes["loader"].request(
+                jobs.load, ref, on_value=lambda puzzle: deliver(lambda: puzzle), on_error=self.notices.report
+            )
+        else:
+            deliver(lambda: catalogue.built_in(ref))
+
+    def reset(self) -> None:
+        self.runner.reset()
+        self.player.restart()
+
+    def capture(self, title: str = "", notes: str = "") -> Slide:
+        """What is on show, as an experiment of a lesson."""
+        lab, player = self.lab, self.player
+        position = player.resting_position
+        step = None if player.at_end or position == END else math.floor(position)
+        return Slide.of(
+            lab.experiment,
+            title=title,
+            notes=notes,
+            seed=lab.seed,
+            trials=self.runner.counted,
+            trial=player.trial or 1,
+            step=step if player.trial else 0,
+            hidden=lab.hidden,
+            view=lab.view,
+        )
+
+    def restore(self, slide: Slide, experiment: Experiment) -> None:
+        """Show a saved experiment. A long run refills in the background."""
+        self.lab.set_hidden(slide.hidden)
+        self.lab.guess = ""
+        self.lab.open(experiment, slide.seed, slide.view)
+        if slide.trials:
+            self.runner.run_to(slide.trials, long_run=False)
+        new = slide.trial == slide.trials + 1 and slide.step is not None
+        self.player.show(slide.trial, END if slide.step is None else slide.step, new)
+
+    def close(self) -> None:
+        self.player.close()
+        self.runner.close()
+        self.lanes.cancel()

@@ -1,0 +1,67 @@
+"""Shows the current notice without getting in the way: no dialog to dismiss in front of a class."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QWidget
+
+from chancelab_gui.state.notices import Notices
+from chancelab_gui.widgets.basics import button, label, literal, row
+from chancelab_gui.widgets.style import set_style_property
+
+_BRIEF_MS = 4000
+_WIDEST = 760
+_LONGEST_TEXT = 900
+
+
+class Banner(QFrame):
+    """Floats at the foot of its parent, so that nothing moves when it appears."""
+
+    def __init__(self, notices: Notices, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._notices = notices
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.action = button("", self._act, "small")
+        dismiss = button("Dismiss", notices.clear, "small")
+        self.setLayout(row((self.text, 1), self.action, dismiss, gap=10, margins=(14, 9, 10, 9)))
+        self.setAccessibleName("Message")
+        self._timer = QTimer(self, singleShot=True, interval=_BRIEF_MS)
+        self._timer.timeout.connect(notices.clear)
+        notices.changed.connect(self._refresh)
+        parent.installEventFilter(self)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        notice = self._notices.current
+        self._timer.stop()
+        self.setVisible(notice is not None)
+        if notice is None:
+            return
+        self.text.setText(notice.text[:_LONGEST_TEXT] + "…" * (len(notice.text) > _LONGEST_TEXT))
+        self.setAccessibleDescription(notice.text)
+        set_style_property(self, "role", "problem" if notice.is_error else "notice")
+        self.action.setVisible(notice.action is not None)
+        self.action.setText(literal(notice.action[0]) if notice.action else "")
+        if notice.brief:
+            self._timer.start()
+        self._place()
+
+    def _place(self) -> None:
+        parent = self.parentWidget()
+        assert parent
+        buttons = 120 + (self.action.sizeHint().width() + 10 if self.action.isVisibleTo(self) else 0)
+        wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + buttons
+        width = min(wanted, _WIDEST, parent.width() - 40)
+        height = max(self.heightForWidth(width), 44)
+        self.setGeometry((parent.width() - width) // 2, parent.height() - height - 26, width, height)
+        self.raise_()
+
+    def _act(self) -> None:
+        notice = self._notices.current
+        self._notices.clear()
+        if notice and notice.action:
+            notice.action[1]()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and self.isVisible():
+            self._place()
+        return False

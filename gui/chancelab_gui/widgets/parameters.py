@@ -1,0 +1,93 @@
+"""The controls of the current puzzle, generated from its declared parameters."""
+
+from PySide6.QtWidgets import QWidget
+
+from chancelab import InputError
+from chancelab_gui.state.lab import Lab
+from chancelab_gui.widgets.basics import STRETCH, Picker, button, column, label
+from chancelab_gui.widgets.controls import Control, choice_row
+
+
+class ParameterPanel(QWidget):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab = lab
+        self.controls: dict[str, Control] = {}
+        self.presets: Picker | None = None
+        self._waiting: dict[str, object] = {}
+        self._body: QWidget | None = None
+        self._layout = column()
+        self.setLayout(self._layout)
+        lab.puzzle_changed.connect(self._build)
+        lab.experiment_changed.connect(self._refresh)
+        lab.solved.connect(self._show_hints)
+        self._build()
+        self._refresh()
+
+    def _build(self) -> None:
+        puzzle = self._lab.puzzle
+        if self._body:
+            self._body.hide()
+            self._body.deleteLater()
+        self._waiting = {}
+        self.controls = {parameter.name: Control(parameter, self._set) for parameter in puzzle.parameters}
+        plain = [control for control in self.controls.values() if not control.parameter.advanced]
+        advanced = [control for control in self.controls.values() if control.parameter.advanced]
+        layout = column(*plain, gap=9)
+        self.presets = None
+        if presets := puzzle.presets:
+            names = {key: title for key, (title, _) in presets.sets.items()}
+            self.presets = Picker(presets.label, lambda key: self._lab.change(**{presets.name: key}), names)
+            self.presets.setPlaceholderText("Custom")
+            layout.addLayout(choice_row(presets.label, self.presets))
+        self._folded = QWidget()
+        self._folded.setLayout(column(*advanced, gap=9))
+        self.more = button("More rules…", lambda: self._unfold(self._folded.isHidden()), "link")
+        layout.addLayout(column(self.more, self._folded, STRETCH, gap=8))
+        if not puzzle.parameters:
+            layout.insertWidget(0, label("This puzzle has no parameters.", "muted", wrap=True))
+        self._body = QWidget()
+        self._body.setLayout(layout)
+        self._layout.addWidget(self._body)
+        self.more.setVisible(bool(advanced))
+        self._unfold(False)
+
+    def _unfold(self, shown: bool) -> None:
+        self._folded.setVisible(shown)
+        self.more.setText("Fewer rules" if shown else "More rules…")
+
+    def _set(self, name: str, value: object) -> None:
+        """A value that conflicts with another parameter waits, and applies once that one has changed."""
+        self._waiting.pop(name, None)
+        self._lab.puzzle.parameter(name).parse(value)
+        try:
+            self._lab.change(**self._waiting, **{name: value})
+        except InputError:
+            try:
+                self._lab.change(**{name: value})
+            except InputError:
+                self._waiting[name] = value
+                raise
+        self._refresh()
+
+    def _refresh(self) -> None:
+        lab = self._lab
+        self._waiting = {}
+        values = dict(lab.experiment.params)
+        for name, control in self.controls.items():
+            control.show_value(values, lab.statement.hints.get(name, ""))
+        preset = lab.puzzle.presets and lab.puzzle.presets.matching(values, lab.puzzle.parameters)
+        if self.presets:
+            self.presets.select(preset)
+        changed = (p for p in lab.puzzle.parameters if p.advanced and values[p.name] != p.parse(p.default))
+        if any(
+            not (preset and lab.puzzle.presets and p.name in lab.puzzle.presets.values(preset, [p]))
+            for p in changed
+        ):
+            self._unfold(True)  # A rule that differs from the usual must not be out of sight.
+
+    def _show_hints(self) -> None:
+        for name, control in self.controls.items():
+            hint = self._lab.statement.hints.get(name, "")
+            control.hint.setText(hint)
+            control.hint.setVisible(bool(hint))

@@ -1,0 +1,83 @@
+"""The main window. It only wires parts together, and names no puzzle."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from chancelab import catalogue
+from chancelab_gui.assets import resource
+from chancelab_gui.play.tab import PlayTab
+from chancelab_gui.state.session import Session
+from chancelab_gui.widgets.banner import Banner
+from chancelab_gui.widgets.basics import column, row
+from chancelab_gui.widgets.style import apply_theme
+from chancelab_gui.window.actions import Actions
+from chancelab_gui.window.commands import Commands
+from chancelab_gui.window.header import Header
+from chancelab_gui.window.sidebar import Sidebar
+from chancelab_gui.window.tab_host import TabHost
+
+DEFAULT_SIZE = (1440, 900)
+_CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._dress()
+        self.setWindowIcon(QIcon(str(resource("icons", "chancelab.svg"))))
+        self.commands = Actions(self)
+        Commands(self, session, self.commands)
+        self.sidebar, self.header = Sidebar(session, self.commands), Header(session)
+        self.tabs = TabHost(session, self.commands)
+        play = self.tabs.tab("play")
+        assert isinstance(play, PlayTab)
+        self.play = play
+        tab_row = row(self.tabs.bar, (self.header.note, 1))
+        self.page = QWidget()
+        self.page.setLayout(column(self.header, tab_row, 4, (self.tabs, 1), gap=4, margins=(20, 12, 20, 16)))
+        self.body = row(self.sidebar, (self.page, 1), gap=0)
+        self.setCentralWidget(QWidget())
+        self.centralWidget().setLayout(self.body)
+        self.banner = Banner(session.notices, self)
+        self._add_commands()
+        self.sidebar.library.offer(list(catalogue.entries().values()))
+        self.sidebar.library.chosen.connect(self.open_puzzle)
+        session.appearance.changed.connect(self._dress)
+        session.lab.puzzle_changed.connect(self._name)
+        self._name()
+        self.resize(*DEFAULT_SIZE)
+        self.play.stage.setFocus()
+
+    def open_puzzle(self, ref: str) -> None:
+        self.session.find_puzzle(ref, self.session.lab.open_puzzle)
+
+    def _add_commands(self) -> None:
+        add, search = self.commands.add, self.sidebar.library.search
+        add("find", ("Edit", 5), "&Find a Puzzle", search.setFocus, QKeySequence.StandardKey.Find)
+        add("next-tab", ("View", 1), "&Next Tab", partial(self.tabs.cycle, 1), "Ctrl+Tab")
+        add("previous-tab", ("View", 1), "Pre&vious Tab", partial(self.tabs.cycle, -1), "Ctrl+Shift+Tab")
+        add("quit", ("File", 9), "&Quit", self.close, "Ctrl+Q")
+
+    def _dress(self) -> None:
+        apply_theme(self.session.appearance.theme)
+
+    def _name(self) -> None:
+        self.setWindowTitle(f"{self.session.lab.puzzle.title} – Chancelab")
+
+    def event(self, event: QEvent) -> bool:
+        """A control that was reached with Tab keeps the keys it needs, rather than lose them to the stage."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            focused = self.focusWidget()
+            by_tab = focused and focused.hasFocus() and focused.focusPolicy() & Qt.FocusPolicy.TabFocus
+            if by_tab and event.key() in _CONTROL_KEYS and not event.modifiers():
+                event.accept()
+                return True
+        return super().event(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.close()
+        super().closeEvent(event)

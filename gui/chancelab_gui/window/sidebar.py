@@ -1,0 +1,54 @@
+"""The library, the parameters and the seed."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from chancelab.parsing import parse_seed
+from chancelab_gui.state.session import Session
+from chancelab_gui.widgets.basics import STRETCH, column, frame, label, row
+from chancelab_gui.widgets.field import Field
+from chancelab_gui.widgets.parameters import ParameterPanel
+from chancelab_gui.window.actions import Actions
+from chancelab_gui.window.library_list import LibraryList
+
+WIDTH = 252
+
+
+class Sidebar(QFrame):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._lab = lab = session.lab
+        self.setProperty("role", "sidebar")
+        self.setFixedWidth(WIDTH)
+        self.library, self.parameters = LibraryList(), ParameterPanel(lab)
+        self.parameters.setContentsMargins(18, 0, 14, 6)
+        scroller = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setWidget(self.parameters)
+        self.seed = Field("Seed", lambda text: lab.set_seed(parse_seed(text)), self._complain)
+        self.seed_problem = label(role="error", wrap=True)
+        self.seed_problem.hide()
+        seed = row(label("Seed"), 8, (self.seed, 1), actions.button("new-seed", "New"))
+        defaults = actions.button("defaults", "Defaults", "link")
+        self.setLayout(
+            column(
+                row(label("Chancelab", "brand"), margins=(18, 14, 14, 8)),
+                (self.library, 9),
+                frame("rule"),
+                row(label("PARAMETERS", "section"), STRETCH, defaults, margins=(18, 8, 14, 4)),
+                (scroller, 11),
+                frame("rule"),
+                column(self.seed_problem, seed, margins=(18, 10, 14, 12)),
+                gap=0,
+            )
+        )
+        lab.restarted.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.seed.show_value(str(self._lab.seed))
+        self.library.select(self._lab.puzzle.entry.ref)
+
+    def _complain(self, problem: str) -> None:
+        self.seed_problem.setText(problem)
+        self.seed_problem.setVisible(bool(problem))

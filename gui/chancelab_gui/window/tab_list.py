@@ -1,0 +1,31 @@
+"""Which tabs a puzzle has. Their modules load only when they are opened."""
+
+import importlib
+from collections.abc import Callable
+
+from chancelab import Puzzle
+from chancelab_gui.library import part
+from chancelab_gui.state.session import Session
+from chancelab_gui.window.actions import Actions
+from chancelab_gui.window.tab import Tab, TabSpec
+
+
+def lazily(module: str, name: str) -> Callable[[Session, Actions], Tab]:
+    def build(session: Session, actions: Actions) -> Tab:
+        tab: Tab = getattr(importlib.import_module(module), name)(session, actions)
+        return tab
+
+    return build
+
+
+PLAY = TabSpec("play", "Play", lazily("chancelab_gui.play.tab", "PlayTab"), tells=False)
+
+
+def shared_tabs(puzzle: Puzzle) -> list[TabSpec]:
+    """The tabs that follow the puzzle's own panels."""
+    tabs: list[TabSpec] = []
+    return tabs
+
+
+def tabs_for(puzzle: Puzzle) -> list[TabSpec]:
+    return [PLAY, *(part(puzzle, "PANELS") or ()), *shared_tabs(puzzle)]

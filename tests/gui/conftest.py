@@ -1,0 +1,48 @@
+"""A real window with real worker processes. The workers are shared, as starting them takes a while."""
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+from support.driving import Driver
+
+import chancelab
+from chancelab_gui.state.lanes import Lanes
+from chancelab_gui.state.session import Session
+from chancelab_gui.state.settings import Settings
+from chancelab_gui.window.main_window import MainWindow
+
+ALWAYS_USED = ("solver", "replay", "engine")
+
+
+@pytest.fixture(scope="session")
+def lanes(qapp):
+    shared = Lanes()
+    for name in ALWAYS_USED:
+        shared[name]
+    yield shared
+    shared.close()
+
+
+@pytest.fixture
+def open_window(qtbot, lanes):
+    """Call with a built-in puzzle's id and parameters to get a `Driver` of a new window."""
+    windows = []
+
+    def open_(puzzle="duel", seed=1, **params):
+        window = MainWindow(Session(chancelab.experiment(puzzle, **params), lanes, Settings(), seed))
+        windows.append(window)
+        window.show()
+        window.activateWindow()
+        driver = Driver(qtbot, window)
+        driver.settle()
+        return driver
+
+    yield open_
+    for window in windows:
+        window.session.close()
+        window.hide()
+        window.deleteLater()
+        window.session.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    lanes.close(keep=ALWAYS_USED)
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]

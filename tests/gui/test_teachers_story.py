@@ -1,0 +1,219 @@
+"""The window, from picking a puzzle to replaying a trial from a bar."""
+
+import math
+
+import pytest
+from support.truth import assert_within_error
+
+import chancelab
+from chancelab.parsing import MAX_TRIALS
+
+
+def test_a_teacher_walks_through_a_trial_runs_and_replays_a_rare_bar(open_window):
+    app = open_window(seed=7)
+    transport, controls = app.play.transport, app.play.run_controls
+    app.pick_puzzle("RISK: a battle")
+    app.settle()
+    battle = chancelab.experiment("risk")
+    assert (
+        app.lab.experiment == battle and battle.statement.question in app.window.header.words.accessibleName()
+    )
+    assert app.play.results.lines[0].exact == "56.76%"
+    assert "Run" in app.play.histogram.plot.data.hint
+
+    first = battle.replay(7, 1)
+    for position in (1, 2):
+        app.click(transport.step)
+        app.settle()
+        assert app.play.stage.accessibleDescription() == first.caption(position)
+    app.click(transport.back)
+    app.settle()
+    assert (app.player.position, app.runner.trials) == (1, 0)
+    app.click(transport.end)
+    assert app.play.flight.isVisible()
+    app.settle()
+    assert app.runner.trials == 1 and app.runner.run["margin"].mean == first.measures["margin"]
+
+    app.click(controls.run)
+    app.until(lambda: app.runner.trials >= 10)
+    assert app.runner.paced and controls.run.text() == "Pause"
+    app.click(controls.full_speed)
+    app.until(lambda: app.runner.trials > 1_000_000)
+    app.click(controls.run)
+    app.settle()
+    run = app.runner.run
+    assert controls.count.text() == f"{run.trials:,} trials"
+    assert run["margin"].histogram == battle.simulate(run.trials, 7)["margin"].histogram
+    assert_within_error(run["conquered"], 0.5675928721351307)
+
+    plot, shown = app.play.histogram.plot, []
+    for _ in range(2):
+        app.click(
+            plot.viewport(), plot.x(plot.data.bars.x_of(-10)), plot.plot.y + 5
+        )  # Far above the bar itself.
+        app.until(lambda: app.player.replay)
+        assert app.player.replay.measures["defenders_left"] == 10 and app.player.playing
+        shown.append(app.player.trial)
+    assert shown[0] < shown[1] and app.play.stage.standing() == "in the tally"
+    assert app.runner.trials == run.trials
+
+
+def test_only_the_next_new_trial_is_counted(open_window):
+    app = open_window()
+    app.click(app.play.run_controls.adders[1])
+    app.settle()
+    assert (app.runner.trials, app.player.trial, app.player.position) == (10, 1, 0)
+    app.press("1")
+    app.until(lambda: app.player.replay)
+    assert (app.player.trial, app.runner.trials, app.play.stage.standing()) == (11, 10, "new")
+    app.press("N")  # Skipping counts it.
+    app.press("End")
+    app.settle()
+    assert (app.player.trial, app.runner.trials) == (12, 12)
+
+    app.press("G")
+    app.type(app.dialog.field, "4,711")
+    app.press("End")
+    app.settle()
+    assert app.player.replay.measures == chancelab.experiment("duel").replay(1, 4711).measures
+    assert (app.runner.trials, app.play.stage.standing()) == (12, "not in the tally")
+
+
+def test_play_goes_on_trial_after_trial(open_window):
+    app = open_window()
+    app.player.set_speed(8.0)
+    app.press("A")
+    app.until(lambda: app.runner.trials >= 2)
+    app.press("Space")
+    app.settle()
+    assert app.runner.trials in (app.player.trial, app.player.trial - 1)
+
+
+def test_the_scrubber_settles_on_a_step(open_window):
+    app = open_window("risk")
+    scrubber = app.play.transport.scrubber
+    app.click(scrubber, scrubber.width() / 2, 20)
+    assert (
+        app.player.position == round(app.player.position) == pytest.approx(app.player.replay.end / 2, abs=2)
+    )
+
+
+@pytest.mark.parametrize("text", ["1e3", "1,000", "1_000"])
+def test_exactly_that_many_trials_are_run(open_window, text):
+    app = open_window()
+    app.runner.run_to(5000)
+    app.settle()
+    app.type(app.play.run_controls.exactly, text)
+    app.settle()
+    assert app.runner.run["score_a"].histogram == app.lab.experiment.simulate(1000)["score_a"].histogram
+
+
+def test_a_change_updates_the_answer_and_starts_a_fresh_tally(open_window):
+    app = open_window()
+    app.runner.run_to()
+    app.until(lambda: app.runner.trials)
+    app.set_parameter("p", "1/2")
+    assert app.runner.trials == 0 and not app.runner.running
+    app.settle()
+    assert app.lab.solution.exact["a_wins"].mean == pytest.approx(1 - 0.5 * 1.045 / (1 - 0.25 * 0.027))
+    app.type(app.window.sidebar.seed, "99")
+    app.press("3")
+    app.settle()
+    assert app.runner.run["winner"].histogram == app.lab.experiment.simulate(1000, 99)["winner"].histogram
+
+
+@pytest.mark.parametrize("text", ["1", "-0.1", "nan", "often"])
+def test_a_bad_entry_is_explained_and_nothing_is_lost(open_window, text):
+    app = open_window()
+    app.press("2")
+    app.settle()
+    app.set_parameter("p", text)
+    control = app.window.sidebar.parameters.controls["p"]
+    assert control.problem.isVisible() and "p must be a probability from 0 to 0.999" in control.problem.text()
+    assert (control.editor.text(), app.runner.trials) == (text, 10)
+    app.set_parameter("p", "20%")
+    assert not control.problem.isVisible() and app.runner.trials == 10
+
+
+def test_a_conflicting_value_waits_for_the_other_parameter(open_window):
+    app = open_window()
+    app.set_parameter("a", "8")
+    assert "at most sides" in app.window.sidebar.parameters.controls["a"].problem.text()
+    app.click(app.window.sidebar.parameters.more)
+    app.set_parameter("sides", "10")
+    assert (app.lab.experiment.params["a"], app.lab.experiment.params["sides"]) == (8, 10)
+
+
+def test_no_snapshot_of_an_earlier_experiment_is_ever_shown(open_window):
+    app = open_window()
+    stale = []
+
+    def check():
+        run = app.runner.run
+        if run is not None and {name: e.histogram.axis for name, e in run.items()} != app.lab.experiment.axes:
+            stale.append(run)
+
+    app.runner.changed.connect(check)
+    for puzzle in ("wirefly", "risk", "duel", "risk", "wirefly"):
+        app.runner.run_to(MAX_TRIALS)
+        app.until(lambda: app.runner.trials)
+        app.window.open_puzzle(puzzle)
+    app.runner.add(10)
+    app.settle()
+    assert not stale and app.runner.trials == 10
+
+
+def test_show_me_offers_a_win_a_loss_and_the_extreme(open_window):
+    app = open_window("wirefly")
+    app.runner.run_to(100_000)
+    app.settle()
+    menu = app.play.histogram.menu
+    menu.aboutToShow.emit()
+    measures = []
+    for action in menu.actions():
+        action.trigger()
+        app.until(lambda: app.player.replay)
+        measures.append(app.player.replay.measures)
+    assert [each["wins"] for each in measures] == [1, 0, 1]
+    assert measures[2]["wireflies"] == app.runner.run["wireflies"].highest.value
+
+
+def test_the_views_of_the_histogram(open_window):
+    app = open_window()
+    app.session.appearance.reduce_motion(True)
+    app.runner.run_to(10_000)
+    app.lab.set_view(measure="score_a")
+    app.settle()
+    plot = app.play.histogram.plot
+    assert plot.data.bars.describe(1, False)[::2] == ["3", "exact: 16.00%"]
+    shares = app.runner.run["score_a"].histogram.shares
+    app.press("C")
+    assert plot.bar_top(2)[1] == pytest.approx(plot.y(shares[1] + shares[2]))
+    app.press("C")
+    app.press("L")
+    assert plot.bar_top(3)[1] == pytest.approx(plot.y(math.log10(shares[3])))
+
+
+def test_a_pinned_result_stays_while_the_parameters_change(open_window):
+    app = open_window("risk")
+    app.press("P")
+    app.set_parameter("attackers", "12")
+    app.settle()
+    assert app.play.histogram.plot.data.ghost_label == "attackers=10"
+    assert app.play.convergence.plot.data.ghost_exact == pytest.approx(0.5675928721351307)
+    app.window.open_puzzle("duel")
+    assert app.play.histogram.plot.data.ghost is None
+
+
+def test_a_killed_worker_is_reported_and_the_app_lives_on(open_window):
+    app = open_window()
+    app.runner.run_to()
+    app.until(lambda: app.runner.trials)
+    kept = app.runner.trials
+    app.session.lanes["engine"].worker._process.kill()
+    app.until(lambda: app.notice or app.runner.trials > kept + 10**8)
+    assert "stopped unexpectedly" in app.notice and app.runner.trials >= kept
+    kept = app.runner.trials
+    app.runner.add(10)
+    app.settle()
+    assert app.runner.trials == kept + 10
