@@ -1,5 +1,6 @@
 """An experiment: a puzzle with its parameters set, and every way to run it."""
 
+import os
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
@@ -238,7 +239,7 @@ class Experiment:
         params = tuple(self.params.items())
         if self.puzzle.entry.built_in or is_outline(self.puzzle):
             return _restore, (self.puzzle.entry.ref, params)
-        return _returned, (outline(self.puzzle), params)
+        return _returned, (outline(self.puzzle), params, os.getpid())
 
     def __repr__(self) -> str:
         given = "".join(f", {name}={value!r}" for name, value in self.plain_params().items())
@@ -266,11 +267,11 @@ def _restore(ref: str, params: tuple[tuple[str, Any], ...]) -> Experiment:
     return _remembered(find_puzzle(ref if ref in catalogue.entries() else Path(ref)), params)
 
 
-def _returned(sketch: Puzzle, params: tuple[tuple[str, Any], ...]) -> Experiment:
-    """What comes back from a worker must not run the file in a window that never has."""
+def _returned(sketch: Puzzle, params: tuple[tuple[str, Any], ...], sender: int) -> Experiment:
+    """A worker runs the file. What comes back from one must not run it in a window that never has."""
     import multiprocessing
 
-    if has_run(sketch.entry.ref) or multiprocessing.parent_process():
+    if has_run(sketch.entry.ref) or sender == os.getppid() or multiprocessing.parent_process():
         return _restore(sketch.entry.ref, params)
     return Experiment(sketch, dict(params))
 

@@ -206,21 +206,14 @@ def test_an_outlook_holds_still_over_the_draws(tmp_path):
     assert played.outlook == (0.5, 0.5, played.measures["x"], played.measures["x"])
 
 
-WINDOW = """
-import pickle, sys
-import chancelab
-sketch, returned, played, *_ = pickle.load(sys.stdin.buffer)
-assert returned.params == {"n": 2, "c": "a"} and played.caption(1)
-chosen = chancelab.Experiment(sketch, {"n": "5"})
-for refused in (lambda: chosen.changed(n=11), chosen.replay, returned.replay):
-    try:
-        refused()
-    except chancelab.ChancelabError:
-        continue
-    raise AssertionError
-assert not [name for name in sys.modules if name.startswith("chancelab_file")]
-pickle.dump(chosen, sys.stdout.buffer)
-"""
+def in_a_worker(expression, given):
+    """The value of `expression` in another process, with `given` pickled there and the value pickled back."""
+    program = (
+        "import pickle, sys, chancelab; from chancelab.files.outline import outline; "
+        f"given = pickle.load(sys.stdin.buffer); pickle.dump({expression}, sys.stdout.buffer)"
+    )
+    sent = pickle.dumps(given)
+    return pickle.loads(subprocess.check_output([sys.executable, "-c", program], input=sent))
 
 
 def test_a_window_can_set_parameters_without_running_the_file(tmp_path):
@@ -235,11 +228,19 @@ def test_a_window_can_set_parameters_without_running_the_file(tmp_path):
         def story(p):
             return "A story."
     """
-    real = chancelab.experiment(write_rules(tmp_path, "return trial.die(game.n)", top))
-    sent = pickle.dumps((outline(real.puzzle), real, real.replay(), real.statement, real.axes))
-    window = subprocess.run([sys.executable, "-c", WINDOW], input=sent, capture_output=True, check=False)
-    assert not window.stderr
-    assert pickle.loads(window.stdout) == real.changed(n=5)
+    path = write_rules(tmp_path, "return trial.die(game.n)", top)
+    chosen = chancelab.Experiment(
+        in_a_worker("outline(chancelab.experiment(given).puzzle)", path), {"n": "5"}
+    )
+    returned, played, statement, axes = in_a_worker(
+        "(given, given.replay(), given.statement, given.axes)", chosen
+    )
+    assert returned.params == {"n": 5, "c": "a"}
+    assert (played.steps[0].arguments, statement.story, axes["x"].bars) == ((5,), "A story.", 5)
+    for refused in (lambda: chosen.changed(n=11), chosen.replay, returned.replay):
+        with pytest.raises(chancelab.ChancelabError, match=r"from 1 to 10|only the outline"):
+            refused()
+    assert not loading.has_run(chosen.puzzle.entry.ref)
 
 
 @pytest.mark.parametrize("puzzle", chancelab.puzzles())
