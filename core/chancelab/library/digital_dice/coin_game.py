@@ -28,8 +28,16 @@ PARAMETERS = [
     Probability("heads_prob", 0.5, 0.01, 0.99, label="Chance of heads"),
 ]
 
+
+def rounds_span(p: Params) -> tuple[int, int]:
+    """A poor player who survives the start makes for a far longer game than the mean suggests."""
+    _, middle, most = sorted(stakes(p))
+    recovered = Fraction(middle * middle * most, 2 * middle + most - 2) / decisive(p)
+    return 1, math.ceil(4.5 * math.sqrt(mean_rounds(p) * recovered)) + 3
+
+
 MEASURES = [
-    Count("rounds", "Rounds played", span=lambda p: (1, math.ceil(5 * mean_rounds(p)) + 4)),
+    Count("rounds", "Rounds played", span=rounds_span),
     YesNo("a_ruined", "A goes broke", yes="A goes broke", no="A survives"),
 ]
 

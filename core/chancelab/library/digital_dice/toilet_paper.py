@@ -27,9 +27,12 @@ PARAMETERS = [
     Probability("big_prob", 0.5, label="Share of big-choosers"),
 ]
 
-MEASURES = [
-    Count("leftover", "Sheets left over", span=lambda p: likely_span(leftovers(p.sheets, p.big_prob))),
-]
+
+def leftover_span(p: Params) -> tuple[int, int]:
+    return likely_span(leftovers(p.sheets, p.big_prob))
+
+
+MEASURES = [Count("leftover", "Sheets left over", span=leftover_span)]
 
 SWEEPS = [
     SweepPreset("Against the share of big-choosers", ("big_prob=0..1:0.025",), ("leftover",)),

@@ -166,8 +166,9 @@ def explain(facts: Facts) -> list[Page]:
             "Biased coins only slow it down",
             "Whatever the chance p of heads, each player is as likely as the others to be the odd one out. "
             "So the bias has no say in who goes broke.\n\n"
-            f"It only sets how many rounds have an odd one out: 3p(1 − p), here {short_percent(decisive(p))}. "
-            f"The game lasts {number(mean, 4)} rounds on average, and fair coins make it shortest.",
+            "It only sets how many rounds have an odd one out, which here is "
+            f"{short_percent(decisive(p))}. The game lasts {number(mean, 4)} rounds on average, and fair "
+            "coins make it shortest.",
             [
                 r"E = \frac{abc}{3p(1 - p)(a + b + c - 2)}",
                 rf"E = {tex(moves)} \div {tex(decisive(p))} {tex_result(mean)}",

@@ -80,7 +80,11 @@ class DishwasherStage(Stage):
             colour, radius = self._colour(c, worker), min(0.38 * column.w, 30)
             falling = m.step is not None and m.step.worker == worker and t < 1
             resting = piles[worker] - (falling and t >= _LANDED)
-            if p.dishes <= _MOST_PLATES:
+            if radius < 9:  # Plates this small could not be made out.
+                for level in range(resting):
+                    block = Box.around(column.cx, floor - (level + 0.5) * unit, 2 * radius, max(unit - 2, 1))
+                    c.rect(block, colour, radius=2)
+            elif p.dishes <= _MOST_PLATES:
                 for level in range(resting):
                     plate(c, column.cx, floor - (level + 0.5) * unit, radius, colour, 1)
             elif resting:
@@ -91,9 +95,9 @@ class DishwasherStage(Stage):
                 x, y = hop((side.cx, counter - 14), (column.cx, counter - 6), phase(t, 0, _HELD), 14)
                 drop, broken = phase(t, _HELD, _LANDED), phase(t, _LANDED, 1)
                 y = lerp(y, floor - (m.step.pile - 0.5) * unit, drop**2) - 5 * pulse(broken)
-                size = lerp(30, radius, ease(phase(t, 0, _HELD)))
+                size = lerp(30, max(radius, 9), ease(phase(t, 0, _HELD)))
                 plate(c, x, y, size, colour, ease_out(broken) + 2 * pulse(broken), 0.42 + 0.5 * pulse(drop))
-        self._side(c, m, side, counter, piles[0])
+        self._side(c, m, side, counter, line, piles[0])
 
     def _colour(self, c: Canvas, worker: int) -> QColor:
         return c.theme.cool if worker else c.theme.warm
@@ -114,7 +118,7 @@ class DishwasherStage(Stage):
             ink = colour if pile >= self.p.threshold else theme.ink if pile else theme.muted
             c.text(x, column.bottom - 10, str(pile), 15, ink, bold=bool(pile), room=column.w - 3)
 
-    def _side(self, c: Canvas, m: Moment, box: Box, counter: float, broken: int) -> None:
+    def _side(self, c: Canvas, m: Moment, box: Box, counter: float, line: float, broken: int) -> None:
         left = self.p.dishes - m.at - 1
         for level in range(min(left, 7)):
             plate(c, box.cx, counter - 10 - 4.5 * level, 30, c.theme.muted, tilt=0.3)
@@ -124,8 +128,6 @@ class DishwasherStage(Stage):
             named, anyone = self.measures["named_reaches"], self.measures["anyone_reaches"]
             words = "Looks clumsy" if named else "Someone else" if anyone else "In the clear"
             badge(c, box.cx, counter - 26, words, c.theme.warm if named else c.theme.good, m.ending, 13)
-        floor = box.bottom - 24
-        line = floor - self.p.threshold * min(24, (floor - counter - 44) / self.tallest)
         y = (line + box.bottom) / 2 + 6 if box.bottom - line > 84 else (counter + line) / 2 + 2
         readout(c, box.cx, y, "Suspect broke", str(broken), c.theme.warm, box.w)
 

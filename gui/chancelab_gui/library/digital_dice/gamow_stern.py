@@ -70,8 +70,9 @@ class GamowSternStage(Stage):
         arrived = m.progress(p.elevators + 1)
         y = building(c, tower, 1, p.floors, p.wait_floor, theme.good)
         height = clamp(0.86 * y.unit, 16, 54)
-        hall = tower.inset(116, 0, 14, 0)
+        hall = tower.inset(108, 0, 14, 0)
         pitch = min(hall.w / p.elevators, 96)
+        tall = min(height, 2.4 * pitch)
         radius = min(side.w / 2 - 30, side.h / 2 - 32)
         loop(c, side.cx, side.cy, radius, p)
         for number in range(p.elevators):
@@ -79,15 +80,17 @@ class GamowSternStage(Stage):
             shown = m.progress(number) if number < len(self.seen) else 0
             turns = self._turns(self.seen[number], time) if shown else 0
             level = y(1 + (p.floors - 1) * abs(1 - 2 * turns))
-            if pitch > 12 or not shown:
-                shaft(c, x, width, tower, level if shown else tower.y + 9)
+            if pitch > 12:
+                shaft(c, x, width, tower, level - tall / 2 if shown else tower.y + 9)
+            else:
+                c.line((x, tower.y + 9), (x, tower.bottom - 4), theme.ghost, 1)
             if not shown:
                 continue
             first = self.arrival is not None and self.arrival.elevator == number
             colour = theme.warm if self.seen[number].height > p.wait_floor else theme.cool
             with c.faded(1 if first else 1 - 0.65 * arrived):
                 size = pop(shown)
-                body = Box.around(x, level, (width - 4 * (pitch > 12)) * size, height * size)
+                body = Box.around(x, level, (width - 4 * (pitch > 12)) * size, tall * size)
                 car(c, body, colour, ease(arrived) * first)
                 self._lamp(c, body, pitch - width, turns > 0.5, colour)
                 token(c, *on_circle(side.cx, side.cy, radius, turns), (9 if pitch > 20 else 5) * size, colour)
@@ -120,7 +123,7 @@ STAGE = GamowSternStage
 
 def explain(facts: Facts) -> list[Page]:
     p, down = facts.p, facts.exact["going_down"]
-    above, shaft_length, lean = p.floors - p.wait_floor, p.floors - 1, tilt(p)
+    above, lean = p.floors - p.wait_floor, tilt(p)
     counts = range(1, max(12, p.elevators) + 1)
 
     def ring(c: Canvas) -> None:
@@ -135,8 +138,8 @@ def explain(facts: Facts) -> list[Page]:
             "Unroll the elevator's round trip into a loop. At a random moment it is equally likely to be "
             "anywhere on it. If it is above Gamow, it reaches him going down, whichever way it is moving "
             f"now.\n\nHe has {plural(above, 'floor')} of the shaft above him and {p.wait_floor - 1} below. "
-            "As many elevators pass him going up as going down, but the gaps between them are unequal, "
-            "and he more often arrives during a long gap.",
+            "It passes him going up as often as going down, but he is more likely to arrive during the "
+            "longer of the two gaps between its visits.",
             [
                 rf"P_1 = \frac{{{p.floors} - {p.wait_floor}}}{{{p.floors} - 1}} "
                 + tex_result(chance_down(p, 1))
@@ -148,9 +151,9 @@ def explain(facts: Facts) -> list[Page]:
             "Gamow and Stern thought that more elevators would change nothing. Knuth showed otherwise. "
             "Take the shorter arc of the loop, and an equal piece at the end of the longer. Any elevator "
             "in those beats all the rest, and is as likely to come up as down.\n\n"
-            f"Only if all n miss both, each with chance |d| = {abs(above * 2 - shaft_length)}/{shaft_length}, "
-            f"is the longer arc sure to win. With {plural(p.elevators, 'elevator')}, the first is going down "
-            f"with chance {exact_text(down)}.",
+            f"An elevator misses both with chance {abs(lean)}, and only if all of them do is the longer "
+            f"arc sure to win. With {plural(p.elevators, 'elevator')}, the first is going down with chance "
+            f"{exact_text(down)}.",
             [
                 rf"P_{{{p.elevators}}} = \frac{{1}}{{2}} {'-' if lean < 0 else '+'} \frac{{1}}{{2}} "
                 rf"\left({tex(abs(lean))}\right)^{{{p.elevators}}} " + tex_result(chance_down(p, p.elevators))

@@ -62,12 +62,17 @@ class ParkingStage(Stage):
         kerb = street.bottom - 50
         c.rect(Box(0, kerb - 8, area.w, 58), theme.faint, radius=4)
         c.rect(Box(0, kerb - 13, area.w, 7), theme.ghost, radius=2)
-        for dash in range(0, int(area.w) - 30, 44):
-            c.line((dash + 10, kerb + 38), (dash + 32, kerb + 38), theme.muted, 1.5)
-        self._houses(c, Box(0, 2, area.w, kerb - 15))
-        if m.step is not None:
-            with c.clipped(street):
-                self._cars(c, m, kerb + 8)
+        rushing = m.hurried and self.p.cars > 3 * _IN_VIEW
+        before, after = (self._along(c, max(m.at - back, 0)) for back in (2, 1))
+        passed = lerp(before, after, m.t if m.hurried else ease(m.t))
+        shift = clamp(passed - area.w / 2, 0, area.w * max(0, self.p.cars / _IN_VIEW - 1))
+        with c.clipped(street):
+            self._scenery(c, kerb, 0 if rushing else shift)
+            if rushing:  # Passing cars would only flicker, so they blur into streaks.
+                for drop, colour in ((5, theme.muted), (-1, theme.warm), (-6, theme.cool)):
+                    c.line((8, kerb + drop), (area.w - 8, kerb + drop), theme.tint(colour, 0.45), 4)
+            elif m.step is not None:
+                self._cars(c, m, kerb + 8, shift)
         self._map(c, m, foot.inset(6, 0, 270, 0))
         pairs = self.pairs[m.at + (m.t > 0.6)]
         readout(c, area.right - 196, foot.cy + 4, "Mutual pairs", f"{pairs:,}", theme.warm, 110, 28)
@@ -77,34 +82,32 @@ class ParkingStage(Stage):
             words = f"{2 * pairs:,} of {self.p.cars:,} cars are in a pair"
             badge(c, area.cx, 18, words, theme.warm, m.ending, 15)
 
-    def _houses(self, c: Canvas, box: Box) -> None:
-        for number, plot in enumerate(box.columns(*[1] * 8, gap=10)):
-            house = plot.inset(2, (0.3 + 0.2 * noise(number)) * plot.h, 2, 0)
-            roof = [(house.x - 5, house.y), (house.cx, house.y - 0.26 * plot.h), (house.right + 5, house.y)]
+    def _scenery(self, c: Canvas, kerb: float, shift: float) -> None:
+        pitch, tallest = c.area.w / 8, kerb - 15
+        for number in range(int(shift / pitch), int(shift / pitch) + 9):
+            plot = Box(number * pitch - shift, 2, pitch, tallest)
+            house = plot.inset(7, (0.3 + 0.2 * noise(number)) * tallest, 7, 0)
+            roof = [(house.x - 5, house.y), (house.cx, house.y - 0.26 * tallest), (house.right + 5, house.y)]
             c.rect(house, c.theme.field)
             c.polygon(roof, c.theme.faint)
-            for share in (0.28, 0.72):
-                c.rect(Box.around(house.x + share * house.w, house.y + 16, 15, 15), c.theme.card, radius=2)
+            for share in (0.25, 0.75):
+                x = plot.x + share * pitch
+                c.rect(Box.around(lerp(x, plot.cx, 0.25), house.y + 16, 15, 15), c.theme.card, radius=2)
+                c.line((x - 11, kerb + 38), (x + 11, kerb + 38), c.theme.muted, 1.5)
 
-    def _cars(self, c: Canvas, m: Moment, road: float) -> None:
+    def _length(self, c: Canvas) -> float:
+        return min(76, 0.62 * c.area.w / min(len(self.spots), _IN_VIEW))
+
+    def _along(self, c: Canvas, one: int) -> float:
         """The cars' lengths are added to the street, so that the gaps keep their proportions."""
-        cars, width, theme = self.p.cars, c.area.w, c.theme
-        length = min(76, 0.62 * width / min(cars, _IN_VIEW))
-        whole = width * max(1, cars / _IN_VIEW)
+        free = c.area.w * max(1, self.p.cars / _IN_VIEW) - 8 - self.p.cars * self._length(c)
+        return float(4 + self.spots[one] * free + (one + 0.5) * self._length(c))
 
-        def along(one: int) -> float:
-            return float(4 + self.spots[one] * (whole - 8 - cars * length) + (one + 0.5) * length)
-
-        followed = lerp(along(max(m.at - 2, 0)), along(max(m.at - 1, 0)), m.t if m.hurried else ease(m.t))
-        shift = clamp(followed - width / 2, 0, whole - width)
+    def _cars(self, c: Canvas, m: Moment, road: float, shift: float) -> None:
+        cars, width, length, theme = self.p.cars, c.area.w, self._length(c), c.theme
         near = range(max(0, m.at - 24), min(cars, m.at + 24))
-        rushing = m.hurried and cars > 3 * _IN_VIEW
-        if rushing:  # Passing cars would only flicker, so they blur into streaks.
-            for lift, colour in ((3, theme.muted), (9, theme.warm), (14, theme.cool)):
-                c.line((8, road - lift), (width - 8, road - lift), theme.tint(colour, 0.45), 4)
-            return
         for one in near:
-            x, delay = along(one) - shift, 0.5 * noise(one, cars)
+            x, delay = self._along(c, one) - shift, 0.5 * noise(one, cars)
             if not -length < x < width + length:
                 continue
             parked = phase(m.progress(0), delay, delay + 0.5)
@@ -116,7 +119,10 @@ class ParkingStage(Stage):
         for arrow in self.arrows[near.start : max(m.at, 0)]:
             way, mutual = arrow.nearest - arrow.car, self._paired(m, arrow.car)
             y = road - 0.52 * length - (16 if way > 0 else 3)
-            start, end = along(arrow.car) - shift + 4 * way, along(arrow.nearest) - shift - 4 * way
+            start, end = (
+                self._along(c, arrow.car) - shift + 4 * way,
+                self._along(c, arrow.nearest) - shift - 4 * way,
+            )
             if max(start, end) > 0 and min(start, end) < width:
                 colour, grown = theme.warm if mutual else theme.muted, m.progress(arrow.car + 1)
                 c.arrow((start, y), (end, y), colour, 2.4 if mutual else 1.6, 9 * way, ease(grown / 0.6))
@@ -177,7 +183,7 @@ def explain(facts: Facts) -> list[Page]:
         Page(
             "Always two thirds",
             "With n cars there are n − 3 inner gaps and two end gaps, which makes n/3 pairs on average. "
-            "The ends gain exactly what the missing gaps lose.\n\n"
+            "The better chances at the ends exactly make up for there being fewer gaps than cars.\n\n"
             "So the share of cars in a pair is the same for three cars as for a thousand. Only two cars "
             "are an exception: they have nobody else.",
             [r"\frac{2}{n} \left(1 + \frac{n - 3}{3}\right) = \frac{2}{3} \qquad (n \geq 3)"],

@@ -109,7 +109,8 @@ class PipeSmokerStage(Stage):
             theme.tint(colour, 0.4),
             colour,
         )
-        c.text(flap.cx, flap.cy, f"{SIDES[side].capitalize()} booklet", 13, bold=True)
+        name = "booklet" if self.each == 1 else f"(1 drawn for {self.each})"
+        c.text(flap.cx, flap.cy, f"{SIDES[side].capitalize()} {name}", 13, bold=True)
         c.rect(inside._replace(h=inside.h + 4), theme.tint(colour, 0.1), colour)
         rows = math.ceil(self.drawn / 20)
         across = math.ceil(self.drawn / rows)
@@ -186,8 +187,9 @@ def explain(facts: Facts) -> list[Page]:
     return [
         Page(
             f"A race to {n}",
-            f"A booklet runs out when he picks it for time number {n}. If he has picked the other j times by "
-            f"then, those j picks can fall anywhere before the last, and either booklet may be the one.\n\n"
+            f"A booklet runs out once he has picked it {plural(n, 'time')}. If he has picked the other j "
+            "times by then, those picks can fall anywhere before the last. Either booklet may be the "
+            "one.\n\n"
             f"On average the other booklet still holds {number(2 * n - empty.mean, 3)}. "
             + (
                 "Even picks do not keep the two level: the gap grows like the square root of their size."

@@ -83,6 +83,8 @@ class StevesElevatorStage(Stage):
         floor = box.inset(10, 54, 10, 6)
         places, size = pack(self.p.other_riders + 1, floor, 0.66, 104)
         drop = floor.bottom - places[-1][1] - size / 2
+        back = places[0][1] + drop + 0.3 * size  # The floor reaches back to the furthest row.
+        c.rect(Box(box.x + 2, back, box.w - 4, box.bottom - 3 - back), theme.ghost, radius=6)
         for rider in self.riders:
             come, stop = m.progress(rider.rider), self.stop_at.get(rider.floor)
             gone = 0 if stop is None else ease(phase(m.progress(stop), 0.6, 1))
@@ -95,12 +97,12 @@ class StevesElevatorStage(Stage):
             x, y = places[rider.rider]
             y = lerp(y + drop, doorway.cy + 20, gone)
             x = lerp(x, doorway.cx, gone)
-            person(c, x, y, 0.9 * size * grown, colour, str(rider.floor) if come > 0.3 else "")
+            person(c, x, y, 0.9 * size * grown, colour, str(rider.floor) if come > 0.3 and not gone else "")
             if not rider.rider and not gone and size >= 50:
                 c.text(x, y - size / 2 - 6, "Steve", 13, colour, bold=True)
         if self.measures:
             words = "Non-stop" if self.measures["nonstop"] else f"{self.measures['stops']} stops"
-            badge(c, box.cx, sign.cy, words, theme.warm, m.ending, 17)
+            badge(c, box.cx, sign.cy, words, theme.warm, phase(m.ending, 0.3, 1), 17)
 
     def _buttons(self, c: Canvas, m: Moment, box: Box) -> None:
         c.rect(box.inset(1, 2), c.theme.field, c.theme.ghost, radius=8)
@@ -129,6 +131,7 @@ def explain(facts: Facts) -> list[Page]:
     p, stops = facts.p, facts.exact["stops"]
     lower, riders = p.steve_floor - 1, p.other_riders
     missed = rf"\left({tex(Fraction(p.floors - 1, p.floors))}\right)^{{{riders}}}"
+    high = Fraction(p.floors - lower, p.floors)
     most = max(riders + 5, min(4 * p.floors, 100))
 
     def bars(c: Canvas) -> None:
@@ -154,10 +157,7 @@ def explain(facts: Facts) -> list[Page]:
             "number.\n\n"
             "For a non-stop ride, everyone must choose his floor or a higher one. Here that has chance "
             f"{exact_text(facts.exact['nonstop'])}.",
-            [
-                rf"P(\text{{non-stop}}) = \left({tex(Fraction(p.floors - lower, p.floors))}\right)^{{{riders}}} "
-                + tex_result(Fraction(p.floors - lower, p.floors) ** riders)
-            ],
+            [rf"P(\text{{non-stop}}) = \left({tex(high)}\right)^{{{riders}}} {tex_result(high**riders)}"],
             lambda c: curve_chart(
                 c,
                 [(count, float(mean_stops(p, count))) for count in range(most + 1)],

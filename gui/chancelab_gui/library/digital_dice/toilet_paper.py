@@ -122,8 +122,9 @@ class ToiletPaperStage(Stage):
         x = lerp(home, sheet.cx + (-1 if big else 1) * (sheet.w / 2 + 10), away)
         walker(c, x, feet - size / 2, size, colour, 4 * away)
         if m.t >= _TORN:
-            place = between((sheet.cx, sheet.cy + 24), (x + 0.28 * size, feet - 0.4 * size), back)
-            with c.moved(*place, -20 * back, 1 - 0.55 * back):
+            caught = ease(phase(m.t, _TORN, _TORN + 0.15))
+            place = between((sheet.cx, sheet.cy + 24), (x + 0.28 * size, feet - 0.4 * size), caught)
+            with c.moved(*place, -20 * caught, 1 - 0.55 * caught):
                 c.rect(Box.around(0, 0, sheet.w, sheet.h), _paper(c), c.theme.muted)
 
     def _walk(self, c: Canvas, m: Moment, box: Box, here: Point) -> None:
