@@ -17,8 +17,8 @@ from chancelab.wording import plural, short_percent
 
 CREDIT = "After Paul J. Nahin, Digital Dice, problem 10."
 NOTE = (
-    "The book tries every chance of rain, with one or two umbrellas at each end. "
-    "The default of 50%, and other stocks of umbrellas, are ours. After 2,000 walks, a replay shows every 25th."
+    "The book tries every chance of rain, with one or two umbrellas at each end. The default of 50%, and "
+    "other stocks of umbrellas, are ours. After 2,000 walks, a replay shows every 25th."
 )
 QUESTION = "How many walks does he take, on average, before his first soaking?"
 OPENING = "He is at home, and about to leave for the office."
