@@ -71,7 +71,7 @@ class Axis:
         """The true probability of each slot, if the solver gave a distribution."""
         if exact.cdf is not None:
             edges = self.edge + self.width * np.arange(self.bars + 1)
-            edges[0] = np.nextafter(edges[0], -np.inf)
+            edges[:-1] = np.nextafter(edges[:-1], -np.inf)  # A value on an edge belongs to the bar above.
             reached = np.clip([0.0, *(exact.cdf(float(edge)) for edge in edges), 1.0], 0.0, 1.0)
             return np.asarray(np.diff(np.maximum.accumulate(reached)), dtype=np.float64)
         if exact.distribution is None:

@@ -13,6 +13,7 @@ from chancelab.errors import TooHard
 from chancelab.exact import Exact
 from chancelab.experiments import Experiment, Statement, find_puzzle
 from chancelab.files.outline import outline
+from chancelab.files.source import Excerpt, rules_source
 from chancelab.params import Params
 from chancelab.puzzle import Puzzle
 from chancelab.replay import Replay
@@ -41,6 +42,10 @@ class Solution:
 def load(file: str) -> Puzzle:
     """The outline of the puzzle in a user's file."""
     return outline(find_puzzle(Path(file)))
+
+
+def source(ref: str) -> list[Excerpt]:
+    return rules_source(find_puzzle(ref))
 
 
 def solve(experiment: Experiment, first: str, highlights: Highlights | None) -> Iterator[Solution]:

@@ -7,14 +7,15 @@ from PySide6.QtGui import QMouseEvent
 
 from chancelab import Estimate, Run, wording
 from chancelab.measures import is_averaged
-from chancelab_gui.kit import Box, Canvas
+from chancelab_gui.kit import Box, Canvas, Scale
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import set_tip
 from chancelab_gui.widgets.surface import Surface
 
 HIDDEN = "?"
-_ROW = (15, 27)
+_ROW = (15, 25)
+_GAUGE = 54
 
 
 class Line(NamedTuple):
@@ -123,9 +124,33 @@ class Results(Surface):
         if note:
             height = c.paragraph(rest._replace(h=34), note, 12, theme.muted, align="left", top=True)
             rest = rest.inset(0, height + 6, 0, 0)
+        if rest.h - _ROW[1] * (len(others) + len(extra) + bool(others)) >= _GAUGE and not lab.hidden:
+            self._paint_gauge(c, rest._replace(h=_GAUGE - 8), headline.measure)
+            rest = rest.inset(0, _GAUGE, 0, 0)
         if others or extra:
             c.line((rest.x, rest.y), (rest.right, rest.y), theme.border, 1)
             self._paint_table(c, rest.inset(0, 3, 0, 0), others, extra)
+
+    def _paint_gauge(self, c: Canvas, box: Box, measure: str) -> None:
+        """The interval on a line, drawn to its own scale, with the exact value marked."""
+        run, theme = self.session.runner.run, c.theme
+        exact = self.session.lab.solution.exact.get(measure)
+        y = box.y + 14
+        c.line((box.x + 2, y), (box.right - 2, y), theme.faint, 4)
+        low, high = run[measure].interval if run else (0, 0)
+        if not (run and run[measure].finished and 0 < high - low < math.inf):
+            c.text(box.cx, y + 20, "The 95% interval appears here as trials come in", 12, theme.muted)
+            return
+        middle = exact.mean if exact else run[measure].mean
+        reach = max(1.3 * (high - low), 1.05 * abs(low - middle), 1.05 * abs(high - middle))
+        along = Scale(middle - reach, middle + reach, box.x, box.right)
+        c.line((along(low), y), (along(high), y), theme.tint(theme.cool, 0.4), 10)
+        c.circle(along(run[measure].mean), y, 4.5, theme.cool)
+        if exact:
+            c.line((box.cx, y - 10), (box.cx, y + 10), theme.good, 2.5)
+            held = low <= exact.mean <= high
+            words = "holds the exact value" if held else "misses, as about 1 in 20 must"
+            c.text(box.cx, y + 22, f"The interval {words}", 12, theme.muted, room=box.w)
 
     def _paint_table(self, c: Canvas, box: Box, lines: list[Line], extra: list[tuple[str, str]]) -> None:
         theme = c.theme
@@ -135,11 +160,11 @@ class Results(Surface):
         cells = [(line.estimate, line.interval, line.exact) for line in lines]
         # Widths move in steps, so that the columns stand still while digits come and go.
         widths = [max(c.text_width(row[at], size - (at == 1)) for row in [heads, *cells]) for at in range(3)]
-        widths = [12 * (width // 12 + 1) + 4 for width in widths]
+        widths = [12 * (width // 12 + 1) + 10 for width in widths]
         if box.w - sum(widths) < min(100, max((c.text_width(line.label, size) for line in lines), default=0)):
             cells = [(line.estimate, line.reach, line.exact) for line in lines]
             heads = ("simulated", "95%", "exact")
-            widths[1] = 12 * (max(c.text_width(row[1], size - 1) for row in [heads, *cells]) // 12 + 1) + 4
+            widths[1] = 12 * (max(c.text_width(row[1], size - 1) for row in [heads, *cells]) // 12 + 1) + 10
         rights = (box.right - widths[2] - widths[1], box.right - widths[2], box.right)
         y = box.y + pitch / 2
         if lines:

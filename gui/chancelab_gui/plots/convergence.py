@@ -58,7 +58,7 @@ class ConvergencePlot(Plot):
         ends = [curve.trials[-1] for curve in (data.points, data.ghost) if curve and len(curve.trials)]
         last = math.log10(max([100, *ends]))
         # The first nine trials slide out of view as the run grows.
-        span = (clamp(last - 2), last)
+        span = (clamp(last - 2), last + 0.02)
         low, high = self._y_range()
         text = percent_tick if data.is_chance else value_text
         known = data.points is not None or data.exact is not None

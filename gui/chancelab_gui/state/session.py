@@ -40,7 +40,7 @@ class Session(QObject):
         return self.runner.settled and not waiting and not self.player.moving
 
     def find_puzzle(self, ref: str, then: Callable[[Puzzle], object]) -> None:
-        """Call `then` with a built-in puzzle at once, or with a file's outline once a worker has run the file.
+        """Call `then` with a built-in puzzle at once, or with a file's outline once a worker has run it.
 
         What goes wrong, in `then` too, becomes a notice.
         """

@@ -1,0 +1,333 @@
+"""A sweep: exact curves with simulated points, or a heat map."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from chancelab import wording
+from chancelab.axis import value_text
+from chancelab.sweep import At, Range, Series, SweepResult
+from chancelab_gui.kit import Box, Canvas, Point, clamp, percent_tick, ticks, translucent
+from chancelab_gui.kit.heat import heat_ink, heat_key, heat_map
+from chancelab_gui.plots.base import Plot, Ticks, left_margin, tick_width
+
+_MOST_CURVES = 24
+_MOST_MARKERS = 400
+_NAME_ROOM = 150
+
+
+class Curve(NamedTuple):
+    """`second` is the curve's index in the second range, as the end of an `At`."""
+
+    name: str
+    measure: str
+    second: At
+    xs: NDArray[np.float64]
+    series: Series
+
+
+@dataclass(frozen=True)
+class SweepData:
+    """`here` is the current experiment's place along the first range. `ghost` holds pinned curves."""
+
+    result: SweepResult | None = None
+    measures: tuple[str, ...] = ()
+    here: float | None = None
+    ghost: tuple[Curve, ...] = ()
+    hint: str = ""
+
+    @property
+    def is_map(self) -> bool:
+        sweep = self.result and self.result.sweep
+        return bool(sweep and (sweep.kind == "heatmap" or math.prod(sweep.shape[1:]) > _MOST_CURVES // 2))
+
+    @property
+    def is_chance(self) -> bool:
+        shown = self.measures[:1] if self.is_map else self.measures
+        return self.result is not None and set(shown) <= self.result.sweep.chances
+
+    def curves(self) -> list[Curve]:
+        if self.result is None or self.is_map:
+            return []
+        sweep, curves = self.result.sweep, []
+        xs = np.array(sweep.ranges[0].positions)
+        for measure in self.measures:
+            for second in np.ndindex(*sweep.shape[1:]):
+                names = [sweep.labels[measure]] if len(self.measures) > 1 or not second else []
+                names += [_setting(sweep.ranges[1], index) for index in second]
+                series = Series(*(values[(slice(None), *second)] for values in self.result.series[measure]))
+                curves.append(Curve(", ".join(names), measure, second, xs, series))
+        return curves[:_MOST_CURVES]
+
+
+def _setting(each: Range, index: int) -> str:
+    return f"{', '.join(each.names)} = {each.labels[index]}" if each.numeric else each.labels[index]
+
+
+def _cell_ticks(each: Range, length: float, room: float | None = None) -> Ticks:
+    """Labels for cells at 0, 1, 2 …, at round values where there is no room for all."""
+    room = room or max(map(tick_width, each.labels)) + 14
+    if len(each) * room <= length or not each.numeric or each.listed:
+        return list(enumerate(each.labels))[:: math.ceil(len(each) * room / max(length, 1))]
+    round_values = set(np.round(ticks(each.positions[0], each.positions[-1], length / room / 1.3), 10))
+    chosen = [(i, each.labels[i]) for i, at in enumerate(each.positions) if round(at, 10) in round_values]
+    return (
+        chosen if len(chosen) > 1 else list(enumerate(each.labels))[:: math.ceil(len(each) * room / length)]
+    )
+
+
+class SweepPlot(Plot):
+    picked = Signal(object)
+    """A point was clicked, or chosen by keyboard. Carries its `At` in a list."""
+
+    data = SweepData()
+    _curves: tuple[Curve, ...] = ()
+    _cursor: At | None = None
+
+    def __init__(self, parent: QWidget | None = None, interactive: bool = True) -> None:
+        super().__init__(parent)
+        self._interactive = interactive
+        self.setAccessibleName("Sweep plot")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if interactive else Qt.FocusPolicy.NoFocus)
+
+    def show_data(self, data: SweepData) -> None:
+        if data.result is not self.data.result:
+            self._cursor = None
+        self.data, self._curves = data, tuple(data.curves())
+        self.refresh()
+
+    def _text(self, value: float) -> str:
+        return percent_tick(value) if self.data.is_chance else value_text(value)
+
+    def lay_out(self) -> None:
+        if self.data.result is None:
+            self.set_axes((0, 1), (0, 1), [], [], (20, 24, 20, 24))
+            return
+        first, *others = self.data.result.sweep.ranges
+        height = self.area.h - 72
+        if self.data.is_map:
+            y_ticks = _cell_ticks(others[0], height, 22)
+            left = left_margin(y_ticks) + 16
+            x_ticks = _cell_ticks(first, self.area.w - left - 96)
+            self.set_axes(
+                (-0.5, len(first) - 0.5), (-0.5, len(others[0]) - 0.5), x_ticks, y_ticks, (left, 28, 96, 44)
+            )
+            return
+        low, high = self._y_range()
+        y_ticks = [(value, self._text(value)) for value in ticks(low, high, height / 44)]
+        left = left_margin(y_ticks)
+        names = [tick_width(curve.name) + 26 for curve in self._curves] if len(self._curves) > 1 else [0]
+        right = clamp(max(names), 26, _NAME_ROOM + 26)
+        start, end = min(first.positions), max(first.positions)
+        pad = 0.025 * (end - start) if first.numeric and end > start else 0.5
+        width = self.area.w - left - right
+        if first.numeric:
+            whole = all(isinstance(value, int) for value in first.values)
+            x_ticks = [
+                (value, value_text(value)) for value in ticks(start, end, width / 70, whole) if end > start
+            ]
+        else:
+            x_ticks = _cell_ticks(first, width)
+        x_ticks = x_ticks or [(start, first.labels[0])]
+        self.set_axes((start - pad, end + pad), (low, high), x_ticks, y_ticks, (left, 28, right, 44))
+
+    def _y_range(self) -> Point:
+        arrays = [values for curve in (*self._curves, *self.data.ghost) for values in curve.series]
+        values = np.concatenate([*arrays, []])
+        values = values[np.isfinite(values)]
+        low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+        low = 0.0 if 0 <= low < 0.6 * high else low
+        pad = 0.06 * (high - low) if high - low > 1e-9 * abs(high) else abs(high) / 10 or 1
+        return low - pad * bool(low), min(high + pad, 1.02) if self.data.is_chance else high + pad
+
+    def paint_marks(self, c: Canvas) -> None:
+        result, plot = self.data.result, self.plot
+        if result is None:
+            self.paint_hint(c, self.data.hint)
+            return
+        sweep = result.sweep
+        c.text(plot.cx, plot.bottom + 33, sweep.ranges[0].title, 12, c.theme.muted, room=plot.w)
+        if self.data.is_map:
+            key = self._paint_map(c, result)
+        else:
+            key = self._paint_curves(c, result)
+        key += ["click a point to open it"] * self._interactive
+        taken = c.text(
+            c.area.right - 20, 11, "     ".join(key), 12, c.theme.muted, align="right", room=plot.w
+        )
+        if len(self._curves) < 2:
+            name = sweep.labels[self.data.measures[0]]
+            c.text(
+                plot.x, 11, name, 12, bold=True, align="left", room=max(c.area.right - 40 - taken - plot.x, 1)
+            )
+        if (at := self._pointed()) is not None:
+            self._paint_pointed(c, result, at)
+
+    def _paint_map(self, c: Canvas, result: SweepResult) -> list[str]:
+        series, plot = result.series[self.data.measures[0]], self.plot
+        values = series.best
+        known = values[np.isfinite(values)]
+        low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+        shares = (values - low) / (high - low or 1)
+        c.rect(plot, c.theme.field)
+        heat_map(c, plot, shares)
+        heat_key(c, Box(plot.right + 14, plot.y, 78, plot.h), low, high, self._text)
+        with c.moved(14, plot.cy, -90):
+            c.text(0, 0, result.sweep.ranges[1].title, 12, c.theme.muted, room=plot.h)
+        if self.x.unit >= 44 and self.y.unit >= 17 and values.size <= 256:
+            for x, y in np.argwhere(np.isfinite(values)).tolist():
+                point = result.points[x, y]
+                exact = point.exact.get(self.data.measures[0])
+                if self.data.is_chance:
+                    words = wording.percent(values[x, y], exact.complement if exact else None, 0)
+                else:
+                    words = wording.number(values[x, y], 3)
+                c.text(self.x(x), self.y(y), words, 11, heat_ink(shares[x, y]), room=self.x.unit - 4)
+        simulated = np.isnan(series.exact) & ~np.isnan(series.mean)
+        return ["colours: " + ("simulated where no exact value is known" if simulated.any() else "exact")]
+
+    def _paint_curves(self, c: Canvas, result: SweepResult) -> list[str]:
+        plot, theme, joined = self.plot, c.theme, result.sweep.ranges[0].numeric
+        if self.data.here is not None and self.x.low <= self.data.here <= self.x.high:
+            c.line(
+                (self.x(self.data.here), plot.y),
+                (self.x(self.data.here), plot.bottom),
+                theme.ghost,
+                1.2,
+                True,
+            )
+        with c.clipped(plot.inset(-6, -6)):
+            for curve in self.data.ghost:
+                self._paint_line(
+                    c, curve, curve.series.best, translucent(theme.muted, 0.7), joined, dashed=True
+                )
+        ends = []
+        for index, curve in enumerate(self._curves):
+            colour = theme.series(index)
+            self._paint_line(
+                c, curve, curve.series.exact, colour if len(self._curves) > 1 else theme.good, joined
+            )
+            every = math.ceil(len(curve.xs) * len(self._curves) / _MOST_MARKERS)
+            for x, mean, low, high in list(zip(curve.xs, *curve.series[1:], strict=True))[::every]:
+                if not math.isnan(mean):
+                    top, bottom = (self.y(clamp(end, self.y.low, self.y.high)) for end in (high, low))
+                    c.line((self.x(x), top), (self.x(x), bottom), colour, 1.4)
+                    c.circle(
+                        self.x(x),
+                        self.y(mean),
+                        clamp(plot.w * every / len(curve.xs) / 4, 2, 3.8),
+                        colour,
+                        theme.card,
+                        1,
+                    )
+            known = curve.series.best[np.argsort(curve.xs)]
+            if len(self._curves) > 1 and np.isfinite(known).any():
+                ends.append((self.y(known[np.isfinite(known)][-1]), curve.name, colour))
+        self._paint_names(c, ends)
+        key = ["lines: exact"] * any(np.isfinite(curve.series.exact).any() for curve in self._curves)
+        key += ["points: simulated, with 95% intervals"] * bool(result.sweep.trials)
+        return key + ["dashes: pinned"] * bool(self.data.ghost)
+
+    def _paint_line(
+        self,
+        c: Canvas,
+        curve: Curve,
+        values: NDArray[np.float64],
+        colour: QColor,
+        joined: bool,
+        dashed: bool = False,
+    ) -> None:
+        order = [index for index in np.argsort(curve.xs) if math.isfinite(values[index])]
+        order = [*order[:-1][:: max(1, len(order) // 300)], *order[-1:]]
+        points = [(self.x(curve.xs[index]), self.y(values[index])) for index in order]
+        if joined and len(points) > 1:
+            c.polyline(points, colour, 1.5 if dashed else 2.2, dashed)
+            return
+        for x, y in points:
+            c.line((x - 16, y), (x + 16, y), colour, 2.2, dashed)
+
+    def _paint_names(self, c: Canvas, ends: list[tuple[float, str, QColor]]) -> None:
+        """Each curve is named at its end, with the names pushed apart."""
+        ends.sort(key=lambda end: end[0])
+        places: list[float] = []
+        for y, _, _ in ends:
+            places.append(max(y, places[-1] + 15) if places else y)
+        limit = self.plot.bottom - 4
+        for index in reversed(range(len(ends))):
+            y, name, colour = ends[index]
+            limit = min(places[index], limit)
+            c.line((self.plot.right - 4, y), (self.plot.right + 7, limit), translucent(colour, 0.6), 1)
+            c.text(self.plot.right + 10, limit, name, 12, colour, align="left", room=_NAME_ROOM + 8)
+            limit -= 15
+
+    def _pointed(self) -> At | None:
+        result, plot = self.data.result, self.plot
+        if result is None or self.pointer is None:
+            return self._cursor if self.hasFocus() else None
+        if not (plot.x <= self.pointer[0] <= plot.right and plot.y <= self.pointer[1] <= plot.bottom):
+            return None
+        x, y = self.value_at(self.pointer)
+        if self.data.is_map:
+            return tuple(
+                int(clamp(round(v), 0, n - 1)) for v, n in zip((x, y), result.sweep.shape, strict=True)
+            )
+        index = int(np.abs(self._curves[0].xs - x).argmin())
+        nearest = min(
+            self._curves, key=lambda curve: np.nan_to_num(abs(curve.series.best[index] - y), nan=math.inf)
+        )
+        return (index, *nearest.second)
+
+    def describe(self, at: At) -> list[str]:
+        assert self.data.result
+        sweep, point = self.data.result.sweep, self.data.result.points[at]
+        lines = ["; ".join(_setting(each, index) for each, index in zip(sweep.ranges, at, strict=True))]
+        for measure in self.data.measures[: 1 if self.data.is_map else None]:
+            found = [f"exact {wording.exact_text(point.exact[measure])}"] if measure in point.exact else []
+            if sample := point.estimates.get(measure):
+                found.append(f"simulated {wording.estimate_text(sample)} ({wording.interval_text(sample)})")
+            lines.append(f"{sweep.labels[measure]}: {', '.join(found) or point.reason(measure)[:90] or '…'}")
+        return lines + [f"{point.unfinished:,} trials unfinished"] * bool(point.unfinished)
+
+    def _paint_pointed(self, c: Canvas, result: SweepResult, at: At) -> None:
+        if self.data.is_map:
+            x = self.x(at[0])
+            cell = Box.around(x, self.y(at[1]), self.x.unit, self.y.unit)
+            c.rect(cell, None, c.theme.card, 4)
+            c.rect(cell, None, c.theme.ink, 1.6)
+        else:
+            x = self.x(result.sweep.ranges[0].positions[at[0]])
+            for curve in self._curves:
+                if curve.second == at[1:] and math.isfinite(value := curve.series.best[at[0]]):
+                    c.circle(x, self.y(value), 7, None, c.theme.ink, 1.6)
+        self.paint_readout(c, x, self.describe(at))
+
+    def clicked(self, point: Point) -> None:
+        self.pointer = point
+        self._pick()
+
+    def _pick(self) -> None:
+        if self._interactive and (at := self._pointed()) is not None:
+            self.picked.emit(list(at))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = Qt.Key
+        moves = {keys.Key_Left: (-1, 0), keys.Key_Right: (1, 0), keys.Key_Down: (0, -1), keys.Key_Up: (0, 1)}
+        if self.data.result and (move := moves.get(keys(event.key()))):
+            shape = self.data.result.sweep.shape
+            start = self._cursor or tuple(-step for step in move)
+            self.pointer, self._cursor = (
+                None,
+                tuple((start[i] + move[i]) % size for i, size in enumerate(shape)),
+            )
+            self.setAccessibleDescription(". ".join(self.describe(self._cursor)))
+            self.refresh()
+        elif event.key() in (keys.Key_Return, keys.Key_Enter, keys.Key_Space):
+            self._pick()
+        else:
+            event.ignore()

@@ -1,0 +1,1 @@
+"""The Sweep tab: how the answer depends on one or two parameters."""
