@@ -1,6 +1,7 @@
 """What each puzzle's stage must provide."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from chancelab import Params, Replay
@@ -40,6 +41,20 @@ class Moment(NamedTuple):
         return clamp(self.at + self.t - index)
 
 
+class Poster(NamedTuple):
+    """What a stage's thumbnail in the gallery shows.
+
+    Attributes:
+        at: The share of the trial's steps that are done.
+        crop: The left, top, right and bottom of the part to show, as shares of the area.
+        params: Values that make a better small picture than the defaults do.
+    """
+
+    at: float = 1.0
+    crop: tuple[float, float, float, float] = (0, 0, 1, 1)
+    params: Mapping[str, Any] = {}
+
+
 class Stage:
     """One trial's picture. Work out what is costly in `prepare`; `paint` runs for every frame.
 
@@ -52,6 +67,8 @@ class Stage:
 
     answers_shown = True
     """False while the class is guessing. Draw nothing then that gives the exact answer away."""
+
+    poster = Poster()
 
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
