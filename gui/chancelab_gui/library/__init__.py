@@ -25,5 +25,9 @@ def part(puzzle: Puzzle, name: str) -> Any:
 
 
 def stage_class(puzzle: Puzzle) -> type[Stage]:
+    if not puzzle.entry.built_in:
+        from chancelab_gui.stage.general import general_stage
+
+        return general_stage(puzzle)
     stage: type[Stage] = part(puzzle, "STAGE")
     return stage
