@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import Qt
-
 from chancelab_gui.kit import Canvas
 
 if TYPE_CHECKING:
     from chancelab.tables import Table
+    from chancelab_gui.stage.scene import Scene
 
 
 class Figure(NamedTuple):
@@ -20,6 +19,8 @@ class Figure(NamedTuple):
         title: The title that an export starts with. `paint` does not draw it.
         size: A good width and height, in the units of the canvas.
         paint: Fills the canvas's area, on whatever ground is there, in the canvas's theme.
+        note: A line of small print under the title, such as the parameters.
+        scene: The trial that it shows one step of, for animations and numbered steps.
     """
 
     view: str
@@ -28,6 +29,8 @@ class Figure(NamedTuple):
     size: tuple[int, int] = (800, 420)
     paint: Callable[[Canvas], None] | None = None
     table: "Callable[[], Table] | None" = None
+    note: str = ""
+    scene: "Scene | None" = None
 
 
 def plot_painter(build: Callable[[], Any], data: object) -> Callable[[Canvas], None]:
@@ -35,12 +38,12 @@ def plot_painter(build: Callable[[], Any], data: object) -> Callable[[Canvas], N
 
     def paint(c: Canvas) -> None:
         plot = build()
-        plot.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         try:
-            plot.set_look(c.theme, transparent=True)
+            plot.set_look(c.theme)
             plot.show_data(data)
-            plot.paint_onto(c.painter, c.area)
+            plot.paint_onto(c)
         finally:
             plot.close()
+            plot.deleteLater()
 
     return paint

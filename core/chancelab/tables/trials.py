@@ -1,8 +1,9 @@
 """One CSV row per trial, for homework."""
 
 import csv
+import io
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
 
@@ -18,6 +19,32 @@ MAX_TRIAL_ROWS = 1_000_000
 _PROGRESS_SECONDS = 0.05
 
 
+def parse_rows(trials: object) -> int:
+    return parse_whole(trials, "For one row per trial, the number of trials", 1, MAX_TRIAL_ROWS)
+
+
+def trial_rows(experiment: Experiment, seed: int, trials: int) -> Iterator[tuple[int, bytes]]:
+    """The CSV file of `save_trials` piece by piece, each piece with the number of rows done."""
+    seed, trials = parse_seed(seed), parse_rows(trials)
+    measures = experiment.puzzle.measures
+    header = ["trial", *(measure.name for measure in measures)]
+    words = {m.name: list(map(spreadsheet_text, m.names)) for m in measures if isinstance(m, Category)}
+    encoding = spreadsheet_encoding("".join(header + [word for each in words.values() for word in each]))
+    text, due = io.StringIO(), 0.0
+    writer = csv.writer(text)
+    writer.writerow(header)
+    for number in range(1, trials + 1):
+        outcome = experiment.outcome(seed, number)
+        if outcome:
+            outcome |= {name: each[outcome[name]] for name, each in words.items()}
+        writer.writerow([number, *(outcome.get(measure.name) for measure in measures)])
+        if number == trials or time.monotonic() >= due:
+            yield number, text.getvalue().encode(encoding)
+            text.seek(0)
+            text.truncate()
+            encoding, due = "utf-8", time.monotonic() + _PROGRESS_SECONDS
+
+
 def save_trials(
     experiment: Experiment,
     seed: int,
@@ -29,21 +56,8 @@ def save_trials(
 
     `progress` is called now and then with the rows done, and may raise to cancel, which leaves no file.
     """
-    seed = parse_seed(seed)
-    trials = parse_whole(trials, "For one row per trial, the number of trials", 1, MAX_TRIAL_ROWS)
-    measures = experiment.puzzle.measures
-    header = ["trial", *(measure.name for measure in measures)]
-    words = {m.name: list(map(spreadsheet_text, m.names)) for m in measures if isinstance(m, Category)}
-    encoding = spreadsheet_encoding("".join(header + [word for each in words.values() for word in each]))
-    due = 0.0
-    with replacing(Path(path)) as draft, draft.open("w", encoding=encoding, newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(header)
-        for number in range(1, trials + 1):
-            outcome = experiment.outcome(seed, number)
-            if outcome:
-                outcome |= {name: each[outcome[name]] for name, each in words.items()}
-            writer.writerow([number, *(outcome.get(measure.name) for measure in measures)])
-            if progress and (number == trials or time.monotonic() >= due):
-                progress(number)
-                due = time.monotonic() + _PROGRESS_SECONDS
+    with replacing(Path(path)) as draft, draft.open("wb") as file:
+        for done, piece in trial_rows(experiment, seed, trials):
+            file.write(piece)
+            if progress:
+                progress(done)

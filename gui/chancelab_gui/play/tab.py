@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QGridLayout
 
+from chancelab_gui.figure import Figure
 from chancelab_gui.play.flight import Flight
 from chancelab_gui.play.plot_cards import ConvergenceCard, HistogramCard
 from chancelab_gui.play.results import Results
@@ -36,3 +37,8 @@ class PlayTab(Tab):
         grid.setRowStretch(1, 5)
         self.flight = Flight(session, self.stage, self.histogram.plot, self)
         self.setFocusProxy(self.stage)
+
+    def figures(self) -> list[Figure]:
+        from chancelab_gui.play.figures import play_figures
+
+        return play_figures(self.session)

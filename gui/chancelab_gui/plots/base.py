@@ -10,7 +10,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QApplication, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from chancelab_gui.kit import Box, Canvas, Point, Scale, clamp
 from chancelab_gui.theme import Theme, font, load_theme, metrics
@@ -49,6 +49,7 @@ class Plot(pg.GraphicsView):
         self.pointer: Point | None = None
         self.plot = Box(0, 0, 1, 1)
         self.x = self.y = Scale(0, 1, 0, 1)
+        self._x_ticks: Ticks = ()
         self._y_ticks: Ticks = ()
         self._shown_ticks: dict[str, Any] = {}
         self._item = pg.PlotItem(enableMenu=False)
@@ -105,7 +106,7 @@ class Plot(pg.GraphicsView):
         left, top, right, bottom = margins
         self.plot = self.area.inset(left, top, right, bottom)
         self.x, self.y = Scale(*x, self.plot.x, self.plot.right), Scale(*y, self.plot.bottom, self.plot.y)
-        self._y_ticks, zoom = y_ticks, self.zoom
+        self._x_ticks, self._y_ticks, zoom = x_ticks, y_ticks, self.zoom
         shape = (tuple(margins), zoom)
         if self._shown_ticks.get("shape") != shape:
             self._shown_ticks["shape"] = shape
@@ -124,24 +125,31 @@ class Plot(pg.GraphicsView):
     def paint_scene(self, painter: QPainter) -> None:
         painter.save()
         painter.scale(self.zoom, self.zoom)
-        c = Canvas(painter, self.area, self.theme)
+        self._paint_plot(Canvas(painter, self.area, self.theme))
+        painter.restore()
+
+    def _paint_plot(self, c: Canvas) -> None:
         for value, _ in self._y_ticks:
             c.line((self.plot.x, self.y(value)), (self.plot.right, self.y(value)), self.theme.faint, 1)
         self.paint_marks(c)
-        painter.restore()
 
-    def paint_onto(self, painter: QPainter, box: Box) -> None:
-        """Draw this plot, which must not be on screen, at the size of `box` in the painter's units."""
-        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        self.resize(round(box.w), round(box.h))
-        self.show()
-        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        self.refresh()
-        self._item.layout.activate()
-        self.scene().prepareForPaint()
-        source = QRectF(0, 0, self.width(), self.height())
-        self.scene().render(painter, QRectF(*box), source, Qt.AspectRatioMode.IgnoreAspectRatio)
-        self.hide()
+    def paint_onto(self, c: Canvas) -> None:
+        """Fill the canvas's area with this plot, which must not be on screen.
+
+        The ticks' labels are drawn here too: pyqtgraph's axes scale with the device's resolution,
+        and so part from the marks in an SVG or a PDF.
+        """
+        self.resize(round(c.area.w), round(c.area.h))
+        self.lay_out()
+        with c.moved(c.area.x, c.area.y):
+            own, plot = Canvas(c.painter, self.area, self.theme, c.audit), self.plot
+            for value, text in self._x_ticks:
+                if plot.x - 0.5 <= self.x(value) <= plot.right + 0.5:
+                    own.text(self.x(value), plot.bottom + 13, text, TICK_SIZE, self.theme.muted)
+            for value, text in self._y_ticks:
+                if plot.y - 0.5 <= self.y(value) <= plot.bottom + 0.5:
+                    own.text(plot.x - 7, self.y(value), text, TICK_SIZE, self.theme.muted, align="right")
+            self._paint_plot(own)
 
     def paint_hint(self, c: Canvas, words: str, at: float = 0.5) -> None:
         """Words in an empty plot, `at` a share of its height from the top."""

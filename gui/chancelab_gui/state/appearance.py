@@ -1,5 +1,8 @@
 """The theme in use, and whether things move."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
@@ -15,6 +18,7 @@ class Appearance(QObject):
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
         self._settings = settings
+        self._borrowed: Theme | None = None
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
 
     @property
@@ -25,6 +29,8 @@ class Appearance(QObject):
 
     @property
     def theme(self) -> Theme:
+        if self._borrowed:
+            return self._borrowed
         if self.choice != SYSTEM:
             return load_theme(self.choice)
         return load_theme(
@@ -38,6 +44,20 @@ class Appearance(QObject):
     def choose(self, name: str) -> None:
         self._settings.set("theme", name)
         self.changed.emit()
+
+    @contextmanager
+    def borrowing(self, theme: Theme) -> Iterator[None]:
+        """Wear another theme for a moment, leaving the user's choice alone."""
+        if theme is self.theme:
+            yield
+            return
+        self._borrowed = theme
+        try:
+            self.changed.emit()
+            yield
+        finally:
+            self._borrowed = None
+            self.changed.emit()
 
     def reduce_motion(self, reduced: bool) -> None:
         self._settings.set("reduced_motion", reduced)

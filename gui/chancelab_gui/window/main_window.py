@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from chancelab import catalogue
 from chancelab_gui.assets import resource
+from chancelab_gui.export.menus import ExportMenus
 from chancelab_gui.gallery.opener import GalleryOpener
 from chancelab_gui.play.tab import PlayTab
 from chancelab_gui.state.session import Session
@@ -45,6 +46,7 @@ class MainWindow(QMainWindow):
         self.centralWidget().setLayout(self.body)
         self.banner = Banner(session.notices, self)
         self._add_commands()
+        self.export = ExportMenus(self)
         GalleryOpener(self, session, self.commands, self.sidebar.library)
         self.sidebar.library.offer(list(catalogue.entries().values()))
         self.sidebar.library.chosen.connect(self.open_puzzle)

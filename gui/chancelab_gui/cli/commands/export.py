@@ -1,0 +1,200 @@
+"""`chancelab export`: figures, animations and tables, with no display."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from chancelab_gui.cli import options
+
+if TYPE_CHECKING:
+    from chancelab import Puzzle
+    from chancelab.lessons import Slide, View
+    from chancelab_gui.export.options import Options
+
+_DEFAULT_TRIALS = 10_000
+_PROGRESS_STEPS = 1000
+_LOOKS = ("light", "dark", "transparent", "transparent-dark")
+_Given = dict[str, Any]
+
+
+@click.command("export")
+@click.argument("source", metavar="PUZZLE|FILE")
+@click.argument("settings", nargs=-1, metavar="[NAME=VALUE]...")
+@click.option(
+    "-o",
+    "--output",
+    "path",
+    metavar="FILE",
+    type=Path,
+    required=True,
+    help="Its extension is the format: .png, .svg, .pdf, .gif, .csv, .tsv, .json, .md or .tex.",
+)
+@click.option(
+    "--view",
+    default="",
+    metavar="VIEW",
+    help="window, stage, histogram, convergence, results, trials, explain, sweep, or a puzzle's own.",
+)
+@options.seed_option(None)
+@options.trials_option(None, low=0, help=f"Trials in the tally; {_DEFAULT_TRIALS:,} by default.")
+@options.trial_option(None)
+@click.option("--step", metavar="N|end", help="How many steps of the trial have been played; all by default.")
+@click.option("--measure", metavar="MEASURE", help="The measure in the plots.")
+@click.option("--log/--no-log", default=None, help="A log scale for the histogram.")
+@click.option("--cumulative/--no-cumulative", default=None, help="A cumulative histogram.")
+@click.option("--page", metavar="N", help="The step of Explain.")
+@click.option(
+    "--sweep", metavar="RANGE", multiple=True, help="A range such as life=1..10. May be given twice."
+)
+@click.option(
+    "--sweep-measure", metavar="MEASURE", multiple=True, help="What the sweep shows. May be repeated."
+)
+@click.option(
+    "--sweep-trials", type=options.Parsed("parse_trials", low=0), help="Trials at each point of a sweep."
+)
+@click.option("--tab", metavar="TAB", help="The tab in sight in a picture of the window.")
+@click.option(
+    "--hide/--reveal", "hidden", default=None, help="Hide the answer, or reveal one that a lesson hides."
+)
+@click.option("--guess", default="", metavar="TEXT", help="The class's guess, shown beside the results.")
+@click.option("--size", metavar="WxH", help="In pixels, such as 1920x1080, or a width alone.")
+@click.option("--theme", type=click.Choice(_LOOKS, case_sensitive=False), default="light", show_default=True)
+@click.option("--title", metavar="TEXT", help="In place of the usual title; --title= for none.")
+@click.option("--frames", is_flag=True, help="One numbered picture for each step of the trial.")
+@click.option("--per-trial", is_flag=True, help="One CSV row for each trial; the same as --view trials.")
+@click.option("--experiment", metavar="N", help="Which experiment of a lesson; the first by default.")
+@click.option(
+    "--run-puzzle-file", is_flag=True, help="Allow a lesson or image to run the puzzle file it names."
+)
+def command(source: str, settings: tuple[str, ...], path: Path, **given: Any) -> None:
+    """Save a picture, an animation or a table.
+
+    FILE is a lesson or an exported image. Options and parameters override what it holds.
+
+    \b
+    Example: chancelab export risk --seed 7 --view histogram -o risk.svg
+    """
+    from chancelab.saving import check_writable
+    from chancelab_gui.cli import output
+    from chancelab_gui.display import start_qt
+
+    wanted = _options(path, given)
+    check_writable(path)
+    saved = _saved_slide(source, given)
+    ref = saved.puzzle if saved else _typed_ref(source)
+    start_qt(headless=True)
+    from chancelab_gui.export.offscreen import studio
+
+    with studio(ref) as off_screen:
+        slide, view = _plan(off_screen.puzzle, saved, settings, wanted, given)
+        if wanted.title is None and slide.title and view != "window":
+            wanted = wanted._replace(title=slide.title[:200])
+        with output.progress_bar(_PROGRESS_STEPS, unit="") as bar:
+
+            def progress(share: float) -> None:
+                bar(int(share * _PROGRESS_STEPS))
+
+            subject = off_screen.set_up(slide, view, wanted, given["guess"], progress)
+            off_screen.save(subject, wanted, path, progress)
+
+
+def _options(path: Path, given: _Given) -> "Options":
+    from chancelab_gui.export.options import Options, check_options, parse_size, parse_title, suffix_of
+
+    width, height = (None, None) if given["size"] is None else parse_size(given["size"])
+    title = None if given["title"] is None else parse_title(given["title"])
+    wanted = Options(suffix_of(path), width, height, given["theme"], title, given["frames"])
+    check_options(wanted)
+    return wanted
+
+
+def _typed_ref(source: str) -> str:
+    from chancelab.files.loading import typed_ref
+
+    return typed_ref(source)
+
+
+def _saved_slide(source: str, given: _Given) -> "Slide | None":
+    """The experiment in a lesson or an image, or None if `source` names a puzzle."""
+    from chancelab import InputError, lessons
+    from chancelab.files.loading import is_puzzle_file
+    from chancelab.parsing import parse_whole
+    from chancelab_gui.cli.terminal import printable
+
+    if is_puzzle_file(source) or not Path(source).suffix:
+        if given["experiment"] is not None:
+            raise InputError(f"--experiment picks from a lesson, and {source} is a puzzle.")
+        return None
+    slides = lessons.open_any(source).slides
+    if not slides:
+        raise InputError(f"{source} holds no experiment.")
+    slide = slides[parse_whole(given["experiment"] or 1, "The experiment", 1, len(slides)) - 1]
+    if slide.is_file and not given["run_puzzle_file"]:
+        warning = f"{source} needs the puzzle file {slide.puzzle}, which is a Python program."
+        at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+        if not (at_terminal and click.confirm(printable(f"{warning} Run it?", sys.stderr), err=True)):
+            raise InputError(f"{warning} If you trust it, add --run-puzzle-file.")
+    return slide
+
+
+def _plan(
+    puzzle: "Puzzle", saved: "Slide | None", settings: tuple[str, ...], wanted: "Options", given: _Given
+) -> tuple["Slide", str]:
+    """The slide to show, and the view to export. No view means the main figure of the slide's tab."""
+    from chancelab import Experiment
+    from chancelab.lessons import Slide
+    from chancelab.parsing import normal_name, parse_whole
+    from chancelab.replay import MAX_STEPS
+    from chancelab.sweep import is_range
+    from chancelab_gui.export.offscreen import tab_for
+
+    ranges = [setting for setting in settings if is_range(puzzle, setting)]
+    fixed = options.split_settings(setting for setting in settings if setting not in ranges)
+    experiment = Experiment(puzzle, saved.params).changed(**fixed) if saved else Experiment(puzzle, fixed)
+    given = given | {"sweep": (*ranges, *given["sweep"])}
+    slide = replace(saved or Slide(puzzle.entry.ref, trials=_DEFAULT_TRIALS), params=experiment.params)
+
+    view = "trials" if given["per_trial"] else normal_name(given["view"])
+    if not view and (wanted.frames or wanted.suffix == ".gif"):
+        view = "stage"
+    hinted = "sweep" if given["sweep"] else "explain" if given["page"] else slide.view.tab
+    tab = normal_name(given["tab"] or "") or (hinted if view in ("", "window") else tab_for(view, puzzle))
+    if not view and tab == "play":
+        view = "window" if wanted.suffix == ".png" else "histogram"
+
+    changes = {key: given[key] for key in ("seed", "trials", "trial", "hidden") if given[key] is not None}
+    if given["step"] is not None:
+        at_end = normal_name(given["step"]) == "end"
+        what = "The step, unless it is 'end',"
+        changes["step"] = None if at_end else parse_whole(given["step"], what, 0, MAX_STEPS + 1)
+    elif "trial" in changes:
+        changes["step"] = None
+    shown = _view(replace(slide.view, tab=tab), puzzle, given)
+    if shown.sweep and tab == "sweep":
+        from chancelab.sweep import Sweep
+
+        Sweep.of(experiment, shown.sweep, shown.sweep_measures)
+    return replace(slide, view=shown, **changes), view
+
+
+def _view(view: "View", puzzle: "Puzzle", given: _Given) -> "View":
+    from chancelab.parsing import parse_whole
+
+    changes = {key: given[key] for key in ("log", "cumulative", "sweep_trials") if given[key] is not None}
+    measures = given["sweep_measure"]
+    if view.tab == "sweep":  # As in `chancelab sweep`, these two then speak of the sweep.
+        measures = measures or tuple(filter(None, [given["measure"]]))
+        if given["trials"] is not None:
+            changes.setdefault("sweep_trials", given["trials"])
+    if given["measure"]:
+        changes["measure"] = puzzle.measure(given["measure"]).name
+    if given["page"] is not None:
+        changes["page"] = parse_whole(given["page"], "The page", 1, 1000)
+    if given["sweep"]:
+        changes["sweep"] = given["sweep"]
+    if measures:
+        changes["sweep_measures"] = tuple(puzzle.measure(name).name for name in measures)
+    return replace(view, **changes)
