@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numba
 import numpy as np
@@ -17,34 +18,33 @@ from numba import types
 from numba.extending import overload
 
 from chancelab import stream
-from chancelab.engine import native, native_roll, tally
+from chancelab.engine import native, native_roll, native_tally, tally
 from chancelab.engine.kernel_cache import KernelFolder
 from chancelab.engine.natural_helpers import HELPERS
 from chancelab.engine.rewrite import Rewriter, describe
 from chancelab.experiments import Experiment
 from chancelab.game import is_named_tuple
 from chancelab.measures import Measure, is_whole
+from chancelab.puzzle import Puzzle
 
 _KERNEL = """\
 def kernel(key, first, count, cap, stop, tables, counts, examples, sums, {arguments}):
-    counts, examples, sums = borrow(counts), borrow(examples), borrow(sums)
     game = {game}
-    trial = new_trial(stop, tables)
+    trial = new_trial(cap, stop, tables)
     for number in range(first, first + count):
-        begin(trial, key, number, cap)
+        begin(trial, key, number)
         outcome = play(trial, game)
         if within_cap(trial):
             {names}, = in_order(outcome)
 {records}
         else:
-            record_at(counts, examples, {unfinished}, number)
+            record_unfinished(counts, examples, sums, 0, 0, number)
 """
 
 _lock = threading.Lock()
 _kernels: dict[str, Any] = {}
-
-for _recorder in (tally.record_at, tally.record_amount, tally.record_whole):
-    native.jitable(_recorder, error_model="numpy")
+_by_puzzle: WeakKeyDictionary[Puzzle, dict[tuple[Any, ...], Any]] = WeakKeyDictionary()
+"""Spares each point of a sweep the rewriting of the rules."""
 
 
 class CompiledKernel:
@@ -62,28 +62,37 @@ class CompiledKernel:
         self._tables = native_roll.sorted_tables()
         blank = tally.Batch(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
         signature = tuple(map(numba.typeof, self._arguments(1, 0, np.zeros(1, np.uint8), blank)))
-        source = _source(puzzle.measures, game, len(self._leaves))
-        rewriter = Rewriter(native.may_go_on, HELPERS)
-        namespace["play"] = rewriter.copy(puzzle.play, is_rules=True)
-        classes = [describe(value) for name, value in namespace.items() if name != "play"]
-        names = [measure.name for measure in puzzle.measures]
-        parts = [_engine_digest(), source, str(signature), *names, *classes, *rewriter.fingerprint]
-        digest = hashlib.sha256("\0".join(parts).encode()).hexdigest()[:24]
-        with _lock:
-            if digest not in _kernels:
-                for copy in rewriter.copies:
-                    # Numba links by name, so two versions of the rules must not share one.
-                    copy.__qualname__ = f"{copy.__name__}_{digest}"
-                    native.jitable(copy, boundscheck=True)
-                namespace["in_order"] = _orderer(names)
-                _kernels[digest] = _compile(digest, source, namespace, signature)
-        self._run = _kernels[digest]
+        shape = (game, signature, *namespace.values())
+        known = _by_puzzle.setdefault(puzzle, {})
+        if shape not in known:
+            known[shape] = _kernel(
+                puzzle, _source(puzzle.measures, game, len(self._leaves)), namespace, signature
+            )
+        self._run = known[shape]
 
     def _arguments(self, first: int, count: int, stop: Any, batch: tally.Batch) -> tuple[Any, ...]:
         return (self._key, first, count, self._cap, stop, self._tables, *batch, *self._leaves)
 
     def run(self, first: int, count: int, stop: Any, batch: tally.Batch) -> None:
         self._run(*self._arguments(first, count, stop, batch))
+
+
+def _kernel(puzzle: Puzzle, source: str, namespace: dict[str, Any], signature: tuple[Any, ...]) -> Any:
+    classes = [describe(value) for value in namespace.values()]
+    rewriter = Rewriter(native.may_go_on, HELPERS)
+    play = rewriter.copy(puzzle.play, is_rules=True)
+    names = [measure.name for measure in puzzle.measures]
+    parts = [_engine_digest(), source, str(signature), *names, *classes, *rewriter.fingerprint]
+    digest = hashlib.sha256("\0".join(parts).encode()).hexdigest()[:24]
+    with _lock:
+        if digest not in _kernels:
+            for copy in rewriter.copies:
+                # Numba links by name, so two versions of the rules must not share one.
+                copy.__qualname__ = f"{copy.__name__}_{digest}"
+                native.jitable(copy, boundscheck=True)
+            called = {"play": play, "in_order": _orderer(names)}
+            _kernels[digest] = _compile(digest, source, namespace | called, signature)
+        return _kernels[digest]
 
 
 def _flatten(value: Any, leaves: list[Any], namespace: dict[str, Any]) -> str:
@@ -101,7 +110,7 @@ def _source(measures: Sequence[Measure], game: str, leaves: int) -> str:
     records = [
         f"            record_whole(counts, examples, sums, {row}, value{row}, number)"
         if is_whole(measure)
-        else f"            record_amount(counts, examples, sums, {row}, value{row} * 1.0, number)"
+        else f"            record_amount(counts, examples, sums, {row}, value{row}, number)"
         for row, measure in enumerate(measures)
     ]
     return _KERNEL.format(
@@ -109,7 +118,6 @@ def _source(measures: Sequence[Measure], game: str, leaves: int) -> str:
         game=game,
         names=", ".join(f"value{row}" for row in range(len(measures))),
         records="\n".join(records),
-        unfinished=tally.UNFINISHED,
     )
 
 
@@ -136,7 +144,7 @@ def _compile(digest: str, source: str, namespace: dict[str, Any], signature: tup
     module = ModuleType(f"chancelab_kernel_{digest}")
     sys.modules[module.__name__] = module
     helpers = (native.borrow, native.new_trial, native.begin, native.within_cap)
-    recorders = (tally.record_at, tally.record_amount, tally.record_whole)
+    recorders = (native_tally.record_unfinished, native_tally.record_amount, native_tally.record_whole)
     vars(module).update(namespace, **{helper.__name__: helper for helper in (*helpers, *recorders)})
 
     def build(file: Path | None) -> Any:

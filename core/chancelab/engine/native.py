@@ -16,8 +16,11 @@ from chancelab.trial import MAX_POOL, Trial, pool
 
 I1, I8, I32, I64, I128 = (ir.IntType(bits) for bits in (1, 8, 32, 64, 128))
 DOUBLE = ir.DoubleType()
-STATE, DRAWS_LEFT, STOP, TABLES = range(4)
-_LAYOUT = ir.LiteralStructType([I64, I64, I8.as_pointer(), I32.as_pointer()])
+STATE, START, TURNS_LEFT, CAP, STOP, TABLES = range(6)
+_LAYOUT = ir.LiteralStructType([I64, I64, I64, I64, I8.as_pointer(), I32.as_pointer()])
+
+_TURNS_PER_CHECK = 256
+_GAMMA_INVERSE = pow(stream.GAMMA, -1, 2**64)
 
 INLINE = {"forceinline": True}
 _SHARED = "coin chance die dice integer weighted shuffle sample streak uniform normal exponential _deal"
@@ -70,8 +73,7 @@ def _mix(builder: Any, state: Any) -> Any:
 
 
 def _word(builder: Any, trial: Any) -> Any:
-    left, place = field(builder, trial, DRAWS_LEFT), field(builder, trial, STATE)
-    builder.store(builder.sub(builder.load(left), I64(1)), left)
+    place = field(builder, trial, STATE)
     state = builder.add(builder.load(place), I64(stream.GAMMA))
     builder.store(state, place)
     return _mix(builder, state)
@@ -98,39 +100,37 @@ def emit_below(builder: Any, trial: Any, bound: Any) -> Any:
 
 
 @intrinsic
-def new_trial(_: Any, stop: Any, tables: Any) -> Any:
+def new_trial(_: Any, cap: Any, stop: Any, tables: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         trial = cgutils.alloca_once(builder, _LAYOUT)
-        for index, kind, array in zip((STOP, TABLES), signature.args, args, strict=True):
+        builder.store(args[0], field(builder, trial, CAP))
+        for index, kind, array in zip((STOP, TABLES), signature.args[1:], args[1:], strict=True):
             builder.store(
                 context.make_array(kind)(context, builder, array).data, field(builder, trial, index)
             )
         return trial
 
-    return TRIAL(stop, tables), emit
+    return TRIAL(types.int64, stop, tables), emit
 
 
 @intrinsic
-def begin(_: Any, trial: Any, key: Any, number: Any, cap: Any) -> Any:
+def begin(_: Any, trial: Any, key: Any, number: Any) -> Any:
     """Start trial `number`, as `stream.trial_state` does."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        trial, key, number, cap = args
+        trial, key, number = args
         state = _mix(builder, builder.add(key, builder.mul(number, I64(stream.GAMMA))))
-        builder.store(state, field(builder, trial, STATE))
-        builder.store(cap, field(builder, trial, DRAWS_LEFT))
+        for index, value in ((STATE, state), (START, state), (TURNS_LEFT, I64(_TURNS_PER_CHECK))):
+            builder.store(value, field(builder, trial, index))
         return context.get_dummy_value()
 
-    return types.void(TRIAL, types.uint64, types.int64, types.int64), emit
+    return types.void(TRIAL, types.uint64, types.int64), emit
 
 
 def _within_cap(builder: Any, trial: Any) -> Any:
-    return builder.icmp_signed(">=", builder.load(field(builder, trial, DRAWS_LEFT)), I64(0))
-
-
-def _expected(builder: Any, condition: Any) -> Any:
-    expect = cgutils.get_or_insert_function(builder.module, ir.FunctionType(I1, [I1, I1]), "llvm.expect.i1")
-    return builder.call(expect, [condition, I1(1)])
+    """Each draw adds `GAMMA` to the state, so the state itself counts them."""
+    state, start, cap = (builder.load(field(builder, trial, index)) for index in (STATE, START, CAP))
+    return builder.icmp_unsigned("<=", builder.mul(builder.sub(state, start), I64(_GAMMA_INVERSE)), cap)
 
 
 @intrinsic
@@ -140,12 +140,20 @@ def within_cap(_: Any, trial: Any) -> Any:
 
 @intrinsic
 def may_go_on(_: Any, trial: Any) -> Any:
-    """Whether the trial is within its cap and nobody has raised the stop flag."""
+    """False soon after the trial passes its cap or someone raises the stop flag, and from then on."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        stop = builder.load_atomic(builder.load(field(builder, args[0], STOP)), "monotonic", 1)
-        running = builder.icmp_unsigned("==", stop, I8(0))
-        return _expected(builder, builder.and_(running, _within_cap(builder, args[0])))
+        (trial,) = args
+        turns, result = field(builder, trial, TURNS_LEFT), cgutils.alloca_once(builder, I1)
+        left = builder.sub(builder.load(turns), I64(1))
+        builder.store(left, turns)
+        builder.store(I1(1), result)
+        with builder.if_then(builder.icmp_signed("<", left, I64(0)), likely=False):
+            stop = builder.load_atomic(builder.load(field(builder, trial, STOP)), "monotonic", 1)
+            going = builder.and_(builder.icmp_unsigned("==", stop, I8(0)), _within_cap(builder, trial))
+            builder.store(builder.select(going, I64(_TURNS_PER_CHECK), I64(0)), turns)
+            builder.store(going, result)
+        return builder.load(result)
 
     return types.boolean(TRIAL), emit
 

@@ -1,6 +1,6 @@
 """Counts outcomes in fixed memory.
 
-The `record_*` functions run once per measure of every trial, as machine code or as plain Python.
+The `record_*` functions run once per measure of every trial; `native_tally` has their compiled twins.
 Small whole numbers each have a cell, so they cost one increment, and their sums and extremes are
 worked out from the cells afterwards. Any other value goes straight to its bar.
 """
@@ -34,10 +34,10 @@ _VALUES = np.arange(LOWEST_CELL, LOWEST_CELL + CELLS, dtype=np.float64)
 
 
 def record_at(counts: Any, examples: Any, counter: int, trial: int) -> None:
-    seen = counts[np.uint64(counter)]
-    counts[np.uint64(counter)] = seen + 1
+    seen = counts[counter]
+    counts[counter] = seen + 1
     if seen < EXAMPLES:
-        examples[np.uint64(counter * EXAMPLES + seen)] = trial
+        examples[counter * EXAMPLES + seen] = trial
 
 
 def record_amount(counts: Any, examples: Any, sums: Any, measure: int, value: float, trial: int) -> None:
@@ -63,7 +63,7 @@ def record_whole(counts: Any, examples: Any, sums: Any, measure: int, value: Any
     else:
         # NaN marks the batch as failed, as for any measure that is not a finite number.
         record_amount(
-            counts, examples, sums, measure, value * 1.0 if value == int(value) else math.nan, trial
+            counts, examples, sums, measure, float(value) if value == int(value) else math.nan, trial
         )
 
 
