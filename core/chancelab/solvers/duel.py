@@ -1,10 +1,13 @@
 """The duel's geometric series, summed in fractions."""
 
 import math
+from decimal import Decimal
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from chancelab.params import Params
+from chancelab.wording import percent
 
 _NEGLIGIBLE = 1e-15
 
@@ -90,3 +93,75 @@ def chance_on_b_turn(b: Player, target: int, total: int, stopped: bool) -> float
     if stopped or total >= target:
         return float(total < target)
     return 1 - float(b.chance) ** -((total - target) // b.face)
+
+
+Split = tuple[Fraction, Fraction, Fraction]
+
+
+def decided_share(outcomes: Split) -> Fraction | None:
+    """A's share of the games that are not tied, if there are any."""
+    wins, _, losses = outcomes
+    return wins / (wins + losses) if wins + losses else None
+
+
+def highlights(p: Params) -> dict[str, str]:
+    share = decided_share(split(*players(p)))
+    return {"A's share of decided games": "all tie" if share is None else percent(share, decimals=1)}
+
+
+def whole_text(number: int) -> str:
+    """Every digit of a number, even past Python's limit on turning an int into text."""
+    return str(Decimal(number))
+
+
+def fraction_in_full(chance: Fraction) -> str:
+    return "/".join(map(whole_text, chance.as_integer_ratio())).removesuffix("/1")
+
+
+class Grid(NamedTuple):
+    """The lowest scores that each player can make, with their chances."""
+
+    a: dict[int, Fraction]
+    b: dict[int, Fraction]
+
+    @property
+    def covered(self) -> Fraction:
+        """The chance that a game ends on the grid."""
+        return sum(self.a.values(), Fraction(0)) * sum(self.b.values())
+
+
+def joint_scores(a: Player, b: Player, most: int) -> Grid:
+    """Up to `most` scores each. Where the faces allow, both lists stop at the same score."""
+    lists = [
+        sorted({*player.blanks, *(player.face * n for n in range(1, most + 1) if player.chance)})[:most]
+        for player in (a, b)
+    ]
+    top = min((scores[-1] for scores in lists if len(scores) == most), default=math.inf)
+    return Grid(
+        *(
+            {
+                score: player.at_least(score) - player.at_least(score + 1)
+                for place, score in enumerate(scores)
+                if score <= top or place < 4
+            }
+            for player, scores in zip((a, b), lists, strict=True)
+        )
+    )
+
+
+class Scores(NamedTuple):
+    """`splits` and `grids` go by whether the first roll always scores."""
+
+    splits: dict[bool, Split]
+    grids: dict[bool, Grid]
+
+
+def both_rules(p: Params) -> Scores:
+    pairs = {
+        rule: players(SimpleNamespace(**vars(p) | {"first_roll_scores": rule})) for rule in (False, True)
+    }
+    sizes = {False: 10, True: min(max(10, p.sides + 4), 24)}
+    return Scores(
+        {rule: split(*pair) for rule, pair in pairs.items()},
+        {rule: joint_scores(*pair, sizes[rule]) for rule, pair in pairs.items()},
+    )

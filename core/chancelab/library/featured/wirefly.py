@@ -9,7 +9,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from chancelab import Count, Exact, Integer, Params, Probability, SweepPreset, Trial, YesNo
+from chancelab.axis import MAX_BARS
 from chancelab.solvers.wirefly import Cards
+from chancelab.solvers.wirefly.series import Game, largest_likely_army
 from chancelab.wording import plural, short_percent
 
 CREDIT = "A puzzle from Magic: The Gathering, after a blog post on the card Wirefly Hive."
@@ -23,6 +25,15 @@ PARAMETERS = [
     Integer("gain", 1, 1, 10, label="Life gained per wirefly"),
 ]
 
+
+def army_span(p: Params) -> tuple[int, int]:
+    """Where it can, the axis stays short enough for a bar to each size, so that losses keep their own."""
+    game = Game.of(p)
+    largest = largest_likely_army(game)
+    is_small = largest >= MAX_BARS and game.needed() < MAX_BARS / 2
+    return 0, MAX_BARS - 1 if is_small else largest
+
+
 MEASURES = [
     YesNo("wins", "You win", yes="A win", no="A loss"),
     Count(
@@ -30,7 +41,7 @@ MEASURES = [
         "Winning army",
         help="The size of the winning army, or 0 without a win.",
         chart="Losses, and wins by army size",
-        span=lambda p: (0, Cards.of(p).largest_likely_army(p.life)),
+        span=army_span,
         names=lambda p: {0: "Loss" if p.life else "Won"},
     ),
 ]
@@ -133,7 +144,7 @@ def verdict(p: Params, outcome: Outcome) -> str:
 
 def solve(p: Params) -> dict[str, Exact]:
     armies, loses = Cards.of(p).endings(p.life)
-    wins = sum(armies.values()) if loses else 1
+    wins = sum(armies.values()) if loses > 0.5 else 1 - loses
     return {"wins": Exact.chance(wins, loses), "wireflies": Exact.of({0: loses} | armies)}
 
 

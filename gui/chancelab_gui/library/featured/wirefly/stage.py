@@ -25,6 +25,7 @@ from chancelab_gui.kit import (
 )
 from chancelab_gui.stage import Moment, Stage
 
+X_LABEL = "opponent's life when this streak began"
 _LANDED = 0.55
 _DULL = 0.01
 """Once a whole winning streak is less likely than this, flips are hurried."""
@@ -73,7 +74,9 @@ class WireflyStage(Stage):
     def seconds(self, index: int) -> float:
         step = self.steps[index]
         left = len(self.steps) - index
-        hopeless = self.cards.heads ** self.cards.needed(step.life) < _DULL and index > 3
+        hopeless = (
+            self.cards.heads ** self.cards.needed(step.life) < _DULL and index > 3 and self.replay.trial
+        )
         if hopeless and not (self.measures.get("wins") and left <= self.measures["wireflies"]):
             return 0.07
         return 1.3 if step.heads or step.destroyed else 0.8
@@ -96,14 +99,12 @@ class WireflyStage(Stage):
         right = max(reach + 2 * self.p.gain, self.p.life + 6 * self.p.gain, 8)
         left = max(0.0, min(right - 24 * self.p.gain, here[0] - self.p.gain))
         top = max(5.0, tallest + 1.5, min(right / max(edge, 1) * 0.85, 14))
-        graph = Graph(box, (left, right), (0, top), "opponent's life when this streak began", "wireflies", 30)
+        graph = Graph(box, (left, right), (0, top), X_LABEL, "wireflies", 30)
         graph.frame(c, whole_x=True, whole_y=True, grid=True)
         lethal_zone(c, graph, edge)
-        if edge <= 0 or left / edge >= top:
+        if edge <= 0 or (left + 0.25 * (right - left)) / edge >= top:
             words = (
-                f"lethal line: {math.ceil(here[0] / edge):,} wireflies up ↑"
-                if edge > 0
-                else "nothing is lethal"
+                f"lethal at {math.ceil(here[0] / edge):,} wireflies ↑" if edge > 0 else "nothing is lethal"
             )
             badge(c, graph.plot.cx, graph.plot.y + 14, words, c.theme.good, size=12, solid=False)
         seen = [self.path[index] for index in self.corners if index <= max(m.at, 0)]
@@ -143,12 +144,12 @@ class WireflyStage(Stage):
         flies, numbers = box.rows(2, 3)
         before, after = self.path[max(m.at, 0)], self.path[m.at + 1]
         life, wireflies = after if move > 0.4 else before
-        if m.ending:
+        ending = m.ending if self.measures else 0
+        if ending:
             words = "Lethal: you win" if self.measures.get("wins") else "Hopeless: you lose"
             colour = c.theme.good if self.measures.get("wins") else c.theme.warm
-            if self.measures:
-                badge(c, flies.cx, flies.cy, words, colour, m.ending, 15)
-        with c.faded(1 - phase(m.ending, 0, 0.3)):
+            badge(c, flies.cx, flies.cy, words, colour, ending, 15)
+        with c.faded(1 - phase(ending, 0, 0.3)):
             count = min(int(max(before[1], after[1])), 60)
             places, size = pack(count, flies, 1.05, 36)
             for number, (x, y) in enumerate(places):

@@ -59,16 +59,6 @@ class Cards(NamedTuple):
         """A life so far beyond `life` that wins from there are lost in rounding."""
         return max(life + 1, self._life_below(_LOG_ROUNDING + (self.needed(life) - 1) * math.log(self.heads)))
 
-    def largest_likely_army(self, life: int) -> int:
-        if self.edge <= 0 or life == 0:
-            return 0
-        if life <= self.edge:
-            return 1
-        reach = math.log(1e-3) / math.log(self.heads)
-        return self.needed(life) + min(
-            math.ceil(reach), 12 * self.gain * max(1, self.needed(life) // self.edge)
-        )
-
     def _streaks(self, horizon: int) -> NDArray[np.float64]:
         """Entry k − 1 is the chance that a streak which has begun ends after exactly k heads."""
         return np.asarray((1 - self.heads) * self.heads ** np.arange(self.needed(horizon) + 1))

@@ -1,0 +1,67 @@
+"""The paths from (L, 0) to (N, 0) that never touch the lethal line: counted, and listed one at a time.
+
+A path is the lengths of its streaks. Tails with no wireflies moves nothing, so is no part of one.
+"""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from chancelab.solvers.wirefly.series import Game
+
+Path = tuple[int, ...]
+
+
+def _landings(game: Game, start: int, last: int) -> range:
+    """The totals of heads, up to `last`, at which a streak that begins after `start` heads can fail."""
+    if game.life == 0:
+        return range(0)
+    return range(start + 1, min(last + 1, start + game.needed(start)) if game.edge > 0 else last + 1)
+
+
+def path_counts(game: Game, most: int) -> list[int]:
+    """a(L, N) for N = L, L + gain and so on, up to `most` heads."""
+    counts = [1] + [0] * most
+    for start in range(most):
+        for end in _landings(game, start, most):
+            counts[end] += counts[start]
+    return counts
+
+
+class Paths:
+    """The `count` paths with `heads` heads in all, in dictionary order. There can be far too many to list."""
+
+    def __init__(self, game: Game, heads: int) -> None:
+        self.game, self.heads = game, heads
+        self._onward = [0] * heads + [1]
+        for start in reversed(range(heads)):
+            self._onward[start] = sum(self._onward[end] for end in _landings(game, start, heads))
+        self.count = self._onward[0]
+
+    def __getitem__(self, number: int) -> Path:
+        if not 0 <= number < self.count:
+            raise IndexError(number)
+        streaks, start = [], 0
+        while start < self.heads:
+            end = start + 1
+            while number >= self._onward[end]:
+                number -= self._onward[end]
+                end += 1
+            streaks.append(end - start)
+            start = end
+        return tuple(streaks)
+
+    def spread(self, most: int) -> list[int]:
+        """The numbers of all the paths, or of `most` evenly spaced from the first to the last."""
+        if self.count <= most:
+            return list(range(self.count))
+        return [place * (self.count - 1) // (most - 1) for place in range(most)]
+
+
+def path_chance(game: Game, path: Path) -> Decimal:
+    """Each streak's first heads is sure to come. Its other heads, and its tails, are left to the coin."""
+    chance: Fraction = (1 - game.heads) ** len(path) * game.heads ** (sum(path) - len(path))
+    return Decimal(chance.numerator) / chance.denominator
+
+
+def path_flips(path: Path) -> str:
+    return "".join("H" * streak + "T" for streak in path)
