@@ -7,18 +7,26 @@ import socket
 import sys
 import traceback
 from types import TracebackType
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMargins, QSocketNotifier
+from PySide6.QtCore import QEventLoop, QMargins, QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
 import chancelab
-from chancelab import Experiment
+from chancelab import Experiment, Puzzle
+from chancelab.lessons import Slide
+from chancelab.workers import jobs
+from chancelab_gui.lessons.memory import Memory, Place
+from chancelab_gui.lessons.request import FIRST_PUZZLE, Request
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings
 
-FIRST_PUZZLE = "duel"
+if TYPE_CHECKING:
+    from chancelab_gui.window.main_window import MainWindow
+
 _FRAME = QMargins(0, 36, 0, 0)
+_PATIENCE_MS = 8000
 
 
 def eventful_seed(experiment: Experiment) -> int:
@@ -30,27 +38,74 @@ def eventful_seed(experiment: Experiment) -> int:
     raise AssertionError
 
 
-def run(app: QApplication, experiment: Experiment | None, seed: int | None) -> int:
-    """Show the window until it is closed. With no experiment, start with a duel that plays by itself."""
+def run(app: QApplication, request: Request) -> int:
+    """Show the window until it is closed."""
     lanes = Lanes()
     try:
-        first = experiment or chancelab.experiment(FIRST_PUZZLE)
-        if seed is None:
-            seed = chancelab.experiments.DEFAULT_SEED if experiment else eventful_seed(first)
-        # The workers start on the first trial and its answer while the widgets are still being imported.
-        session = Session(first, lanes, Settings(), seed)
-        from chancelab_gui.window.main_window import MainWindow
-
-        window = MainWindow(session)
-        window.resize(window.size().boundedTo(window.screen().availableSize().shrunkBy(_FRAME)))
-        window.show()
-        if experiment is None:
-            session.player.play()
-        _report_bugs_in(session)
+        window, memory = launch(request, lanes, Settings())
+        _report_bugs_in(window.session)
         gc.freeze()  # Otherwise each full collection walks all of Qt's classes, and drops a frame.
-        return _exec_until_interrupted(app)
+        status = _exec_until_interrupted(app)
+        memory.note()
+        return status
     finally:
         lanes.close()
+
+
+def launch(request: Request, lanes: Lanes, settings: Settings) -> tuple["MainWindow", Memory]:
+    """Open on what was asked for, else where the app was left, else on a duel that plays by itself."""
+    place = Place(settings)
+    resumed = None if request.slide or request.source else place.slide
+    slide = request.slide or resumed
+    first = _first_experiment(request, slide, lanes)
+    seed = slide.seed if slide else eventful_seed(first)
+    # The workers start on the first trial and its answer while the widgets are still being imported.
+    session = Session(first, lanes, settings, seed)
+    from chancelab_gui.window.main_window import MainWindow
+
+    window = MainWindow(session)
+    memory = Memory(window)
+    window.resize(window.size().boundedTo(window.screen().availableSize().shrunkBy(_FRAME)))
+    memory.restore_geometry(place)
+    if resumed or place.unsaved:
+        memory.restore_lesson(place)
+    if place.is_first_launch:
+        window.lessons.offer_bundled()
+    if resumed:
+        memory.restore_experiment(resumed, place.refills_quickly)
+    window.show()
+    if request.source:
+        window.lessons.files.take(request.source, request.slide)
+    elif slide is None:
+        session.player.play()
+    elif request.slide and slide.is_file and first.puzzle.entry.built_in:
+        window.lessons.usher.allow(slide.puzzle)
+        window.lessons.usher.show(slide)
+    return window, memory
+
+
+def _first_experiment(request: Request, slide: Slide | None, lanes: Lanes) -> Experiment:
+    if slide and not slide.is_file:
+        return slide.experiment()
+    if slide and request.slide and not request.source and (puzzle := _outline(slide.puzzle, lanes)):
+        return Experiment(puzzle, slide.params)
+    return chancelab.experiment(FIRST_PUZZLE)
+
+
+def _outline(file: str, lanes: Lanes) -> Puzzle | None:
+    """Waits for a worker to run the file, so that bad parameters are refused before any window opens.
+
+    A file that is slow or has a mistake gives None, and is left for the window to deal with.
+    """
+    found: list[Puzzle] = []
+    loop = QEventLoop()
+    QTimer.singleShot(_PATIENCE_MS, loop, loop.quit)
+    lanes["loader"].request(
+        jobs.load, file, on_value=found.append, on_error=lambda _: loop.quit(), on_done=loop.quit
+    )
+    loop.exec()
+    lanes.cancel("loader")
+    return found[0] if found else None
 
 
 def _report_bugs_in(session: Session) -> None:
@@ -70,7 +125,8 @@ def _exec_until_interrupted(app: QApplication) -> int:
     with listening, ringing:
         ringing.setblocking(False)
         signal.set_wakeup_fd(ringing.fileno())
-        signal.signal(signal.SIGINT, lambda *_: app.exit(130))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda number, _: app.exit(128 + number))
         bell = QSocketNotifier(listening.fileno(), QSocketNotifier.Type.Read)
         bell.activated.connect(lambda: listening.recv(1))
         try:

@@ -11,13 +11,14 @@ from PySide6.QtSvg import QSvgRenderer
 from chancelab import wording
 from chancelab.params import Number
 from chancelab_gui.explain.typeset import INK
-from chancelab_gui.kit import Box, Canvas
+from chancelab_gui.kit import Box, Canvas, clamp
 
 SMALLEST = (440.0, 330.0)
 LARGEST = (560.0, 420.0)
 """A picture's area has a width and a height between these."""
 
 _PAGE = ((960.0, 420.0), (1180.0, 560.0))
+_NARROWEST = 780.0
 _GAP = 16
 
 
@@ -30,6 +31,11 @@ class Page(NamedTuple):
     picture: Callable[[Canvas], None]
 
 
+def _vanishing(value: Number) -> bool:
+    """Whether a number is not 0, yet too small for its digits to be trusted."""
+    return 0 < abs(value) < 1e-300
+
+
 def tex(value: Number, digits: int = 4) -> str:
     """A number for a formula: a short fraction if it is one, else `digits` significant digits."""
     if isinstance(value, Fraction) and 1 < value.denominator < 10**6 and abs(value.numerator) < 10**7:
@@ -38,17 +44,22 @@ def tex(value: Number, digits: int = 4) -> str:
 
 
 def tex_decimal(value: Number, digits: int = 4) -> str:
-    """A number for a formula, as a decimal without trailing zeros."""
+    """A number for a formula, as a decimal without trailing zeros. End a formula with `tex_result`."""
+    if _vanishing(value):
+        return "0^{+}" if value > 0 else "0^{-}"
     text = wording.number(value, digits).replace("−", "-")
     if 0 < value < 1 and text.startswith("1.") and "e" not in text:
         return f"1 - {tex_decimal(1 - value, 2)}"
     lead, _, power = text.partition("e")
     lead = (lead.rstrip("0").rstrip(".") if "." in lead else lead).replace(",", "{,}")
+    lead = f"{{{lead}}}" if value < 0 else lead  # Braces keep a minus sign close to its number.
     return rf"{lead} \times 10^{{{power}}}" if power else lead
 
 
 def tex_result(value: Number, digits: int = 4) -> str:
     """The end of a formula: "= 2/3 ≈ 0.6667", "= 0.25" or "≈ 0.3679"."""
+    if _vanishing(value) and value > 0:
+        return "< 10^{-300}"
     fraction, decimal = tex(value, digits), tex_decimal(value, digits)
     is_exact = not isinstance(value, float) and Fraction(f"{float(value):.{digits}g}") == value
     ending = f"= {decimal}" if is_exact or value == round(value) else rf"\approx {decimal}"
@@ -62,7 +73,10 @@ def _renderer(svg: str, colour: str) -> QSvgRenderer:
 
 def paint_page(canvas: Canvas, page: Page, svgs: Mapping[str, str]) -> None:
     """Fill the canvas's area: words and formulas on the left, the picture on the right."""
-    with canvas.fitted(canvas.area, *_PAGE) as c:
+    (wide, low), largest = _PAGE
+    # On a squarer screen, narrower columns make for larger type.
+    width = clamp(largest[1] * canvas.area.w / canvas.area.h, _NARROWEST, wide)
+    with canvas.fitted(canvas.area, (width, low), largest) as c:
         left, right = c.area.inset(28, 20).columns(1, 1, gap=36)
         formulas = [_renderer(svgs[latex], c.theme.ink.name()) for latex in page.formulas if latex in svgs]
         sizes = [formula.viewBoxF().size() for formula in formulas]

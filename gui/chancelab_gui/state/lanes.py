@@ -11,6 +11,7 @@ from chancelab.workers.process import Job, Kind, Worker
 class Lane(QObject):
     """One worker, for one kind of request. A newer request cancels the older, whose answers are dropped."""
 
+    answered = Signal()
     _arrived = Signal(object)
 
     def __init__(self, name: str) -> None:
@@ -54,17 +55,23 @@ class Lane(QObject):
             self._job, self._handlers = None, {}
         if handler:
             handler() if kind == "done" else handler(value)
+        self.answered.emit()
 
 
-class Lanes:
+class Lanes(QObject):
     """`lanes["solver"]` and so on. Each process starts when it is first named."""
 
+    answered = Signal()
+    """Some lane has delivered something."""
+
     def __init__(self) -> None:
+        super().__init__()
         self._lanes: dict[str, Lane] = {}
 
     def __getitem__(self, name: str) -> Lane:
         if name not in self._lanes:
             self._lanes[name] = Lane(name)
+            self._lanes[name].answered.connect(self.answered)
         return self._lanes[name]
 
     def busy(self) -> list[str]:

@@ -1,6 +1,8 @@
 """The controls of the current puzzle, generated from its declared parameters."""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QLayout, QWidget
 
 from chancelab import InputError
 from chancelab_gui.state.lab import Lab
@@ -24,6 +26,9 @@ class ParameterPanel(QWidget):
         self._build()
         self._refresh()
 
+    def arrange(self, parts: Sequence[QWidget]) -> QLayout:
+        return column(*parts, gap=9)
+
     def _build(self) -> None:
         puzzle = self._lab.puzzle
         if self._body:
@@ -33,15 +38,17 @@ class ParameterPanel(QWidget):
         self.controls = {parameter.name: Control(parameter, self._set) for parameter in puzzle.parameters}
         plain = [control for control in self.controls.values() if not control.parameter.advanced]
         advanced = [control for control in self.controls.values() if control.parameter.advanced]
-        layout = column(*plain, gap=9)
+        parts: list[QWidget] = [*plain]
         self.presets = None
         if presets := puzzle.presets:
             names = {key: title for key, (title, _) in presets.sets.items()}
             self.presets = Picker(presets.label, lambda key: self._lab.change(**{presets.name: key}), names)
             self.presets.setPlaceholderText("Custom")
-            layout.addLayout(choice_row(presets.label, self.presets))
+            parts.append(QWidget())
+            parts[-1].setLayout(choice_row(presets.label, self.presets))
+        layout = column(self.arrange(parts), gap=9)
         self._folded = QWidget()
-        self._folded.setLayout(column(*advanced, gap=9))
+        self._folded.setLayout(self.arrange(advanced))
         self.more = button("More rules…", lambda: self._unfold(self._folded.isHidden()), "link")
         layout.addLayout(column(self.more, self._folded, STRETCH, gap=8))
         if not puzzle.parameters:

@@ -10,14 +10,18 @@ from chancelab import catalogue
 from chancelab_gui.assets import resource
 from chancelab_gui.export.menus import ExportMenus
 from chancelab_gui.gallery.opener import GalleryOpener
+from chancelab_gui.lessons.feature import Lessons
 from chancelab_gui.play.tab import PlayTab
+from chancelab_gui.present.mode import PRESENTING_KEYS, Presenter
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.banner import Banner
 from chancelab_gui.widgets.basics import column, row
 from chancelab_gui.widgets.style import apply_theme
 from chancelab_gui.window.actions import Actions
 from chancelab_gui.window.commands import Commands
+from chancelab_gui.window.editing import Editing
 from chancelab_gui.window.header import Header
+from chancelab_gui.window.help import add_help
 from chancelab_gui.window.sidebar import Sidebar
 from chancelab_gui.window.tab_host import TabHost
 
@@ -46,12 +50,17 @@ class MainWindow(QMainWindow):
         self.centralWidget().setLayout(self.body)
         self.banner = Banner(session.notices, self)
         self._add_commands()
+        self.lessons = Lessons(self)
+        self.presenter = Presenter(self)
+        Editing(self, self.commands, self.lessons)
+        add_help(self, self.commands, {"While presenting": PRESENTING_KEYS})
         self.export = ExportMenus(self)
         GalleryOpener(self, session, self.commands, self.sidebar.library)
         self.sidebar.library.offer(list(catalogue.entries().values()))
         self.sidebar.library.chosen.connect(self.open_puzzle)
         session.appearance.changed.connect(self._dress)
         session.lab.puzzle_changed.connect(self._name)
+        self.lessons.document.changed.connect(self._name)
         self._name()
         self.resize(*DEFAULT_SIZE)
         self.play.stage.setFocus()
@@ -70,7 +79,10 @@ class MainWindow(QMainWindow):
         apply_theme(self.session.appearance.theme)
 
     def _name(self) -> None:
-        self.setWindowTitle(f"{self.session.lab.puzzle.title} – Chancelab")
+        document = self.lessons.document
+        name = document.name if document.is_open else self.session.lab.puzzle.title
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}{' [*]' * document.modified} – Chancelab")
+        self.setWindowModified(document.modified)
 
     def event(self, event: QEvent) -> bool:
         """A control that was reached with Tab keeps the keys it needs, rather than lose them to the stage."""
@@ -83,5 +95,8 @@ class MainWindow(QMainWindow):
         return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.lessons.may_close():
+            event.ignore()
+            return
         self.session.close()
         super().closeEvent(event)

@@ -1,7 +1,7 @@
 """The library, the parameters and the seed."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
 from chancelab.parsing import parse_seed
 from chancelab_gui.state.session import Session
@@ -30,10 +30,12 @@ class Sidebar(QFrame):
         self.seed_problem.hide()
         seed = row(label("Seed"), 8, (self.seed, 1), actions.button("new-seed", "New"))
         defaults = actions.button("defaults", "Defaults", "link")
+        self.head = row(label("Chancelab", "brand"), STRETCH, gap=0, margins=(18, 14, 12, 8))
+        self._upper = column(self.library)
         self.setLayout(
             column(
-                row(label("Chancelab", "brand"), margins=(18, 14, 14, 8)),
-                (self.library, 9),
+                self.head,
+                (self._upper, 9),
                 frame("rule"),
                 row(label("PARAMETERS", "section"), STRETCH, defaults, margins=(18, 8, 14, 4)),
                 (scroller, 11),
@@ -44,6 +46,17 @@ class Sidebar(QFrame):
         )
         lab.restarted.connect(self._refresh)
         self._refresh()
+
+    def show_instead(self, panel: QWidget | None) -> None:
+        """Put a panel in the library's place, with more of the height. None brings the library back."""
+        layout = self.layout()
+        assert isinstance(layout, QBoxLayout)
+        if panel and panel.parentWidget() is not self:
+            self._upper.addWidget(panel)
+        for index in range(self._upper.count()):
+            if (item := self._upper.itemAt(index)) and (widget := item.widget()):
+                widget.setVisible(widget is (panel or self.library))
+        layout.setStretchFactor(self._upper, 28 if panel else 9)
 
     def _refresh(self) -> None:
         self.seed.show_value(str(self._lab.seed))

@@ -12,13 +12,17 @@ from chancelab_gui.cli import options
 def command(puzzle: str | None, settings: tuple[str, ...], seed: int | None) -> int:
     """Open the window.
 
+    FILE is a lesson, an exported PNG or SVG, or a puzzle file. With nothing to open, the window comes
+    back as you left it.
+
     \b
     Example: chancelab open risk attackers=12 defenders=9
     """
     from chancelab_gui.display import start_qt
+    from chancelab_gui.lessons.request import read_request
 
-    experiment = options.read_experiment(puzzle, settings) if puzzle else None
+    request = read_request(puzzle, options.split_settings(settings), seed)
     app = start_qt()
     from chancelab_gui.app import run
 
-    return run(app, experiment, seed)
+    return run(app, request)

@@ -1,0 +1,117 @@
+"""Where the app was left, for the next launch. Whatever cannot be read back is quietly left out."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+
+from chancelab import InputError, lessons, wording
+from chancelab.lessons import Lesson, Slide
+from chancelab_gui.lessons import sources
+from chancelab_gui.state.notices import Notice
+from chancelab_gui.state.settings import Settings
+
+if TYPE_CHECKING:
+    from chancelab_gui.window.main_window import MainWindow
+
+T = TypeVar("T")
+KEY = "place"
+LONGEST_REFILL = 10.0
+"""Seconds. A tally that would take longer is refilled only on request."""
+
+_SURELY_QUICK = 1_000_000
+_DRAFT_MS = 3000
+
+
+class Place:
+    """What the last launch left in the settings."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._saved: dict[str, Any] = settings.get(KEY, {})
+        self.is_first_launch = not self._saved
+        self.slide = next(iter((self._lesson("experiment") or Lesson()).slides), None)
+        self.refills_quickly = self._get("refills_quickly", False)
+        self.geometry = QByteArray.fromBase64(self._get("geometry", "").encode(errors="ignore"))
+        self.index, self.unsaved = self._get("index", 0), self._get("unsaved", False)
+        path = self._get("path", "")
+        self.path = Path(path) if path and "\0" not in path else None
+
+    def lesson(self) -> Lesson | None:
+        """Unsaved work or a bundled lesson as it was left; otherwise the file as it is now."""
+        with suppress(InputError):
+            return self._lesson("lesson") or (sources.read(self.path).lesson if self.path else None)
+        return None
+
+    def _get(self, key: str, default: T) -> T:
+        value = self._saved.get(key)
+        return value if isinstance(value, type(default)) else default
+
+    def _lesson(self, key: str) -> Lesson | None:
+        with suppress(InputError):
+            return lessons.loads(self._get(key, ""))
+        return None
+
+
+class Memory(QObject):
+    """Also notes the lesson soon after each edit, so that a crash loses no work."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._session, self._lessons = window, window.session, window.lessons
+        self._fastest, self._has_draft = 0.0, False
+        self._timer = QTimer(self, singleShot=True, interval=_DRAFT_MS)
+        self._timer.timeout.connect(self.note)
+        self._lessons.document.changed.connect(self._note_soon)
+        self._session.lab.restarted.connect(self._forget_speed)
+        self._session.runner.changed.connect(self._watch_speed)
+
+    def restore_geometry(self, place: Place) -> None:
+        window = self._window
+        if not place.geometry.isEmpty() and window.restoreGeometry(place.geometry):
+            window.setWindowState(window.windowState() & ~Qt.WindowState.WindowFullScreen)
+
+    def restore_lesson(self, place: Place) -> None:
+        if lesson := place.lesson():
+            self._lessons.document.open(lesson, place.path, place.index, place.unsaved)
+
+    def restore_experiment(self, slide: Slide, refills_quickly: bool) -> None:
+        usher = self._lessons.usher
+        usher.allow(slide.puzzle)  # It was on show, so the user had opened it or agreed to it.
+        if refills_quickly or not slide.trials:
+            usher.show(slide)
+            return
+        words = (
+            f"You left {wording.plural(slide.trials, 'trial')} in the tally. They take a while to run again."
+        )
+        offer = Notice(words, action=("Refill the tally", lambda: usher.show(slide)))
+        usher.show(replace(slide, trials=0), lambda: self._session.notices.show(offer))
+
+    def note(self) -> None:
+        document, slide = self._lessons.document, self._session.capture()
+        unsaved = self._has_draft = self._lessons.has_unsaved_work
+        has_no_file = document.is_open and not document.path and not document.modified
+        most = self._fastest * LONGEST_REFILL or _SURELY_QUICK
+        self._session.settings.set(
+            KEY,
+            {
+                "experiment": lessons.dumps(Lesson(slides=(slide,))),
+                "refills_quickly": slide.trials <= most,
+                "geometry": bytes(self._window.saveGeometry().toBase64().data()).decode(),
+                "path": str(document.path or ""),
+                "lesson": lessons.dumps(document.lesson) if unsaved or has_no_file else "",
+                "unsaved": unsaved,
+                "index": document.index,
+            },
+        )
+
+    def _note_soon(self) -> None:
+        if self._lessons.document.modified or self._has_draft:
+            self._timer.start()
+
+    def _watch_speed(self) -> None:
+        self._fastest = max(self._fastest, self._session.runner.rate)
+
+    def _forget_speed(self) -> None:
+        self._fastest = 0.0

@@ -1,0 +1,159 @@
+"""What the class sees. It is laid out on a small imaginary screen and enlarged to fill the real one."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+
+from chancelab_gui.kit import Box, Canvas
+from chancelab_gui.play import charts, examples
+from chancelab_gui.play.flight import Flight
+from chancelab_gui.play.stage_view import StageView
+from chancelab_gui.plots.bars import Column
+from chancelab_gui.plots.histogram import HistogramPlot
+from chancelab_gui.present.boards import Heading, Numbers, TabBoard
+from chancelab_gui.present.strip import Strip
+from chancelab_gui.window.tab_list import PLAY
+
+if TYPE_CHECKING:
+    from chancelab_gui.window.main_window import MainWindow
+
+SMALLEST = (720, 540)
+_HEADING, _GAP = 68, 8
+_STRIP_ZOOM = 0.8
+_LINGER_MS = 2500
+
+
+class Screen(QWidget):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        session = window.session
+        self._session, self._actions = session, window.commands
+        self.zoom, self._cards = 1.0, list[Box]()
+        self.setAccessibleName("Presentation")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.heading, self.numbers = Heading(session, window.lessons), Numbers(session)
+        self.stage, self.board = StageView(session), TabBoard(session, window.tabs)
+        self.histogram = HistogramPlot()
+        for part in (self.heading, self.numbers, self.stage, self.board, self.histogram):
+            part.setParent(self)
+            part.setMinimumSize(0, 0)
+        self.histogram.picked.connect(self._replay_from)
+        self.flight = Flight(session, self.stage, self.histogram, self)
+        self.strip: Strip | None = None
+        self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
+        self._linger.timeout.connect(self._put_away_if_idle)
+        lab = session.lab
+        for signal in (session.runner.changed, lab.solved, lab.view_changed, session.player.changed):
+            signal.connect(self._grow)
+        lab.view_changed.connect(self._choose_parts)
+        lab.puzzle_changed.connect(self._drop_strip)
+        session.appearance.changed.connect(self._lay_out)
+        self._choose_parts()
+        self._grow()
+        self._linger.start()
+
+    def pop_up(self) -> Strip:
+        """Show the strip. It goes when neither the mouse nor the keyboard has been in it for a moment."""
+        if self.strip is None:
+            self.strip = Strip(self._session, self._actions, max(1.0, _STRIP_ZOOM * self.zoom), self)
+        self.unsetCursor()
+        if self.strip.isHidden():
+            self.strip.show()
+            self.strip.raise_()
+            self._place_strip()
+        self._linger.start()
+        return self.strip
+
+    def put_away(self) -> None:
+        self.setFocus()
+        self._linger.stop()
+        self.setCursor(Qt.CursorShape.BlankCursor)
+        if self.strip:
+            self.strip.hide()
+
+    def _put_away_if_idle(self) -> None:
+        strip, focused = self.strip, QApplication.focusWidget()
+        in_use = strip and (strip.underMouse() or (focused and strip.isAncestorOf(focused)))
+        if in_use or QApplication.activePopupWidget() or QApplication.mouseButtons():
+            self._linger.start()
+        else:
+            self.put_away()
+
+    def _drop_strip(self) -> None:
+        if self.strip:
+            self.put_away()
+            self.strip.deleteLater()
+            self.strip = None
+
+    def _place_strip(self) -> None:
+        """At the top, so that the plots and numbers stay in sight while a slider moves."""
+        if self.strip:
+            height = max(self.strip.heightForWidth(self.width()), self.strip.minimumSizeHint().height())
+            self.strip.setGeometry(0, 0, self.width(), height)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab brings up the strip, and goes round inside it."""
+        strip = self.pop_up()
+        start = widget = QApplication.focusWidget() or self
+        while (
+            widget := widget.nextInFocusChain() if forward else widget.previousInFocusChain()
+        ) is not start:  # type: ignore[assignment]
+            usable = widget.isVisible() and widget.isEnabled()
+            if usable and strip.isAncestorOf(widget) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                widget.setFocus(Qt.FocusReason.TabFocusReason)
+                break
+        return True
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._place_strip()
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self._drop_strip()
+        self.zoom = zoom = max(0.5, min(self.width() / SMALLEST[0], self.height() / SMALLEST[1]))
+        area = Box(0, 0, self.width() / zoom, self.height() / zoom).inset(_GAP, _GAP)
+        body = area.inset(0, _HEADING + 2, 0, 0)
+        top, foot = body.rows(63, 37, gap=_GAP)
+        if area.w > 1.55 * area.h:
+            (stage, numbers), histogram = top.columns(71, 29, gap=_GAP), foot
+        else:
+            stage, (histogram, numbers) = top, foot.columns(63, 37, gap=_GAP)
+        self._cards = [body, stage, numbers, histogram]
+        parts = (self.heading, self.board, self.stage, self.numbers, self.histogram)
+        boxes = (area._replace(h=_HEADING), *(card.inset(3, 3) for card in self._cards))
+        for part, box in zip(parts, boxes, strict=True):
+            part.zoom = zoom
+            part.setGeometry(QRectF(*(zoom * length for length in box)).toRect())
+        self.histogram.set_look(self._session.appearance.theme, zoom)
+        self.flight.setStyleSheet(f"font-size: {round(13 * zoom)}px")
+        self.update()
+
+    def _choose_parts(self) -> None:
+        in_play = self._session.lab.view.tab == PLAY.key
+        if self.board.isVisibleTo(self) == in_play:
+            self.update()
+        self.board.setVisible(not in_play)
+        for part in (self.stage, self.numbers, self.histogram):
+            part.setVisible(in_play)
+
+    def _grow(self) -> None:
+        session = self._session
+        self.histogram.show_data(charts.histogram_data(session), not session.appearance.reduced_motion)
+
+    def _replay_from(self, picked: Column) -> None:
+        examples.show_another(self._session, picked.examples)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = self._session.appearance.theme
+        with QPainter(self) as painter:
+            painter.scale(self.zoom, self.zoom)
+            c = Canvas(painter, Box(0, 0, self.width() / self.zoom, self.height() / self.zoom), theme)
+            for card in self._cards[:1] if self.board.isVisible() else self._cards[1:]:
+                c.rect(card, theme.card, theme.border, 1, radius=9)
