@@ -6,11 +6,12 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from chancelab import catalogue
 from chancelab_gui.assets import resource
+from chancelab_gui.authoring.feature import Authoring
 from chancelab_gui.export.menus import ExportMenus
 from chancelab_gui.gallery.opener import GalleryOpener
 from chancelab_gui.lessons.feature import Lessons
+from chancelab_gui.library import SHORTCUTS, Shortcut
 from chancelab_gui.play.tab import PlayTab
 from chancelab_gui.present.mode import PRESENTING_KEYS, Presenter
 from chancelab_gui.state.session import Session
@@ -56,7 +57,7 @@ class MainWindow(QMainWindow):
         add_help(self, self.commands, {"While presenting": PRESENTING_KEYS})
         self.export = ExportMenus(self)
         GalleryOpener(self, session, self.commands, self.sidebar.library)
-        self.sidebar.library.offer(list(catalogue.entries().values()))
+        self.authoring = Authoring(self)
         self.sidebar.library.chosen.connect(self.open_puzzle)
         session.appearance.changed.connect(self._dress)
         session.lab.puzzle_changed.connect(self._name)
@@ -73,7 +74,18 @@ class MainWindow(QMainWindow):
         add("find", ("Edit", 5), "&Find a Puzzle", search.setFocus, QKeySequence.StandardKey.Find)
         add("next-tab", ("View", 1), "&Next Tab", partial(self.tabs.cycle, 1), "Ctrl+Tab")
         add("previous-tab", ("View", 1), "Pre&vious Tab", partial(self.tabs.cycle, -1), "Ctrl+Shift+Tab")
+        for each in SHORTCUTS:
+            add(f"{each.puzzle}-{each.tab}", ("View", 1), each.text, partial(self._jump, each), each.keys)
         add("quit", ("File", 9), "&Quit", self.close, "Ctrl+Q")
+
+    def _jump(self, shortcut: Shortcut) -> None:
+        """All of this happens at once, so that keys typed straight after it reach the tab."""
+        if self.session.lab.puzzle.entry.ref != shortcut.puzzle:
+            self.open_puzzle(shortcut.puzzle)
+        self.session.lab.set_view(tab=shortcut.tab)
+        if focused := self.focusWidget():
+            focused.clearFocus()
+        self.tabs.currentWidget().setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _dress(self) -> None:
         apply_theme(self.session.appearance.theme)

@@ -39,8 +39,7 @@ def test_the_search_goes_on_when_the_defence_is_strong():
 
 def test_no_number_of_attackers_may_be_enough():
     needed = least(0.5, 10, 600, rules="capital")
-    assert not needed.enough and needed.text(desk.Counting()) == "more than 1,000"
-    assert needed.text(desk.Counting(on_territory=True)) == "more than 1,001"
+    assert not needed.enough and needed.text == "over 1,000"
 
 
 def test_survivors_overall_and_given_a_win():
@@ -119,11 +118,13 @@ def test_one_defending_die_or_two():
     assert round(100 * float(table.mean_gain), 1) == 4.7
 
 
-def test_counting_on_the_territory():
-    counting = desk.Counting(on_territory=True)
-    assert (counting.read("1,001"), counting.shown(12), desk.Counting().read(12)) == (1000, 13, 12)
-    with pytest.raises(chancelab.InputError, match=r"on the territory .* 2 to 1,001"):
-        counting.read(1)
+def test_the_highlights_of_the_classic_battle():
+    p = battle().values
+    endings = marginal(BruteForce(p, float).endings(10, 10), lambda a, d, rounds: a)
+    winners = sum(a * chance for a, chance in endings.items()) / (1 - endings[0])
+    shown = desk.highlights(p)
+    assert shown["Armies for 50 / 80 / 95%"] == "10 / 14 / 18"
+    assert shown["Attackers left, if it falls"] == f"{winners:.3f}"
 
 
 def test_the_answers_can_cross_to_another_process():

@@ -63,7 +63,8 @@ def test_dice_land_in_any_order():
         (
             {"modifier": "bunker"},
             Paired(1, 8, 10, (5, 2, 1), (6, 3), (5, 3), 2, 0),
-            "The bunker makes the defence 6 and 3. 5 loses to 6 and 2 loses to 3: the attacker loses two.",
+            "The bunker makes the defence 6 and 3. Now 5 loses to 6 and 2 loses to 3: "
+            "the attacker loses two.",
         ),
         (
             {"ties": "attacker"},

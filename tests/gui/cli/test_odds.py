@@ -45,7 +45,8 @@ def test_json_counts_as_the_player_does(odds):
     standing = odds("13 9 rules=bunker --result 4 0 --on-territory --json")
     chance = battle(12, 9, modifier="bunker").exact()["conquered"].mean
     assert fighting["measures"]["conquered"]["mean"] == fighting["odds"]["conquest"]["value"] == chance
-    assert all(standing[key] == fighting[key] for key in ("params", "measures", "luck"))
+    assert standing["luck"] == fighting["luck"] and standing["odds"]["conquest"]["value"] == chance
+    assert standing == odds("13 9 rules=bunker --result 4 0 counting=territory --json")
     for name in ("attackers_left", "attackers_given_conquest"):
         assert standing["odds"][name] == fighting["odds"][name] + 1
     assert [n["attackers"] for n in standing["needed"]] == [n["attackers"] + 1 for n in fighting["needed"]]
@@ -55,7 +56,7 @@ def test_json_counts_as_the_player_does(odds):
     ("line", "cause"),
     [
         ("0 5", "from 1 to 1,000"),
-        ("1 5 --on-territory", "from 2 to 1,001"),
+        ("1 5 --on-territory", "at least 2 on the territory"),
         ("5 many", "defenders must be"),
         ("-3 5", "from 1 to 1,000"),
         ("5 5 --jsn", "No such option"),

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from chancelab import Choice, Integer, Params, Presets, Roll, Trial
 from chancelab.params import Parameter
+from chancelab.solvers.risk.armies import bystanders, on_territory, reserve
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
 from chancelab.solvers.risk.plan import plan_for, sight_index
 from chancelab.wording import listed, plural
@@ -64,6 +65,7 @@ BATTLE_RULES: list[Parameter] = [
         MAX_ARMIES - 1,
         label="Attackers held back",
         help="The attack stops when it is down to this many armies. They throw no dice.",
+        hint=lambda p: "Counting the one that must stay" if on_territory(p) and p.stop_at else "",
         below="attackers",
         advanced=True,
     ),
@@ -73,6 +75,16 @@ BATTLE_RULES: list[Parameter] = [
 ]
 
 
+COUNTING = Choice(
+    "counting",
+    "fighting",
+    {"fighting": "Those that can fight", "territory": "All on the territory"},
+    label="Attackers counted",
+    help="One army must stay behind. With territory, every count of attackers includes it; with fighting, "
+    "none does. Changing this keeps the number of attackers, and changes what it means.",
+)
+
+
 def attacking_armies(default: int) -> Integer:
     return Integer(
         "attackers",
@@ -80,8 +92,23 @@ def attacking_armies(default: int) -> Integer:
         1,
         MAX_ARMIES,
         label="Attacking armies",
-        help="The armies that can fight. The territory holds one more, which must stay behind.",
-        hint=lambda p: f"{p.attackers + 1:,} on the territory; one stays behind",
+        help="The armies that can fight, unless counting is territory. The territory holds one more, which "
+        "must stay behind.",
+        hint=_other_count,
+    )
+
+
+def _other_count(p: Params) -> str:
+    other = f"{p.attackers - 1:,} can fight" if on_territory(p) else f"{p.attackers + 1:,} on the territory"
+    return f"{other}; one stays behind"
+
+
+def reserve_text(p: Params) -> str:
+    """Words to follow a count of attackers and defenders."""
+    if not on_territory(p):
+        return f", with {p.stop_at:,} more held back" if p.stop_at else ""
+    return (
+        f", and {p.stop_at:,} of the attackers are held back" if p.stop_at > 1 else ", and one stays behind"
     )
 
 
@@ -101,21 +128,24 @@ def pairing_story(p: Params) -> str:
         "ammo-shortage": " An ammo shortage takes 1 from the defender's top die.",
         "fortification": " A fortification adds 1 to every defending die.",
     }[p.modifier]
-    pairing = "Dice pair off from the highest down, and the lower of each pair loses an army"
-    return f"{pairing}; the {p.ties} wins ties.{modifier}"
+    pairing = "The highest dice pair off, the lower of each pair loses an army"
+    return f"{pairing}, and the {p.ties} wins ties.{modifier}"
 
 
-def battle_story(p: Params) -> str:
-    most = dice(p.defence_dice, p.defence_sides)
-    defence = {
-        "most": f"up to {most}",
-        "one": dice(1, p.defence_sides),
-        "threshold": f"up to {most}, but only one if the attacker's second-highest is above 3",
-        "optimal": f"up to {most}, choosing the best number after seeing the attack",
-    }[p.defence if p.defence_dice > 1 else "one"]
+def battle_story(p: Params, target: str) -> str:
+    """`target` is what the armies attack."""
+    place = " on the territory" if on_territory(p) else ""
+    verb = "attacks" if p.attackers == 1 else "attack"
+    most = 1 if p.defence == "one" else p.defence_dice
     attack = ("up to " if p.attack_dice > 1 else "") + dice(p.attack_dice, p.attack_sides)
-    reserve = f" The attack stops when it is down to {armies(p.stop_at)}." if p.stop_at else ""
-    return f"The attacker throws {attack} and the defender {defence}. {pairing_story(p)}{reserve}"
+    defence = most if p.attack_sides == p.defence_sides else dice(most, p.defence_sides)
+    choice = {
+        "threshold": " The defender throws only one if the attacker's second-highest is above 3.",
+        "optimal": " The defender sees the attack, then throws the best number.",
+    }.get(p.defence if most > 1 else "", "")
+    stop = f" The attack stops when it is down to {armies(reserve(p))}." if p.stop_at else ""
+    throws = f"{armies(p.attackers)}{place} {verb} {target}, with {attack} against {defence}."
+    return f"{throws}{choice} {pairing_story(p)}{stop}"
 
 
 def losses_text(attacker_losses: int, defender_losses: int) -> str:
@@ -136,9 +166,9 @@ class Invaded(NamedTuple):
 
     def caption(self, p: Params) -> str:
         moved = "One army stays behind. " if self.territory else ""
-        reserve = f", with {p.stop_at:,} held back" if p.stop_at else ""
-        place = f"Territory {self.territory + 1} of {len(p.territories)}"
-        return f"{moved}{place}: {armies(self.attackers)} against {self.defenders:,}{reserve}."
+        place = f"In territory {self.territory + 1} of {len(p.territories)}"
+        sides = f"{armies(self.attackers + bystanders(p))} against {self.defenders:,}"
+        return f"{moved}{place} it is {sides}{reserve_text(p) if reserve(p) > on_territory(p) else ''}."
 
 
 class Thrown(NamedTuple):
@@ -176,12 +206,15 @@ class Paired(NamedTuple):
 
     def caption(self, p: Params) -> str:
         pairs = list(zip(self.attack, self.defence, strict=False))
-        clear = listed([f"{a} {'beats' if a > d else 'loses to'} {d}" for a, d in pairs if a != d])
+        # A word comes between any two numbers, or they would read as one list or one decimal.
+        results = [f"{a} {'beats' if a > d else 'loses to'} {d}" for a, d in pairs if a != d]
+        clear = ", then ".join(filter(None, [" and ".join(results[:2]), " and ".join(results[2:])]))
         tied = listed(list(dict.fromkeys(_FACES.split()[a - 1] for a, d in pairs if a == d)))
         ties = tied and f"The {tied} tie, and a tie goes to the {p.ties}"
         changed = ""
         if self.defence != self.natural:
             changed = f"The {p.modifier.replace('-', ' ')} makes the defence {listed(self.defence)}"
+            clear = clear and f"Now {clear}"
         wordings = (
             (changed, clear, ties),
             (changed, clear, tied and f"The {tied} tie"),

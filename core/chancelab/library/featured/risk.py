@@ -11,6 +11,7 @@ from chancelab import Count, Exact, Integer, Params, SweepPreset, Trial, YesNo
 from chancelab.library.featured import _risk
 from chancelab.library.featured._risk import Paired, Rules, Thrown, armies, battle
 from chancelab.solvers.risk import battle as markov
+from chancelab.solvers.risk.armies import bystanders, check_armies, fighters, reserve
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
 from chancelab.wording import plural
 
@@ -22,6 +23,7 @@ PRESETS = _risk.PRESETS
 PARAMETERS = [
     _risk.attacking_armies(10),
     Integer("defenders", 10, 1, MAX_ARMIES, label="Defending armies"),
+    _risk.COUNTING,
     *_risk.BATTLE_RULES,
 ]
 
@@ -30,11 +32,11 @@ MEASURES = [
     Count(
         "attackers_left",
         "Attackers left",
-        help="Any that were held back are included.",
-        limits=lambda p: (p.stop_at, p.attackers),
+        help="Any that were held back are included, and with counting=territory so is the one that stays.",
+        limits=lambda p: (reserve(p), p.attackers),
     ),
     Count("defenders_left", "Defenders left", limits=lambda p: (0, p.defenders)),
-    Count("rounds", "Rounds", limits=lambda p: (1, p.attackers - p.stop_at + p.defenders - 1)),
+    Count("rounds", "Rounds", limits=lambda p: (1, fighters(p) + p.defenders - 1)),
     Count(
         "margin",
         "How battles end",
@@ -58,16 +60,17 @@ SWEEPS = [
 ]
 
 
+def check(p: Params) -> None:
+    check_armies(p)
+
+
 def story(p: Params) -> str:
-    attack = "attacks" if p.attackers == 1 else "attack"
-    return f"{armies(p.attackers)} {attack} {p.defenders:,}. {_risk.battle_story(p)}"
+    return _risk.battle_story(p, f"{p.defenders:,}")
 
 
 def opening(p: Params) -> str:
-    reserve = f", with {p.stop_at:,} more held back" if p.stop_at else ""
-    return (
-        f"{plural(p.attackers - p.stop_at, 'attacker')} against {plural(p.defenders, 'defender')}{reserve}."
-    )
+    attack = plural(fighters(p) + bystanders(p), "attacker")
+    return f"{attack} against {plural(p.defenders, 'defender')}{_risk.reserve_text(p)}."
 
 
 class Battle(NamedTuple):
@@ -78,8 +81,8 @@ class Battle(NamedTuple):
 
 
 def prepare(p: Params) -> Battle:
-    rules = _risk.rules_for(p, p.attackers - p.stop_at, p.defenders)
-    return Battle(p.attackers, p.defenders, p.stop_at, rules)
+    rules = _risk.rules_for(p, fighters(p), p.defenders)
+    return Battle(p.attackers, p.defenders, reserve(p), rules)
 
 
 class Outcome(NamedTuple):
@@ -106,12 +109,12 @@ def verdict(p: Params, outcome: Outcome) -> str:
 
 
 def solve(p: Params) -> dict[str, Exact]:
-    position = (Ruleset.of(p), p.attackers - p.stop_at, p.defenders)
+    position = (Ruleset.of(p), fighters(p), p.defenders)
     result = markov.result(*position)
-    won = {left + p.stop_at: chance for left, chance in result.won.items()}
+    won = {left + reserve(p): chance for left, chance in result.won.items()}
     return {
         "conquered": Exact.chance(result.conquest, result.failure),
-        "attackers_left": Exact.of({p.stop_at: result.failure} | won),
+        "attackers_left": Exact.of({reserve(p): result.failure} | won),
         "defenders_left": Exact.of({0: result.conquest} | result.held),
         "rounds": Exact(result.rounds, lambda: markov.lengths(*position)),
         "margin": Exact.of({-left: chance for left, chance in reversed(result.held.items())} | won),
@@ -120,5 +123,5 @@ def solve(p: Params) -> dict[str, Exact]:
 
 def outlook(p: Params, steps: Sequence[Thrown | Paired]) -> list[float]:
     """The chance goes by the armies on the board, so it moves when they fall."""
-    grid = markov.chances(Ruleset.of(p), p.attackers - p.stop_at, p.defenders)
+    grid = markov.chances(Ruleset.of(p), fighters(p), p.defenders)
     return [grid[-1, -1], *(grid[step.attackers, step.defenders] for step in steps)]

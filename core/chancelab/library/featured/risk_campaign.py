@@ -12,6 +12,7 @@ from chancelab.library.featured import _risk
 from chancelab.library.featured._risk import Invaded, Paired, Rules, Thrown, armies, battle
 from chancelab.params import Number
 from chancelab.solvers.risk import battle as markov
+from chancelab.solvers.risk.armies import check_armies, fighters, on_territory, reserve
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
 from chancelab.wording import listed, plural
 
@@ -32,6 +33,7 @@ PARAMETERS = [
         help="The defenders of each territory, in the order attacked.",
         hint=lambda p: f"{armies(sum(p.territories))} in {territories(len(p.territories))}",
     ),
+    _risk.COUNTING,
     *_risk.BATTLE_RULES,
 ]
 
@@ -50,12 +52,15 @@ def territories(count: int) -> str:
     return plural(count, "territory", "territories")
 
 
+def check(p: Params) -> None:
+    check_armies(p)
+
+
 def story(p: Params) -> str:
     count = len(p.territories)
     held = listed(p.territories) if count <= 8 else f"{sum(p.territories):,} in all"
     route = f"{territories(count)}{' in turn' if count > 1 else ''}, held by {held}"
-    attack = "attacks" if p.attackers == 1 else "attack"
-    return f"{armies(p.attackers)} {attack} {route}. One stays in each that falls. {_risk.battle_story(p)}"
+    return f"{_risk.battle_story(p, route)} One army stays in each territory that falls."
 
 
 def opening(p: Params) -> str:
@@ -71,8 +76,8 @@ class Campaign(NamedTuple):
 
 
 def prepare(p: Params) -> Campaign:
-    rules = _risk.rules_for(p, p.attackers - p.stop_at, max(p.territories))
-    return Campaign(p.attackers, p.territories, p.stop_at, rules)
+    rules = _risk.rules_for(p, fighters(p), max(p.territories))
+    return Campaign(p.attackers, p.territories, reserve(p), rules)
 
 
 class Outcome(NamedTuple):
@@ -96,12 +101,14 @@ def verdict(p: Params, outcome: Outcome) -> str:
     count = len(p.territories)
     if outcome.conquered:
         return "The territory falls." if count == 1 else f"All {count} territories fall."
-    spent = f"down to its reserve of {p.stop_at:,}" if p.stop_at else "out of armies"
+    spent = "down to its last army" if on_territory(p) else "out of armies"
+    if reserve(p) > on_territory(p):
+        spent = f"down to its reserve of {p.stop_at:,}"
     return f"The attack is {spent}, with {outcome.taken or 'none'} of {territories(count)} taken."
 
 
 def _route(p: Params) -> tuple[Ruleset, int, tuple[int, ...]]:
-    return Ruleset.of(p), p.attackers - p.stop_at, p.territories
+    return Ruleset.of(p), fighters(p), p.territories
 
 
 def passing(p: Params) -> list[tuple[Number, Number]]:
@@ -117,7 +124,7 @@ def solve(p: Params) -> dict[str, Exact]:
 
 
 def outlook(p: Params, steps: Sequence[Invaded | Thrown | Paired]) -> list[float]:
-    positions = [(0, p.attackers - p.stop_at, p.territories[0])]
+    positions = [(0, fighters(p), p.territories[0])]
     for step in steps:
         territory = step.territory if isinstance(step, Invaded) else positions[-1][0]
         positions.append((territory, step.attackers, step.defenders))

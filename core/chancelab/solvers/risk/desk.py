@@ -1,14 +1,13 @@
 """The odds desk: what a player wants to know about a battle, as plain data.
 
-`p` is the parameters of a `risk` experiment. As there, a count of attackers includes any that are held
-back, and leaves out the army that must stay behind; `Counting` converts. Whatever solves a battle may
-raise `TooHard`.
+`p` is the parameters of a `risk` experiment. Every count of attackers is made as `p.attackers` is.
+Whatever solves a battle may raise `TooHard`.
 """
 
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,33 +16,15 @@ from chancelab.errors import InputError
 from chancelab.params import Number, Params
 from chancelab.parsing import parse_whole
 from chancelab.solvers.risk import battle
+from chancelab.solvers.risk.armies import fighters, on_territory, reserve
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset, counts
 from chancelab.solvers.risk.plan import most_positions, plan_for, sights
-from chancelab.wording import listed, plural
+from chancelab.wording import listed, number, plural
 
 TARGETS = (0.5, 0.8, 0.95)
 
 _ROUNDING = 1e-12
 _UNDERFLOW = 1e-290
-
-
-class Counting(NamedTuple):
-    """How a player counts attackers: those that can fight, or all on the territory, which is one more."""
-
-    on_territory: bool = False
-
-    @property
-    def words(self) -> str:
-        return "on the territory" if self.on_territory else "that can fight"
-
-    def shown(self, attackers: float) -> float:
-        """A count of attackers, or a mean, as this player counts."""
-        return attackers + self.on_territory
-
-    def read(self, typed: object, low: int = 1, high: int = MAX_ARMIES, what: str = "The attackers") -> int:
-        """The attackers that can fight, `low` to `high`, from a player's count. Raises `InputError`."""
-        extra = int(self.on_territory)
-        return parse_whole(typed, f"{what} {self.words}", low + extra, high + extra) - extra
 
 
 class Chance(NamedTuple):
@@ -72,26 +53,26 @@ class Odds(NamedTuple):
 
 
 def _result(p: Params) -> battle.Result:
-    return battle.result(Ruleset.of(p), p.attackers - p.stop_at, p.defenders)
+    return battle.result(Ruleset.of(p), fighters(p), p.defenders)
 
 
 def _mean(chances: Mapping[int, Number]) -> float:
     return math.fsum(armies * chance for armies, chance in chances.items())
 
 
-def _mean_given(chances: Mapping[int, Number], reserve: int = 0) -> float | None:
+def _mean_given(chances: Mapping[int, Number], held_back: int = 0) -> float | None:
     chance = float(battle.total(chances.values()))
     if len(chances) == 1:
-        return float(reserve + next(iter(chances)))
-    return reserve + _mean(chances) / chance if chance > _UNDERFLOW else None
+        return float(held_back + next(iter(chances)))
+    return held_back + _mean(chances) / chance if chance > _UNDERFLOW else None
 
 
 def odds(p: Params) -> Odds:
     result = _result(p)
     return Odds(
         _chance(result.conquest, result.failure),
-        p.stop_at + _mean(result.won),
-        _mean_given(result.won, p.stop_at),
+        reserve(p) + _mean(result.won),
+        _mean_given(result.won, reserve(p)),
         _mean(result.held),
         _mean_given(result.held),
         float(result.rounds),
@@ -109,23 +90,52 @@ class Needed(NamedTuple):
     chance: Chance
     enough: bool
 
-    def text(self, counting: Counting) -> str:
-        return f"{'' if self.enough else 'more than '}{counting.shown(self.attackers):,}"
+    @property
+    def text(self) -> str:
+        return f"{'' if self.enough else 'over '}{self.attackers:,}"
+
+
+def reaches(chance: Any, target: float) -> Any:
+    """Whether a chance, or each of an array of them, is at least `target` but for rounding."""
+    return chance >= target - _ROUNDING
 
 
 def least_attackers(p: Params, targets: Sequence[float] = TARGETS) -> list[Needed]:
     rules = Ruleset.of(p)
-    most = min(MAX_ARMIES - p.stop_at, most_positions(rules) // p.defenders)
+    most = min(MAX_ARMIES - reserve(p), most_positions(rules) // p.defenders)
     size = min(most, 2 * p.defenders + 20)
     while size < most and battle.chances(rules, size, p.defenders)[-1, -1] < max(targets):
         size = min(most, 3 * size)
     won, lost = (battle.chances(rules, size, p.defenders, conquest=side)[:, -1] for side in (True, False))
     found = []
     for target in targets:
-        enough = np.flatnonzero(won[1:] >= target - _ROUNDING)
+        enough = np.flatnonzero(reaches(won[1:], target))
         least = int(enough[0]) + 1 if len(enough) else size
-        found.append(Needed(target, least + p.stop_at, _chance(won[least], lost[least]), len(enough) > 0))
+        found.append(Needed(target, least + reserve(p), _chance(won[least], lost[least]), len(enough) > 0))
     return found
+
+
+def mean_text(mean: float | None) -> str:
+    return "–" if mean is None else number(mean, 4)
+
+
+def highlights(p: Params) -> dict[str, str]:
+    """More exact results for the results card."""
+    found = odds(p)
+    needed = (each.text.replace("over ", ">") for each in least_attackers(p))
+    return {
+        f"Armies for {' / '.join(f'{100 * target:g}' for target in TARGETS)}%": " / ".join(needed),
+        "Attackers left, if it falls": mean_text(found.attackers_given_conquest),
+        "Defenders left, if it holds": mean_text(found.defenders_given_hold),
+    }
+
+
+def read_result(p: Params, attackers: str, defenders: str) -> tuple[int, int]:
+    """The armies left, as typed. A side that is left blank has lost. Raises `InputError`."""
+    return (
+        parse_whole(attackers.strip() or reserve(p), "In the result, the attackers", reserve(p), p.attackers),
+        parse_whole(defenders.strip() or 0, "In the result, the defenders", 0, p.defenders),
+    )
 
 
 class Luck(NamedTuple):
@@ -136,21 +146,36 @@ class Luck(NamedTuple):
     defender: Chance
 
 
+def endings(p: Params) -> dict[int, Number]:
+    """The chance of each margin: the attackers that can still fight, or minus the defenders left."""
+    result = _result(p)
+    return result.won | {-left: chance for left, chance in result.held.items()}
+
+
 def luck(p: Params, attackers_left: int, defenders_left: int) -> Luck:
     """How unlucky was that? Raises `InputError` unless these armies are the end of this battle."""
-    conquest = defenders_left == 0 and p.stop_at < attackers_left <= p.attackers
-    if not conquest and not (attackers_left == p.stop_at and 0 < defenders_left <= p.defenders):
-        spent = f"only the {p.stop_at:,} held back" if p.stop_at else "no attacker that can fight"
+    seen = margin_of(p, attackers_left, defenders_left)
+    return luck_among(endings(p), seen)
+
+
+def margin_of(p: Params, attackers_left: int, defenders_left: int) -> int:
+    """Raises `InputError` unless these armies are the end of this battle."""
+    conquest = defenders_left == 0 and reserve(p) < attackers_left <= p.attackers
+    if not conquest and not (attackers_left == reserve(p) and 0 < defenders_left <= p.defenders):
+        spent = f"only the {reserve(p):,} held back" if reserve(p) else "no attacker that can fight"
+        if on_territory(p) and reserve(p) == 1:
+            spent = "only the army that stays behind"
         raise InputError(
             f"That is not how this battle can end: it leaves either no defender or {spent}, but not both, "
             "and neither side gains armies."
         )
-    result = _result(p)
-    endings = result.won | {-left: chance for left, chance in result.held.items()}
-    seen = attackers_left - p.stop_at - defenders_left
-    below = battle.total(chance for margin, chance in endings.items() if margin < seen)
-    above = battle.total(chance for margin, chance in endings.items() if margin > seen)
-    same = endings.get(seen, 0)
+    return attackers_left - reserve(p) - defenders_left
+
+
+def luck_among(chances: Mapping[int, Number], seen: int) -> Luck:
+    below = battle.total(chance for margin, chance in chances.items() if margin < seen)
+    above = battle.total(chance for margin, chance in chances.items() if margin > seen)
+    same = chances.get(seen, 0)
     return Luck(
         _chance(same, battle.total([below, above])),
         _chance(battle.total([below, same]), above),
@@ -170,9 +195,9 @@ class Grid(NamedTuple):
 
 def grid(p: Params, attackers: int, defenders: int) -> Grid:
     """Every battle up to this size under the rules of `p`. An attack that is all reserve fails."""
-    fighters = np.maximum(np.arange(attackers + 1) - p.stop_at, 0)
-    size = (Ruleset.of(p), max(int(fighters[-1]), 1), defenders)
-    return Grid(*(battle.chances(*size, conquest=side)[fighters] for side in (True, False)))
+    fighting = np.maximum(np.arange(attackers + 1) - reserve(p), 0)
+    size = (Ruleset.of(p), max(int(fighting[-1]), 1), defenders)
+    return Grid(*(battle.chances(*size, conquest=side)[fighting] for side in (True, False)))
 
 
 class Reply(NamedTuple):
@@ -185,7 +210,7 @@ class Reply(NamedTuple):
 
 def policy(p: Params) -> list[Reply]:
     """What the defence of `p` does in the first round, from the strongest attack down."""
-    rules, attackers = Ruleset.of(p), p.attackers - p.stop_at
+    rules, attackers = Ruleset.of(p), fighters(p)
     plan = plan_for(rules, attackers, p.defenders)
     attacks, weights, _ = sights(rules, min(attackers, rules.attack_dice))
     replies = zip(attacks.tolist(), plan.dice[plan.rows[-1, -1]].tolist(), weights.tolist(), strict=False)

@@ -10,6 +10,7 @@ import numpy as np
 from chancelab.errors import TooHard
 from chancelab.params import Params
 from chancelab.solvers.risk import battle, chain
+from chancelab.solvers.risk.armies import fighters, on_territory
 from chancelab.solvers.risk.dice import Ruleset, answers, counts, sorted_rolls
 from chancelab.solvers.risk.plan import Plan, plan_for
 
@@ -143,30 +144,31 @@ def mean_losses(ways: list[int]) -> tuple[Fraction, Fraction]:
 
 
 @lru_cache(maxsize=4)
-def _edge(rules: Ruleset, ratio: float) -> dict[int, list[tuple[float, float]]]:
+def _edge(rules: Ruleset, ratio: float, staying: int) -> dict[int, list[tuple[float, float]]]:
     """Curves that reach about twice the `ratio` of attackers at which the losses balance."""
     reach = min(max(2 * ratio, 0.5), 20)
     sizes = (10, 40, 160) if reach < 5 else (2, 8, 32)
     grid = battle.chances(rules, round(reach * sizes[-1]), sizes[-1])
-    return {d: [(a / d, float(grid[a, d])) for a in range(round(reach * d) + 1)] for d in sizes}
+    return {
+        d: [(a / d, float(grid[max(a - staying, 0), d])) for a in range(round(reach * d) + 1)] for d in sizes
+    }
 
 
 @lru_cache(maxsize=4)
-def _defences(rules: Ruleset) -> dict[str, list[float]]:
-    return {
-        defence: battle.chances(rules._replace(defence=defence), _COMPARED, _COMPARED).diagonal()[1:].tolist()
-        for defence in DEFENCES
-    }
+def _defences(rules: Ruleset, staying: int) -> dict[str, list[float]]:
+    grids = {each: battle.chances(rules._replace(defence=each), _COMPARED, _COMPARED) for each in DEFENCES}
+    return {defence: grid.diagonal(staying)[1 - staying :].tolist() for defence, grid in grids.items()}
 
 
 def battle_data(p: Params) -> Battles:
     rules, throws, found = Ruleset.of(p), throw_data(p), None
     with suppress(TooHard):
-        found = _chain(rules, p.attackers - p.stop_at, p.defenders)
+        found = _chain(rules, fighters(p), p.defenders)
     steady = rules._replace(defence="most")
     lost, killed = mean_losses(throws.table[p.attack_dice, p.defence_dice])
-    edge = _edge(steady, float(lost / killed) if killed else 1.0)
-    return Battles(throws, found, (lost, killed), edge, _defences(steady))
+    staying = int(on_territory(p))
+    edge = _edge(steady, float(lost / killed) if killed else 1.0, staying)
+    return Battles(throws, found, (lost, killed), edge, _defences(steady, staying))
 
 
 class Campaigns(NamedTuple):
@@ -194,7 +196,7 @@ def _conquests(
 
 
 def campaign_data(p: Params) -> Campaigns:
-    route = (Ruleset.of(p), p.attackers - p.stop_at, tuple(p.territories))
+    route = (Ruleset.of(p), fighters(p), tuple(p.territories))
     try:
         passing = [(float(past), float(short)) for past, short in battle.passing(*route)]
     except TooHard:

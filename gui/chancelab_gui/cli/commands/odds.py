@@ -8,7 +8,8 @@ from chancelab_gui.cli import options
 
 if TYPE_CHECKING:
     from chancelab import Params
-    from chancelab.solvers.risk.desk import Counting
+
+_SPELT_OUT = ("attackers", "defenders", "counting")
 
 
 @click.command("odds", context_settings={"ignore_unknown_options": True})
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 @click.option(
     "--on-territory",
     is_flag=True,
-    help="Count attackers with the army that must stay behind, both as typed and as printed.",
+    help="Count attackers with the army that must stay behind. Short for counting=territory.",
 )
 @click.option(
     "--result",
@@ -44,22 +45,19 @@ def command(
               chancelab odds 13 9 --on-territory rules=capital defence=optimal
               chancelab odds 12 9 --result 0 7
     """
-    from chancelab.parsing import parse_whole
     from chancelab.solvers.risk import desk
 
     # Unknown options are let through only so that a negative army gets a message about armies.
     for word in (attackers, defenders, *settings):
         if word.startswith("--"):
             raise click.NoSuchOption(word, ctx=click.get_current_context())
-    counting = desk.Counting(on_territory)
-    armies = (f"attackers={counting.read(attackers)}", f"defenders={defenders}")
-    experiment = options.read_experiment("risk", (*armies, *settings))
+    counting = ["counting=territory"] if on_territory else []
+    armies = (f"attackers={attackers}", f"defenders={defenders}")
+    experiment = options.read_experiment("risk", (*armies, *counting, *settings))
     p = experiment.values
     answers: dict[str, Any] = {}
     if result:
-        left = counting.read(result[0], p.stop_at, p.attackers, "In the result, the attackers")
-        held = parse_whole(result[1], "In the result, the defenders", 0, p.defenders)
-        answers["luck"] = desk.luck(p, left, held)
+        answers["luck"] = desk.luck(p, *desk.read_result(p, *result))
     answers |= {"odds": desk.odds(p), "needed": desk.least_attackers(p)}
     if p.defence == "optimal":
         answers["policy"] = desk.policy(p)
@@ -67,57 +65,40 @@ def command(
         from chancelab_gui.cli.json_output import exact_fields, print_json
 
         measures = {name: exact_fields(exact, False) for name, exact in experiment.exact().items()}
-        print_json(experiment, measures, on_territory=on_territory, **_counted(answers, counting))
+        print_json(experiment, measures, **answers)
         return
     from chancelab_gui.cli.output import print_title
 
-    rules = {name: value for name, value in vars(p).items() if name not in ("attackers", "defenders")}
+    rules = {name: value for name, value in vars(p).items() if name not in _SPELT_OUT}
     print_title(experiment.puzzle, rules)
-    _print(p, _counted(answers, counting), counting)
+    _print(p, answers)
 
 
-def _counted(answers: dict[str, Any], counting: "Counting") -> dict[str, Any]:
-    """The answers with every count of attackers as the player counts."""
-    odds = answers["odds"]
-    given = odds.attackers_given_conquest
-    return answers | {
-        "odds": odds._replace(
-            attackers_left=counting.shown(odds.attackers_left),
-            attackers_given_conquest=given and counting.shown(given),
-        ),
-        "needed": [each._replace(attackers=counting.shown(each.attackers)) for each in answers["needed"]],
-    }
-
-
-def _print(p: "Params", answers: dict[str, Any], counting: "Counting") -> None:
+def _print(p: "Params", answers: dict[str, Any]) -> None:
     from chancelab.solvers.risk import desk
-    from chancelab.wording import number, one_in, percent, plural, rarity, short_percent
+    from chancelab.solvers.risk.armies import counted
+    from chancelab.wording import one_in, percent, plural, rarity, short_percent
     from chancelab_gui.cli.output import print_table, say
 
     def chance(label: str, pair: desk.Chance) -> tuple[str, ...]:
         return label, percent(*pair), one_in(pair.value) if 0 < pair.value < 0.1 else ""
 
-    def mean(value: float | None) -> str:
-        return "–" if value is None else number(value, 4)
-
-    odds = answers["odds"]
-    attackers = plural(p.attackers + counting.on_territory, "attacker")
-    say(f"{attackers} {counting.words}, against {plural(p.defenders, 'defender')}")
+    odds, mean = answers["odds"], desk.mean_text
+    attackers = plural(p.attackers, "attacker")
+    say(f"{attackers} {counted(p)}, against {plural(p.defenders, 'defender')}")
     falls = ("The territory falls", percent(*odds.conquest), rarity(*odds.conquest))
     holds = ("The territory holds", percent(*reversed(odds.conquest)), "")
     print_table(("Outcome", "Chance", ""), [falls, holds], right={1})
     survivors = [
-        (f"Attackers {counting.words}", mean(odds.attackers_left), mean(odds.attackers_given_conquest)),
+        (f"Attackers {counted(p)}", mean(odds.attackers_left), mean(odds.attackers_given_conquest)),
         ("Defenders", mean(odds.defenders_left), mean(odds.defenders_given_hold)),
     ]
     print_table(("Left on average", "Overall", "If that side wins"), survivors, right={1, 2})
     needed = [
-        (short_percent(each.target), each.text(desk.Counting()), percent(*each.chance) if each.enough else "")
+        (short_percent(each.target), each.text, percent(*each.chance) if each.enough else "")
         for each in answers["needed"]
     ]
-    print_table(
-        ("For a chance of", f"Fewest attackers {counting.words}", "Their chance"), needed, right={1, 2}
-    )
+    print_table(("For a chance of", f"Fewest attackers {counted(p)}", "Their chance"), needed, right={1, 2})
     if luck := answers.get("luck"):
         rows = [
             chance("Exactly that result", luck.exactly),

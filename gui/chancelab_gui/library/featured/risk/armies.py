@@ -43,7 +43,10 @@ def toppling_pawn(c: Canvas, x: float, y: float, height: float, colour: QColor, 
 
 
 class Army(NamedTuple):
-    """`size` is its strength at the start, and `unit` the armies that one pawn stands for."""
+    """`size` is its strength at the start, and `unit` the armies that one pawn stands for.
+
+    The `reserve` has no pawns. It is part of the number on show only if it is `included`.
+    """
 
     side: int
     size: int
@@ -51,6 +54,7 @@ class Army(NamedTuple):
     reserve: int = 0
     note: str = ""
     name: str = ""
+    included: bool = False
 
     def _layout(self, box: Box) -> tuple[list[Point], float, float]:
         """The pawns' places, the height of a row, and how far down they reach."""
@@ -77,7 +81,9 @@ class Army(NamedTuple):
         )
         with c.moved(box.cx, box.y + (35 if compact else 50), scale=1 + 0.14 * swell):
             ink = c.theme.ink if round(left) else c.theme.muted
-            c.text(0, 0, f"{round(left):,}", 30 if compact else 46, ink, bold=True)
+            c.text(
+                0, 0, f"{round(left) + self.included * self.reserve:,}", 30 if compact else 46, ink, bold=True
+            )
         for number, place in enumerate(places):
             if number * self.unit < self.size - gone:
                 self._pawn(c, place, 0.84 * size, left - number * self.unit)
@@ -105,6 +111,8 @@ class Army(NamedTuple):
             y += _LINE
         if self.reserve:
             words = f"+ {self.reserve:,} held back"
+            if self.included:
+                words = f"{self.reserve:,} of them held back" if self.reserve > 1 else "1 of them stays"
             width = c.text_width(words, 12, True) + 36
             c.rect(Box.around(x, y + 1, width, 20), c.theme.tint(colour, 0.08), colour, 1, 10, dashed=True)
             pawn(c, x - width / 2 + 14, y + 1, 13, colour)

@@ -12,10 +12,10 @@ _FAINTEST_FLOW = 0.03
 
 
 class Board:
-    """Positions as cells, with attackers to the right and defenders upwards."""
+    """Positions as cells, with attackers to the right and defenders upwards. `extra` do not fight."""
 
     def __init__(
-        self, c: Canvas, attackers: list[int], defenders: list[int], title: str, most: Point
+        self, c: Canvas, attackers: list[int], defenders: list[int], title: str, most: Point, extra: int
     ) -> None:
         room = c.area.inset(62, 28, 8, 40)
         self.w, self.h = min(room.w / len(attackers), most[0]), min(room.h / len(defenders), most[1])
@@ -23,7 +23,7 @@ class Board:
         self._axes = attackers, defenders
         c.text(box.cx, box.y - 18, title, 13, c.theme.muted, room=room.w)
         for armies in attackers:
-            c.text(self((armies, defenders[0]))[0], box.bottom + 11, str(armies), 12, c.theme.muted)
+            c.text(self((armies, defenders[0]))[0], box.bottom + 11, str(armies + extra), 12, c.theme.muted)
         for armies in defenders:
             c.text(box.x - 6, self((attackers[0], armies))[1], str(armies), 12, c.theme.muted, align="right")
         c.text(box.cx, box.bottom + 30, "attackers", 13, c.theme.warm, bold=True)
@@ -35,9 +35,9 @@ class Board:
         return self.box.x + column * self.w, self.box.bottom - row * self.h
 
 
-def forward_flow(c: Canvas, chain: Chain) -> None:
+def forward_flow(c: Canvas, chain: Chain, extra: int) -> None:
     attackers, defenders = (sorted({position[side] for position in chain.visits}) for side in (0, 1))
-    board = Board(c, attackers, defenders, "the chance of passing through each position", (110, 90))
+    board = Board(c, attackers, defenders, "the chance of passing through each position", (110, 90), extra)
     start, radius = (attackers[-1], defenders[-1]), min(0.37 * board.h, 25)
     c.dots((board(position) for position, chance in chain.visits.items() if not chance), 2.5, c.theme.ghost)
     crowded = len(chain.moves) > 3
@@ -63,8 +63,8 @@ def forward_flow(c: Canvas, chain: Chain) -> None:
             c.text(*board(position), words, 13, bold=True, room=2 * radius - 2)
 
 
-def backward_flow(c: Canvas, chain: Chain) -> None:
-    board = Board(c, *chain.axes, "W, the chance of conquest, in per cent", (84, 72))
+def backward_flow(c: Canvas, chain: Chain, extra: int) -> None:
+    board = Board(c, *chain.axes, "W, the chance of conquest, in per cent", (84, 72), extra)
     for position in ((a, d) for a in chain.axes[0] for d in chain.axes[1] if a or d):
         won, held = chain.chances[position]
         hue = c.theme.warm if won > held else c.theme.cool

@@ -1,6 +1,10 @@
 """Chances as they are written in the RISK pictures and formulas: short, and never a false 0 or 1."""
 
+from typing import NamedTuple
+
 from chancelab.params import Number
+from chancelab.statistics import wilson
+from chancelab.wording import estimate_text, number
 from chancelab_gui.explain.page import tex_decimal
 
 _UNDERFLOW = 1e-300
@@ -20,6 +24,21 @@ def whole_percent(chance: float, rest: float) -> str:
     if chance and rest and min(chance, rest) <= 0.005:
         return "<1" if chance < rest else ">99"
     return f"{100 * chance:.0f}"
+
+
+class _Share(NamedTuple):
+    finished: int
+    mean: float
+    interval: tuple[float, float]
+    is_chance: bool = True
+
+
+def share_texts(count: int, trials: int) -> tuple[str, str]:
+    """A simulated share to the digits that it has earned, and how far its 95% interval reaches."""
+    mean = count / trials
+    low, high = map(float, wilson(mean, trials))
+    reach = number(100 * max(mean - low, high - mean), 2)
+    return estimate_text(_Share(trials, mean, (low, high))), f"± {reach}%"
 
 
 def tex_chance(chance: Number, rest: Number) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 from chancelab import Params
 from chancelab.facts import Facts
 from chancelab.library.featured._risk import armies, dice
+from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, reserve
 from chancelab.solvers.risk.explained import Battles, Chain, Position
 from chancelab.wording import number
 from chancelab_gui.explain.page import Page, tex_decimal
@@ -29,12 +30,14 @@ def _by_chance(chain: Chain) -> list[Position]:
 
 
 def _chain_page(p: Params, chain: Chain) -> Page:
-    a, d = p.attackers - p.stop_at, p.defenders
-    reserve = f", leaving out the {p.stop_at:,} held back" if p.stop_at else ""
+    a, d = fighters(p) + bystanders(p), p.defenders
+    counting = f", leaving out the {p.stop_at:,} held back" if p.stop_at else ""
+    if on_territory(p):
+        counting = ", counting all on the territory"
     source = "the table" if p.defence in ("most", "one") else "the dice and the defender's choice"
     return Page(
         "A battle is a Markov chain",
-        f"A position is (attackers, defenders){reserve}. Dice have no memory, so the next move depends on "
+        f"A position is (attackers, defenders){counting}. Dice have no memory, so the next move depends on "
         f"the position alone, with chances from {source}.\n\nProbability flows along the arrows. Multiply "
         "along a route, and add where routes meet. The rarest moves are not drawn.",
         [
@@ -42,28 +45,30 @@ def _chain_page(p: Params, chain: Chain) -> Page:
             + tex_chance(chain.moves[lost, killed], 1 - chain.moves[lost, killed])
             for lost, killed in _by_chance(chain)[:3]
         ],
-        partial(pictures.forward_flow, chain=chain),
+        partial(pictures.forward_flow, chain=chain, extra=bystanders(p)),
     )
 
 
 def _backwards_page(p: Params, chain: Chain) -> Page:
-    a, d = p.attackers - p.stop_at, p.defenders
+    a, d, extra = fighters(p), p.defenders, bystanders(p)
     after = {move: chain.chances[a - move[0], d - move[1]] for move in _by_chance(chain)}
     weights = {move: tex_decimal(chance, 3) for move, chance in chain.moves.items()}
     weights = {move: f"({text})" if text.startswith("1 -") else text for move, text in weights.items()}
-    formulas = [rf"W({a}, {d}) \approx " + _sum([rf"{weights[i, j]}\,W({a - i}, {d - j})" for i, j in after])]
+    steps = [rf"{weights[i, j]}\,W({a + extra - i}, {d - j})" for i, j in after]
+    formulas = [rf"W({a + extra}, {d}) \approx {_sum(steps)}"]
     if all(not 0 < min(chances) < 0.001 for chances in after.values()):
         terms = [rf"{weights[move]} \times {tex_decimal(after[move][0], 3)}" for move in after]
         formulas.append(rf"\approx {_sum(terms)}")
+    spent = f"the attackers down to {reserve(p):,}" if extra else "no attackers who may fight"
     whole = (len(chain.axes[0]), len(chain.axes[1])) == (a + 1, d + 1)
     return Page(
         "Work back from the end",
         "Let W(a, d) be the chance of conquest from a position. It is 1 with no defenders left, and 0 with "
-        "no attackers who may fight.\n\nAnywhere else it is the average of W over the next positions, "
+        f"{spent}.\n\nAnywhere else it is the average of W over the next positions, "
         "weighted by their chances. So fill in the grid from its edges up to the start."
         + ("" if whole else " The picture shows a sample of the positions."),
         [*formulas, tex_chance(*chain.chances[a, d])],
-        partial(pictures.backward_flow, chain=chain),
+        partial(pictures.backward_flow, chain=chain, extra=bystanders(p)),
     )
 
 

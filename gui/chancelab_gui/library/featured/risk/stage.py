@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from chancelab.library.featured._risk import Invaded, Paired, Thrown
+from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, reserve
 from chancelab.wording import plural
 from chancelab_gui.kit import Box, Canvas, Graph, Point, between, ease_out, phase, pop, pulse, token
 from chancelab_gui.library.featured.risk.armies import MOST_PAWNS, Army, pawn_unit
@@ -35,8 +36,9 @@ class Fighting(Stage):
         return 1.5 if self.p.modifier == "none" else 1.9
 
     def armies(self, attackers: int, defenders: int) -> tuple[Army, Army]:
+        unit = pawn_unit(attackers, defenders, self.pawns)
         return (
-            Army(ATTACK, attackers, pawn_unit(attackers, defenders, self.pawns), reserve=self.p.stop_at),
+            Army(ATTACK, attackers, unit, reserve(self.p), included=on_territory(self.p)),
             Army(
                 DEFENCE,
                 defenders,
@@ -71,7 +73,7 @@ class Fighting(Stage):
         if m.hurried and not m.ending:
             self._course(c, m, box)
             return
-        slots = max(Tray(self.p, box, 1).allowed(self.p.attackers - self.p.stop_at, most))
+        slots = max(Tray(self.p, box, 1).allowed(fighters(self.p), most))
         with c.faded(1 - phase(m.ending, 0, 0.3) if self.measures else 1 - 0.6 * m.ending):
             self._dice(c, m, Tray(self.p, box, slots), start)
         if self.measures and m.ending > 0.2:
@@ -92,13 +94,15 @@ class Fighting(Stage):
     def _course(self, c: Canvas, m: Moment, box: Box) -> None:
         """Dice that changed with every frame would only flicker, so the armies' decline stands in."""
         box = Box.around(box.cx, box.cy, box.w - 30, min(box.h, 210))
-        graph = Graph(box, (0, len(self.steps)), (0, max(self.course[0])), margin=34)
+        extra = (bystanders(self.p), 0)
+        graph = Graph(box, (0, len(self.steps)), (0, max(self.course[0]) + extra[ATTACK]), margin=34)
         graph.frame(c, whole_y=True, x_text=lambda _: "")
         c.text(graph.plot.cx, box.bottom - 7, "armies, round by round", 12, c.theme.muted)
         now = between(self.course[m.at], self.course[m.at + 1], m.t)
         past = range(0, m.at + 1, 2 * (len(self.steps) // (2 * _COURSE_POINTS) + 1))
         for side in (DEFENCE, ATTACK):
             points = [*((index, self.course[index][side]) for index in past), (m.at + m.t, now[side])]
+            points = [(x, y + extra[side]) for x, y in points]
             graph.curve(c, points, side_colour(c, side), 2.2, dashed=side == DEFENCE)
             token(c, *graph(*points[-1]), 5.5, side_colour(c, side))
 
@@ -119,7 +123,7 @@ class Fighting(Stage):
 
 class BattleStage(Fighting):
     def prepare(self) -> None:
-        self.start = (self.p.attackers - self.p.stop_at, self.p.defenders)
+        self.start = (fighters(self.p), self.p.defenders)
         self.sides = self.armies(*self.start)
         self.course = [self.start, *((step.attackers, step.defenders) for step in self.steps)]
 

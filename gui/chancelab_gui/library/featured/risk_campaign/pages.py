@@ -6,6 +6,7 @@ from itertools import pairwise
 from chancelab import Params
 from chancelab.facts import Facts
 from chancelab.library.featured._risk import armies
+from chancelab.solvers.risk.armies import bystanders, fighters, on_territory
 from chancelab.solvers.risk.explained import Campaigns
 from chancelab.wording import plural
 from chancelab_gui.explain.page import Page
@@ -20,16 +21,23 @@ def explain(facts: Facts) -> list[Page]:
     return [_route_page(facts.p, facts.data), *(page(facts.p, facts.data) for page in pages)]
 
 
+def _counted(p: Params, data: Campaigns) -> Campaigns:
+    """The survivors as the player counts them."""
+    return data._replace(survivors=[[0.0] * bystanders(p) + chances for chances in data.survivors])
+
+
 def _route_page(p: Params, data: Campaigns) -> Page:
     reserve = f" The {p.stop_at:,} held back never fight, and are left out here." if p.stop_at else ""
+    if on_territory(p):
+        reserve = " Both count all on the attacking territory."
     beyond = "" if data.passing else " With optimal defence, this campaign is too large to work out."
     return Page(
         "A campaign is a chain of battles",
         "Each battle is fought by the survivors of the one before, less the army that stays behind. So the "
         "battles are not independent: a costly win makes the next one harder.\n\nBattle t starts with A "
         f"attackers and ends with S survivors, and that one number is all that it hands on.{reserve}{beyond}",
-        [rf"A_1 = {p.attackers - p.stop_at}, \qquad A_{{t+1}} = S_t - 1"],
-        partial(_route, attackers=p.attackers - p.stop_at, held=p.territories),
+        [rf"A_1 = {fighters(p) + bystanders(p)}, \qquad A_{{t+1}} = S_t - 1"],
+        partial(_route, attackers=fighters(p) + bystanders(p), held=p.territories),
     )
 
 
@@ -70,7 +78,7 @@ def _route(c: Canvas, attackers: int, held: list[int]) -> None:
 
 
 def _first_page(p: Params, data: Campaigns) -> Page:
-    attackers, defenders = p.attackers - p.stop_at, p.territories[0]
+    attackers, defenders = fighters(p) + bystanders(p), p.territories[0]
     return Page(
         "How the first battle ends",
         f"The first battle is {armies(attackers)} against {defenders:,}. It is a Markov chain on (attackers, "
@@ -80,7 +88,7 @@ def _first_page(p: Params, data: Campaigns) -> Page:
             rf"P(S_1 = s) = B({attackers}, {defenders}, s)",
             rf"P(\text{{past }} 1) = \sum_{{s}} P(S_1 = s) {tex_chance(*data.passing[0])}",
         ],
-        partial(_first_survivors, chances=data.survivors[0]),
+        partial(_first_survivors, chances=_counted(p, data).survivors[0]),
     )
 
 
@@ -116,7 +124,7 @@ def _chained_page(p: Params, data: Campaigns) -> Page:
         "by the chance of that start, and add. This is the law of total probability.\n\nWith each territory "
         f"the heap slides to the left, and whatever falls off its end is a campaign that has stopped.{alone}",
         formulas,
-        partial(_heaps, data=data, held=p.territories),
+        partial(_heaps, data=_counted(p, data), held=p.territories),
     )
 
 

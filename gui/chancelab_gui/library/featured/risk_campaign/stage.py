@@ -4,6 +4,7 @@ from functools import cached_property
 
 from chancelab.library.featured._risk import Invaded
 from chancelab.library.featured.risk_campaign import territories
+from chancelab.solvers.risk.armies import bystanders, fighters
 from chancelab.solvers.risk.dice import Ruleset
 from chancelab.solvers.risk.explained import quick_passing
 from chancelab_gui.kit import Box, Canvas, ease, lerp, phase
@@ -17,7 +18,7 @@ class CampaignStage(Fighting):
 
     def prepare(self) -> None:
         held = self.p.territories
-        first = Invaded(0, self.p.attackers - self.p.stop_at, held[0])
+        first = Invaded(0, fighters(self.p), held[0])
         self.battles = [first]
         self.course = [(first.attackers, sum(held))]
         self.rounds: dict[int, int] = {}
@@ -71,8 +72,10 @@ class CampaignStage(Fighting):
         self.paint_middle(c, m, middle, start, max(self.p.territories))
 
         reached, army_size = battle.territory - 1 + ease(moved), round(attackers) + (moved < 0.5)
+        army_size += bystanders(self.p)
         if self.measures.get("taken", 0) > battle.territory:
-            reached += ease(phase(m.ending, 0, 0.8))
+            reached += (entered := ease(phase(m.ending, 0, 0.8)))
+            army_size -= entered > 0.5 and bystanders(self.p) > 0  # One of those counted stays behind.
         engaged = 1.0 if m.step else 0.0
         if isinstance(m.step, Invaded) and not m.hurried:
             engaged = phase(m.t, 0.65 * arriving, 1)
