@@ -11,6 +11,7 @@ from typing import NamedTuple
 import icepool
 
 import chancelab
+from chancelab.solvers.wirefly import proven_digits
 
 REPEATS = 7
 
@@ -51,11 +52,18 @@ def icepool_battle(armies: int) -> float:
     return float(endings.marginals[1].probability(0))
 
 
+def wirefly_digits(digits: int) -> str:
+    proven = proven_digits(chancelab.experiment("wirefly").values, digits)
+    assert len(proven.digits) == digits
+    return str(proven)
+
+
 CASES = [
     Case("RISK, 1000 v 1000", partial(battle, 1000), 0.05),
     Case("RISK, 1000 v 1000, optimal defence", partial(battle, 1000, "optimal"), 1.0),
     Case("RISK, 30 v 30", partial(battle, 30)),
     Case("RISK, 30 v 30, by icepool", partial(icepool_battle, 30)),
+    Case("Wirefly, 1,000 digits of p(2)", partial(wirefly_digits, 1000), 1.0),
 ]
 
 

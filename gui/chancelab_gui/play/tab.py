@@ -7,6 +7,7 @@ from chancelab_gui.play.flight import Flight
 from chancelab_gui.play.plot_cards import ConvergenceCard, HistogramCard
 from chancelab_gui.play.results import Results
 from chancelab_gui.play.run_controls import RunControls
+from chancelab_gui.play.stage_tool import StageTool
 from chancelab_gui.play.stage_view import StageView
 from chancelab_gui.play.transport import Transport
 from chancelab_gui.state.session import Session
@@ -29,7 +30,8 @@ class PlayTab(Tab):
         ):
             picture = column((top, 1), margins=(3, 3, 3, 0))
             grid.addWidget(frame("card", column((picture, 1), frame("rule"), foot, gap=0)), 0, place)
-        grid.addWidget(self.histogram, 1, 0)
+        self.stage_tool = StageTool(session, self.stage)  # Its room comes from the histogram.
+        grid.addLayout(column(self.stage_tool, (self.histogram, 1), gap=10), 1, 0)
         grid.addWidget(self.convergence, 1, 1)
         grid.setColumnStretch(0, 13)
         grid.setColumnStretch(1, 7)

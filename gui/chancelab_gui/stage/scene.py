@@ -43,11 +43,12 @@ class Scene:
     def chance(self, position: float) -> str:
         """The exact chance from here, if it is known and may be shown."""
         outlook, seen = self.replay.outlook, self.revealed(position)
-        if not outlook or not self.stage.answers_shown or seen == self.replay.end:
+        is_open = self.replay.unfinished and not self.replay.trial  # What was entered ran out.
+        if not outlook or not self.stage.answers_shown or (seen == self.replay.end and not is_open):
             return ""
         chance = outlook[seen]
         # Near certainty a float rounds to 1 while dice are still to fall.
-        rest = 1 - chance or (TINY if seen < len(self.replay.steps) else 0)
+        rest = 1 - chance or (TINY if is_open or seen < len(self.replay.steps) else 0)
         return f"Chance from here: {percent(chance, rest, 1)}"
 
     def paint(self, c: Canvas, position: float, remark: str = "", zoom: float = 1) -> None:

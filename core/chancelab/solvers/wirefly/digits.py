@@ -16,7 +16,7 @@ TABLE_DIGITS = 20
 
 _GUARD = 12
 _ROUNDS = (20, 80, 250)
-_TABLE_ROWS = 16
+_TABLE_ROWS = 12
 _MOST_LIFE = 200
 
 
@@ -100,7 +100,7 @@ def proven_digits(p: Params, digits: int = MAX_DIGITS, seconds: float = SECONDS)
 def listed_lives(game: Game) -> list[int]:
     """Evenly spaced lives from 0 to past the game's own, with that one in place of its nearest."""
     reach = max(game.life * 1.25, 5 * game.edge)
-    step = next((step for step in (1, 2, 3, 5, 10) if step * _TABLE_ROWS >= reach), 15)
+    step = next((step for step in (1, 2, 3, 5, 10) if step * _TABLE_ROWS >= reach), 20)
     lives = range(0, min(step * _TABLE_ROWS, _MOST_LIFE) + 1, step)
     nearest = min(lives[1:], key=lambda life: abs(life - game.life)) if game.life else 0
     return [game.life if life == nearest else life for life in lives]

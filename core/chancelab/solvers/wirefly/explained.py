@@ -6,7 +6,7 @@ from typing import NamedTuple
 from chancelab.params import Params
 from chancelab.solvers.wirefly.cards import Cards
 from chancelab.solvers.wirefly.digits import listed_lives, proven_digits
-from chancelab.solvers.wirefly.paths import Paths, path_counts
+from chancelab.solvers.wirefly.paths import Paths, first_with_choice, path_counts
 from chancelab.solvers.wirefly.series import Game, Term, series
 
 _POINTS = 24
@@ -40,12 +40,11 @@ def worked_example(p: Params) -> Worked:
     chances = Cards.of(game).chances([(life, 0) for life in lives])
     terms = list(series(game, max(8, game.terms_for(2) + 2)))
     counts = path_counts(game, 40)
-    heads = next((heads for heads, count in enumerate(counts) if count >= 3), len(counts) - 1)
     return Worked(
         game,
         proven_digits(game, 18).low,
         dict(zip(lives, chances, strict=True)),
         terms[:: -(-len(terms) // _POINTS)],
         counts[:11],
-        Paths(game, heads),
+        Paths(game, first_with_choice(counts)),
     )

@@ -5,8 +5,12 @@ A path is the lengths of its streaks. Tails with no wireflies moves nothing, so 
 
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
-from chancelab.solvers.wirefly.series import Game
+from chancelab.solvers.wirefly.digits import proven_digits
+from chancelab.solvers.wirefly.series import ONE, ZERO, Game, Term, series
+
+MOST_HEADS = 100
 
 Path = tuple[int, ...]
 
@@ -25,6 +29,36 @@ def path_counts(game: Game, most: int) -> list[int]:
         for end in _landings(game, start, most):
             counts[end] += counts[start]
     return counts
+
+
+def first_with_choice(counts: list[int]) -> int:
+    """The fewest heads that give three paths or more, which make a good first picture."""
+    return next((heads for heads, count in enumerate(counts) if count >= 3), 0)
+
+
+class Sum(NamedTuple):
+    """Counts and terms up to `MOST_HEADS` heads. The first `telling` terms are large enough to see."""
+
+    game: Game
+    counts: list[int]
+    terms: list[Term]
+    chance: Decimal
+    telling: int
+
+
+def path_sum(game: Game) -> Sum:
+    chance = proven_digits(game, 18).low
+    if game.life and game.edge > 0:
+        terms = list(series(game, MOST_HEADS + 1))
+    else:  # The game is won at once, or never, and then each later life is reached if the last flip is tails.
+        later = ZERO if chance else Decimal((1 - game.heads).numerator) / game.heads.denominator
+        terms = [
+            Term(game.life_after(heads), later if heads else ONE, chance, chance, chance, ZERO)
+            for heads in range(MOST_HEADS + 1)
+        ]
+    enough = chance * Decimal("0.9995")
+    telling = next((count for count, term in enumerate(terms, 1) if term.low >= enough), len(terms))
+    return Sum(game, path_counts(game, MOST_HEADS), terms, chance, max(telling, 12))
 
 
 class Paths:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from chancelab.solvers.duel import Grid, Scores, Split, decided_share, whole_text
 from chancelab.wording import percent
 from chancelab_gui.kit import Box, Canvas, clamp, legend
+from chancelab_gui.kit.canvas import Align
 from chancelab_gui.widgets.picture import Spot, Spots
 
 OUTCOMES = ("A wins", "Tie", "B wins")
@@ -105,10 +106,10 @@ def rule_bars(c: Canvas, scores: Scores, chosen: bool) -> None:
             if chance:
                 c.rect(Box(x, y, max(width - 1.5, 1), thick), tone, radius=3)
             x += width
-        places = zip((box.x, box.cx, box.right), ("left", "center", "right"), strict=True)
+        places: list[tuple[float, Align]] = [(box.x, "left"), (box.cx, "center"), (box.right, "right")]
         for (x, align), name, chance, tone in zip(places, OUTCOMES, split, tones(c), strict=True):
             words = f"{name} {percent(chance, decimals=1)}"
-            c.text(x, y + thick + 13, words, 13, tone, bold=True, align=align, room=box.w / 3)  # type: ignore[arg-type]
+            c.text(x, y + thick + 13, words, 13, tone, bold=True, align=align, room=box.w / 3)
         share = decided_share(split)
         words = (
             "No game is decided" if share is None else f"A wins {percent(share, decimals=1)} of decided games"

@@ -10,14 +10,15 @@ from chancelab.solvers.wirefly.paths import Path, Paths, path_chance, path_count
 from chancelab.solvers.wirefly.series import Game, Term, chance_text
 from chancelab.wording import scientific
 from chancelab_gui.kit import Box, Canvas, Graph, Point, badge, on_circle, token
+from chancelab_gui.kit.canvas import Align
 from chancelab_gui.library.featured.wirefly.stage import X_LABEL, lethal_zone
 
 _DASHES = ([], [3, 2], [0.1, 2], [6, 2, 0.1, 2], [9, 3], [3, 2, 0.1, 2, 0.1, 2])
 OVERLAID = len(_DASHES)
 
 
-def count_text(count: int) -> str:
-    return f"{count:,}" if count < 10**12 else f"≈ {scientific(count, 3)}"
+def count_text(count: int, digits: int = 12) -> str:
+    return f"{count:,}" if count < 10**digits else f"≈ {scientific(count, 3)}"
 
 
 def flips_text(path: Path, room: int = 30) -> str:
@@ -62,6 +63,11 @@ def draw_finish(c: Canvas, graph: Graph, game: Game, heads: int) -> None:
     if game.edge > 0 and game.life:
         life, army = game.life_after(heads), game.needed(heads)
         c.arrow(graph(life, 0), graph(life, min(army, graph.y.high)), c.theme.good, 3)
+        if army > graph.y.high:
+            words = f"on up to {army:,}"
+            x = graph.x(life) + (8 if heads == 0 else -8)
+            align: Align = "left" if heads == 0 else "right"
+            c.text(x, graph.plot.y + 40, words, 12, c.theme.good, bold=True, align=align)
 
 
 def _styled(c: Canvas, points: Sequence[Point], marks: Sequence[Point], style: int) -> None:
@@ -122,6 +128,8 @@ def _counts(c: Canvas, graph: Graph, paths: Paths) -> None:
         x = min(x, limit - half) if last else x
         if x + half <= limit and x - half >= start:
             c.text(x, y, words, 13, c.theme.ink if last else c.theme.muted, bold=last)
+            foot = graph.x(paths.game.life_after(heads))
+            c.line((foot, y + 9), (foot, graph.plot.y), c.theme.ghost, 1.5)
             limit = x - half - 8
 
 
