@@ -7,7 +7,11 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
+from chancelab_gui.display import ALWAYS_NEEDED, missing_libraries
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if advice := missing_libraries(ALWAYS_NEEDED):
+    raise pytest.UsageError(advice)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

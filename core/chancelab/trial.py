@@ -74,7 +74,7 @@ class Trial:
         """True with probability `p`."""
         if not 0 <= p <= 1:
             raise ValueError("a chance must be from 0 to 1")
-        return self._unit() < p
+        return self._under(p)
 
     def die(self, sides: int = 6) -> int:
         """A fair die: 1 to `sides`."""
@@ -187,6 +187,9 @@ class Trial:
 
     def _unit(self) -> float:
         return (self._word() >> 11) * 2.0**-53
+
+    def _under(self, p: float) -> bool:
+        return self._unit() < p
 
     def _below(self, bound: int) -> int:
         """0 to `bound` − 1 with no bias, by Lemire's multiply-and-reject method."""

@@ -180,6 +180,18 @@ def unit(_: Any, trial: Any) -> Any:
 
 
 @intrinsic
+def under(_: Any, trial: Any, p: Any) -> Any:
+    """`unit() < p` in integers. In a loop the threshold is worked out only once."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        ceiling = builder.module.declare_intrinsic("llvm.ceil", [DOUBLE], ir.FunctionType(DOUBLE, [DOUBLE]))
+        threshold = builder.fptosi(builder.call(ceiling, [builder.fmul(args[1], DOUBLE(2.0**53))]), I64)
+        return builder.icmp_signed("<", builder.lshr(_word(builder, args[0]), I64(11)), threshold)
+
+    return types.boolean(TRIAL, types.float64), emit
+
+
+@intrinsic
 def below(_: Any, trial: Any, bound: Any) -> Any:
     if not isinstance(bound, types.Integer):
         return None
@@ -215,6 +227,7 @@ def up_to_four(_: Any, trial: Any, p: Any) -> Any:
 
 
 method(TrialType, "_unit")(lambda self: unit(self))
+method(TrialType, "_under")(lambda self, p: under(self, p))
 method(TrialType, "_below")(lambda self, bound: below(self, bound))
 method(TrialType, "_fair_streak")(lambda self: fair_streak(self))
 method(TrialType, "_up_to_four")(lambda self, p: up_to_four(self, p))

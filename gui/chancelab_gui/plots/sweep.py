@@ -153,10 +153,7 @@ class SweepPlot(Plot):
             return
         sweep = result.sweep
         c.text(plot.cx, plot.bottom + 33, sweep.ranges[0].title, 12, c.theme.muted, room=plot.w)
-        if self.data.is_map:
-            key = self._paint_map(c, result)
-        else:
-            key = self._paint_curves(c, result)
+        key = self._paint_map(c, result) if self.data.is_map else self._paint_curves(c, result)
         key += ["click a point to open it"] * self._interactive
         taken = c.text(
             c.area.right - 20, 11, "     ".join(key), 12, c.theme.muted, align="right", room=plot.w

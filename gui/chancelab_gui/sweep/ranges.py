@@ -62,7 +62,8 @@ class RangeRow(QWidget):
         """The range as on the command line, or nothing."""
         if not self.name.currentData():
             return ""
-        return f"{','.join(filter(None, [self.name.currentData(), self.partner.currentData()]))}={self.values.text()}"
+        names = filter(None, [self.name.currentData(), self.partner.currentData()])
+        return f"{','.join(names)}={self.values.text()}"
 
     def show_range(self, experiment: Experiment, text: str) -> None:
         self._experiment = experiment

@@ -133,7 +133,7 @@ class SweepTab(Tab):
         frozen.series = {name: Series(*map(copy.copy, series)) for name, series in frozen.series.items()}
         data = SweepData(frozen, self._measures, ghost=self.plot.data.ghost)
         paint = plot_painter(partial(SweepPlot, interactive=False), data)
-        title = f"{frozen.sweep.title}: sweep of {' and '.join(each.title for each in frozen.sweep.ranges).lower()}"
+        title = f"{frozen.sweep.title} · {' and '.join(each.title for each in frozen.sweep.ranges)}"
         return [
             Figure("sweep", "Sweep", title, (860, 480), paint, partial(sweep_table, frozen, self._measures))
         ]
