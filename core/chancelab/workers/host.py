@@ -33,7 +33,10 @@ class _Host:
     def attend(self, order: Order) -> Status | None:
         if order.fresh:
             experiment, seed, threads = order.fresh
-            if not self._retire(same_rules=experiment.puzzle is self._puzzle):
+            # A user's rules that seem to be compiling may be in an endless loop.
+            if not self._retire(
+                same_rules=experiment.puzzle is self._puzzle and experiment.puzzle.entry.built_in
+            ):
                 return None
             self._simulation, self._puzzle = Simulation(experiment, seed, threads), experiment.puzzle
         simulation = self._simulation

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +10,19 @@ from numpy.typing import NDArray
 
 from chancelab.axis import Axis
 from chancelab.blame import blaming
-from chancelab.errors import TooHard
+from chancelab.errors import NotCountable, RulesError, TooHard
 from chancelab.exact import Exact
-from chancelab.experiments import Experiment, Statement, find_puzzle
+from chancelab.experiments import NO_METHOD, Experiment, Statement, find_puzzle
 from chancelab.files.outline import outline
+from chancelab.files.replaying import failure_of, replay_file
 from chancelab.files.source import Excerpt, rules_source
 from chancelab.params import Params
 from chancelab.puzzle import Puzzle
 from chancelab.replay import Replay
 
 Highlights = Callable[[Params], Mapping[str, str]]
+
+BRIEF_COUNT_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,9 @@ def solve(experiment: Experiment, first: str, highlights: Highlights | None) -> 
     solution = Solution(experiment.statement)
     if not experiment.puzzle.entry.built_in:
         yield solution
+        if experiment.puzzle.solve is None:
+            yield from _count_briefly(experiment, solution)
+            return
     exact = experiment.exact()
     summaries = {name: answer.summary() for name, answer in exact.items()}
     yield (solution := replace(solution, exact=summaries, unsolved=experiment.unsolved()))
@@ -72,11 +79,31 @@ def solve(experiment: Experiment, first: str, highlights: Highlights | None) -> 
         return  # `unsolved` says so already.
 
 
+def _count_briefly(experiment: Experiment, solution: Solution) -> Iterator[Solution]:
+    """A small finite game needs no solver."""
+    yield (solution := replace(solution, axes=experiment.axes))
+    reason = f"{NO_METHOD} The Count tab gives proven bounds."
+    try:
+        for counted in experiment.counting(BRIEF_COUNT_SECONDS, tolerance=0):
+            if counted.complete:
+                exact = {name: found.exact.summary() for name, found in counted.items() if found.exact}
+                shares = {name: np.array(found.shares) for name, found in counted.items()}
+                yield replace(solution, exact=exact, shares=shares)
+                return
+            yield solution  # A chance to be cancelled without being killed.
+    except NotCountable:
+        reason = f"{NO_METHOD} Rules that draw a continuous number cannot be counted."
+    except RulesError:
+        reason = f"{NO_METHOD} The Count tab shows a mistake in the rules."
+    yield replace(solution, unsolved=dict.fromkeys(solution.axes, reason))
+
+
 def replay(experiment: Experiment, seed: int, trial: int) -> Iterator[Replay]:
     """The trial at once, and then again with its outlook, which may take a solver's time."""
-    yield experiment.replay(seed, trial)
-    if experiment.puzzle.outlook:
+    play = experiment.replay if experiment.puzzle.entry.built_in else partial(replay_file, experiment)
+    yield (first := play(seed, trial))
+    if experiment.puzzle.outlook and not failure_of(first):
         try:
-            yield experiment.replay(seed, trial, outlook=True)
+            yield play(seed, trial, outlook=True)
         except TooHard:
             return

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, Literal, TypeAlias
 
 from chancelab.errors import ChancelabError
+from chancelab.workers.sending import packed
 
 Kind: TypeAlias = Literal["value", "done", "error"]
 Listener: TypeAlias = Callable[["Job", Kind, Any], None]
@@ -152,7 +153,7 @@ class Worker:
     def _run(self, process: "subprocess.Popen[bytes]", job: Job) -> tuple[Kind, Any]:
         assert process.stdout
         try:
-            request = pickle.dumps((job.function, job.args))
+            request = packed((job.function, job.args))
         except Exception as error:
             return "error", ChancelabError(f"A task could not be sent to its worker: {error}")
         with self._writing:

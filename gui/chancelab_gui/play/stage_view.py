@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import Qt
 
-from chancelab_gui.kit import Canvas
+from chancelab_gui.kit import Box, Canvas
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.watchdog import STILL_RUNNING
 from chancelab_gui.widgets.surface import Surface
 
 
@@ -18,6 +19,7 @@ class StageView(Surface):
         for signal in (session.player.moved, session.player.changed, session.lab.view_changed):
             signal.connect(self._refresh)
         session.runner.changed.connect(self._follow_tally)
+        session.watchdog.changed.connect(self._refresh)
 
     def standing(self) -> str:
         """Whether the trial on the stage counts."""
@@ -32,7 +34,11 @@ class StageView(Surface):
 
     def _refresh(self) -> None:
         player = self.session.player
-        if player.scene and not player.loading:
+        if self.session.watchdog.overdue or player.problem:
+            self.setAccessibleDescription(
+                STILL_RUNNING if self.session.watchdog.overdue else str(player.problem)
+            )
+        elif player.scene and not player.loading:
             player.scene.stage.answers_shown = not self.session.lab.hidden
             self._standing = self.standing()
             caption = player.scene.caption(player.position)
@@ -45,6 +51,14 @@ class StageView(Surface):
         if player.scene:
             zoom = max(1.0, min(c.area.w / 800, c.area.h / 350))
             player.scene.paint(c, player.position, self._standing, zoom)
+        elif player.problem:
+            from chancelab_gui.stage.general import paint_problem
+
+            paint_problem(c, c.area.inset(18, 18), player.problem)
         else:
             words = "Playing the trial…" if player.loading else "Press Play to replay this trial."
             c.paragraph(c.area, words, 14, c.theme.muted)
+        if self.session.watchdog.overdue:
+            card = Box.around(c.area.cx, c.area.cy, min(c.area.w - 36, 440), 72)
+            c.rect(card, c.theme.tint(c.theme.gold, 0.2), c.theme.gold, radius=12)
+            c.paragraph(card.inset(16, 6), STILL_RUNNING, 15, bold=True)

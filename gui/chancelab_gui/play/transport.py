@@ -40,8 +40,9 @@ class Transport(QWidget):
         )
         self.setLayout(row(*parts, gap=5, margins=(14, 5, 14, 6)))
         player.changed.connect(self._refresh)
+        session.watchdog.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        self.play.setText("Pause" if self._player.playing else "Play")
+        self.play.setText("Pause" if self._player.playing or self._player.stuck else "Play")
         self.speed.select(str(self._player.speed))

@@ -24,8 +24,6 @@ _GUIDE = (
 
 
 class RulesTab(Tab):
-    """Features put their buttons in `tools`."""
-
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, actions)
         self.excerpts: list[Excerpt] = []
@@ -37,7 +35,9 @@ class RulesTab(Tab):
             Qt.TextInteractionFlag.TextBrowserInteraction | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         self.given, self.returned = label(wrap=True), label(wrap=True)
-        self.tools = column()
+        self.edit = actions.button("edit-puzzle", "Edit this puzzle", "primary")
+        self.copy = actions.button("copy-puzzle", "Copy and edit")
+        self.tools = column(self.edit, self.copy)
         side = column(
             label("How to read it", "heading"),
             label(_GUIDE, "muted", wrap=True),
@@ -60,6 +60,7 @@ class RulesTab(Tab):
     def load(self) -> None:
         lab = self.session.lab
         puzzle = lab.puzzle
+        self.edit.setVisible(not puzzle.entry.built_in)
         self.given.setText(
             ", ".join(
                 f"{p.name}\u00a0=\u00a0{p.text(lab.experiment.params[p.name])[:40]}"

@@ -100,6 +100,8 @@ class GeneralStage(Stage):
         c.rect(box, theme.field, radius=10)
         c.text(box.x + 14, box.y + 17, "THE STORY SO FAR", 11, theme.muted, bold=True, align="left")
         page, told = box.inset(14, 32, 12, 6), bisect_right(self.told, m.at)
+        if not told:
+            c.text(page.x, page.y + _LINE / 2, "Nothing to tell yet.", 13, theme.muted, align="left")
         entries: list[list[str]] = []
         height = 0.0
         for index in reversed(self.told[max(0, told - 16) : told]):

@@ -150,7 +150,8 @@ def _cards(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
     deck, table = Box(box.x, box.y, 62, box.h), box.inset(70, 0, 0, 0)
     labels = labels[: max(1, int((table.h - 18) / _SMALLEST_CARD) * int(table.w / _SMALLEST_CARD / aspect))]
     table = _room_for(c, table, draw.arguments[-1] - len(labels), t)
-    places, cell = pack(len(labels), table, aspect, min(110, 150 / aspect))
+    in_one_row = max(table.w / aspect / max(len(labels), 1) - 0.01, 44)
+    places, cell = pack(len(labels), table, aspect, min(110, 150 / aspect, in_one_row))
     progress = [_staggered(t, index, len(labels)) for index in range(len(labels))]
     left = draw.arguments[0] - (draw.arguments[-1] if t >= 1 else sum(own > 0 for own in progress))
     c.rect(Box.around(deck.cx, deck.cy, 44, 62), None, c.theme.ghost, radius=7, dashed=True)
@@ -233,7 +234,7 @@ def _landing(
     key: int | None,
     whole: bool = False,
 ) -> None:
-    """A marker swings to `value` under a curve of `height` from 0 to 1. With no `key` it runs from the left."""
+    """A marker swings to `value` under a curve of `height` from 0 to 1. With no `key` it runs up."""
     low, high = map(float, span)
     theme, plot = c.theme, box.inset(26, 34, 26, 26)
     if not (math.isfinite(high - low) and high - low > max(1e-9 * abs(high), 1e-12)):

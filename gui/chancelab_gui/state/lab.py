@@ -14,7 +14,7 @@ from chancelab.measures import is_averaged
 from chancelab.workers import jobs
 from chancelab.workers.jobs import Solution
 from chancelab_gui.library import part
-from chancelab_gui.state.lanes import Lanes
+from chancelab_gui.state.lanes import Lanes, Stopped
 from chancelab_gui.state.notices import Notices
 from chancelab_gui.state.settings import Settings
 
@@ -32,7 +32,31 @@ class Pinned(NamedTuple):
         differing = (
             p for p in self.experiment.puzzle.parameters if mine[p.name] != current.params.get(p.name)
         )
-        return ", ".join(f"{p.name}={p.text(mine[p.name])}" for p in differing) or "same parameters"
+        edited = ["earlier rules"] * (self.experiment.puzzle.version != current.puzzle.version)
+        return (
+            ", ".join([*edited, *(f"{p.name}={p.text(mine[p.name])}" for p in differing)])
+            or "same parameters"
+        )
+
+
+def _names(puzzle: Puzzle) -> list[tuple[type, str]]:
+    return [(type(each), each.name) for each in (*puzzle.parameters, *puzzle.measures)]
+
+
+def _carried(old: Experiment, puzzle: Puzzle) -> Experiment:
+    """A file opened again, with the parameters that the user changed, as far as they still fit."""
+    changed = {
+        p.name: p.plain(old.params[p.name])
+        for p in old.puzzle.parameters
+        if old.params[p.name] != p.parse(p.default)
+    }
+    with suppress(InputError):
+        return Experiment(puzzle, changed)
+    experiment = Experiment(puzzle, {})
+    for name, value in [*changed.items()] * 2:  # One may fit only once its bound has been set.
+        with suppress(InputError):
+            experiment = experiment.changed(**{name: value})
+    return experiment
 
 
 class Lab(QObject):
@@ -90,8 +114,10 @@ class Lab(QObject):
     def open_puzzle(self, puzzle: Puzzle) -> None:
         """Open a puzzle as it was last left, or else at its defaults and the user's remembered choices."""
         experiment = self._visited.get(puzzle.entry.ref)
+        if puzzle.entry.ref == self.puzzle.entry.ref:
+            experiment = self.experiment
         if experiment is None or experiment.puzzle is not puzzle:
-            experiment = Experiment(puzzle, {})
+            experiment = _carried(experiment, puzzle) if experiment else Experiment(puzzle, {})
         for name in part(puzzle, "REMEMBERED") or ():
             with suppress(InputError):
                 experiment = experiment.changed(
@@ -105,6 +131,8 @@ class Lab(QObject):
         if experiment.puzzle.entry.ref != self.puzzle.entry.ref:
             self.pinned, self.guess = None, ""
             self.view = View(tab=self.view.tab)
+        elif _names(experiment.puzzle) != _names(self.puzzle):  # Its file has been edited.
+            self.pinned, self.view = None, View(tab=self.view.tab)
         self.experiment, self.seed = experiment, self.seed if seed is None else seed
         self.view = view or self.view
         self.solution = Solution()
@@ -175,8 +203,14 @@ class Lab(QObject):
         self.solved.emit()
 
     def _fail(self, error: Exception) -> None:
-        missing = {
-            m.name: "The solver failed." for m in self.puzzle.measures if m.name not in self.solution.exact
-        }
+        reason = "The solver failed." if self.puzzle.solve else "The rules could not be run."
+        reason = (
+            str(error)
+            if isinstance(error, InputError)
+            else "Stopped."
+            if isinstance(error, Stopped)
+            else reason
+        )
+        missing = {m.name: reason for m in self.puzzle.measures if m.name not in self.solution.exact}
         self._accept(dataclasses.replace(self.solution, unsolved=missing | dict(self.solution.unsolved)))
         self._notices.report(error)

@@ -1,22 +1,33 @@
 """Worker processes as the window sees them: ask, and be called back on the window's own thread."""
 
+import time
 from collections.abc import Callable, Container
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from chancelab.errors import ChancelabError
 from chancelab.workers.process import Job, Kind, Worker
+
+
+class Stopped(ChancelabError):
+    """The user ended a request."""
+
+    def __init__(self) -> None:
+        super().__init__("The rules were stopped. If they never end, look for a loop with no way out.")
 
 
 class Lane(QObject):
     """One worker, for one kind of request. A newer request cancels the older, whose answers are dropped."""
 
     answered = Signal()
+    requested = Signal()
     _arrived = Signal(object)
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self._job: Job | None = None
+        self._heard = 0.0
         self._handlers: dict[str, Callable[..., object] | None] = {}
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.worker = Worker(name, lambda *answer: self._arrived.emit([*answer]))
@@ -24,6 +35,11 @@ class Lane(QObject):
     @property
     def busy(self) -> bool:
         return self._job is not None
+
+    @property
+    def silence(self) -> float:
+        """The seconds since the request under way was made or last answered."""
+        return time.monotonic() - self._heard if self.busy else 0.0
 
     def request(
         self,
@@ -36,7 +52,9 @@ class Lane(QObject):
         """Call a top-level function that needs no Qt. `on_value` gets its result, or each value it yields."""
         self._job = Job(function, *args)
         self._handlers = {"value": on_value, "error": on_error, "done": on_done}
+        self._heard = time.monotonic()
         self.worker.submit(self._job)
+        self.requested.emit()
 
     def cancel(self) -> None:
         self._job, self._handlers = None, {}
@@ -46,11 +64,17 @@ class Lane(QObject):
         self.cancel()
         self.worker.restart()
 
+    def abort(self) -> None:
+        """Kill the request under way, which ends with the error `Stopped`."""
+        if handler := self._handlers.get("error"):
+            self.restart()
+            handler(Stopped())
+
     def _deliver(self, answer: tuple[Job, Kind, Any]) -> None:
         job, kind, value = answer
         if job is not self._job:
             return
-        handler = self._handlers[kind]
+        handler, self._heard = self._handlers[kind], time.monotonic()
         if kind != "value":
             self._job, self._handlers = None, {}
         if handler:
@@ -63,6 +87,7 @@ class Lanes(QObject):
 
     answered = Signal()
     """Some lane has delivered something."""
+    requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,6 +96,7 @@ class Lanes(QObject):
     def __getitem__(self, name: str) -> Lane:
         if name not in self._lanes:
             self._lanes[name] = Lane(name)
+            self._lanes[name].requested.connect(self.requested)
             self._lanes[name].answered.connect(self.answered)
         return self._lanes[name]
 

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from chancelab import Replay
+from chancelab.files.replaying import failure_of
 from chancelab.workers import jobs
 from chancelab_gui.stage.scene import Scene
 from chancelab_gui.state.appearance import Appearance
@@ -35,6 +36,10 @@ class Player(QObject):
     """A frame of play has passed, even if the position rests."""
     joined = Signal(object)
     """A new trial has been counted. Carries its `Replay`."""
+    interrupted = Signal()
+    """Pause was pressed while the rules were running."""
+    failed = Signal(object)
+    """A trial ends in a mistake, which has just been reported."""
 
     def __init__(
         self,
@@ -49,6 +54,8 @@ class Player(QObject):
         self._lab, self._runner, self._lanes = lab, runner, lanes
         self._appearance, self._notices = appearance, notices
         self.scene: Scene | None = None
+        self.problem: Exception | None = None
+        self.stuck = False
         self.trial, self.position, self.speed = 1, 0.0, 1.0
         self.playing = self.repeating = self.loading = self._new = self._touched = False
         self._clock = self._last_frame = self._wanted = 0.0
@@ -123,7 +130,7 @@ class Player(QObject):
         self._halt()
         self.trial, self._new, self._touched, self.loading = trial, new, position is None, True
         self.playing = position is None
-        self._wanted = position or 0.0
+        self._wanted, self.problem = position or 0.0, None
         self._lanes["replay"].request(job, *args, on_value=self._accept, on_error=self._fail)
         self.changed.emit()
 
@@ -155,6 +162,8 @@ class Player(QObject):
 
     def pause(self) -> None:
         """Stop playing. A step under way finishes first, so that no die hangs in the air."""
+        if self.stuck or (self.loading and self.playing and not self._lab.puzzle.entry.built_in):
+            self.interrupted.emit()
         if self.loading and self.playing and self._wanted == 0:
             self._lanes["replay"].cancel()  # Rules that never end must be stoppable.
             self.loading, self.scene = False, None
@@ -162,7 +171,9 @@ class Player(QObject):
         self._glide(math.ceil(self.position))
 
     def toggle(self) -> None:
-        if self.scene is None and not self.loading:
+        if self.stuck:
+            self.pause()
+        elif self.scene is None and not self.loading:
             self.show(self.trial or 1, new=self._new)
         elif self.playing:
             self.pause()
@@ -293,6 +304,10 @@ class Player(QObject):
             return
         self.loading, self.scene, self.position, self._clock = False, None, 0.0, 0.0
         self.scene = Scene(self._lab.puzzle, replay)
+        if (failure := failure_of(replay)) and (self._new or not self.playing):
+            self._new = False
+            self._notices.report(failure)
+            self.failed.emit(failure)
         self._move(self._wanted)
         if self.playing:
             self._resume()
@@ -301,7 +316,7 @@ class Player(QObject):
     def _fail(self, error: Exception) -> None:
         self._halt()
         if self.loading:
-            self.loading, self.scene, self._new = False, None, False
+            self.loading, self.scene, self._new, self.problem = False, None, False, error
         self.changed.emit()
         self._notices.report(error)
 

@@ -14,6 +14,7 @@ from chancelab_gui.state.notices import Notice, Notices
 
 _POLL_MS = 50
 _NOTICED_SECONDS = 0.3
+_DEAF_SECONDS = 0.3
 _WARM_UP_MS = 250
 """How long the controls must rest before the rules are compiled ahead of need."""
 
@@ -22,6 +23,10 @@ class Runner(QObject):
     """`goal` is the number of trials asked for; `MAX_TRIALS` means until stopped."""
 
     changed = Signal()
+    failed = Signal(object)
+    """The run has stopped at an error, which has just been reported."""
+    interrupted = Signal()
+    """Pause was pressed while a user's rules would not give way."""
 
     def __init__(self, lab: Lab, lanes: Lanes, notices: Notices, parent: QObject) -> None:
         super().__init__(parent)
@@ -29,7 +34,8 @@ class Runner(QObject):
         self.threads: int | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._poll)
-        self._asking = False
+        self._asking = self._hosting_file = False
+        self._advanced_at, self._heard_trials = 0.0, 0
         self._epoch = self.goal = 0
         self._status = Status()
         lab.restarted.connect(self.reset)
@@ -62,6 +68,17 @@ class Runner(QObject):
         return self.pausable and (self.run is None or self._catching_up)
 
     @property
+    def compiling(self) -> bool:
+        """Whether the engine has the experiment, and is not yet ready to tally it."""
+        return not self._fresh and (self._status.run is None or self._catching_up) and not self._status.error
+
+    @property
+    def silence(self) -> float | None:
+        """The seconds since a user's rules last gave a trial; None if the engine is not at work on any."""
+        working = self._hosting_file and (self.running or self.compiling)
+        return time.monotonic() - self._advanced_at if working else None
+
+    @property
     def settled(self) -> bool:
         return not self.running and self._order != host.PAUSE and not self._pausing
 
@@ -78,7 +95,7 @@ class Runner(QObject):
         self.goal, self.paced, self.long_run = 0, False, False
         self._fresh, self._pausing, self._catching_up = True, False, False
         self._order: int | None = None
-        self._asked_at, self._unmet = 0.0, 0
+        self._asked_at, self._unmet, self._advanced_at = 0.0, 0, time.monotonic()
         self._timer.start(0 if was_running else _WARM_UP_MS)
         self.changed.emit()
 
@@ -86,6 +103,8 @@ class Runner(QObject):
         """Make the tally hold exactly `trials`. Fewer than it has are run again from the first."""
         if trials < self.trials:
             self.reset()
+        if self.silence is None:
+            self._advanced_at = time.monotonic()
         self.goal, self.paced, self.long_run, self._pausing = min(trials, MAX_TRIALS), paced, long_run, False
         self._asked_at, self._unmet = time.monotonic(), 0
         self._send(self.goal)
@@ -96,8 +115,17 @@ class Runner(QObject):
     def full_speed(self) -> None:
         self.run_to(self.goal if self.pausable else MAX_TRIALS)
 
+    def abandon(self) -> None:
+        """Kill the engine. The tally on show stays, and is run again if more is asked for."""
+        self._timer.stop()
+        self._drop_engine()
+        self.goal, self.paced, self._order = self.trials, False, None
+        self.changed.emit()
+
     def pause(self) -> None:
-        if self.running:
+        if self.running and self._hosting_file and self.compiling and self._status.run is None:
+            self.interrupted.emit()
+        elif self.running:
             self._unmet = self.goal if self.goal < MAX_TRIALS else 0
             self.goal, self.paced, self._pausing = self.trials, False, True
             self._send(host.PAUSE)
@@ -120,12 +148,25 @@ class Runner(QObject):
         self.changed.emit()
 
     def _poll(self) -> None:
-        if self._asking:
+        if self._asking and self._hosting_file and (self._fresh or self._order == host.PAUSE):
+            # One huge sum in a user's rules can keep the engine from ever answering.
+            if self._lanes["engine"].silence < _DEAF_SECONDS:
+                self._timer.start(_POLL_MS)
+            elif self._fresh:
+                self._drop_engine()
+            else:
+                self.abandon()
+        if self._asking or (
+            self._fresh and self._order is None and self.run is not None and not self.running
+        ):
             return  # The answer on its way schedules the next exchange.
         fresh = (self._lab.experiment, self._lab.seed, self.threads) if self._fresh else None
         target, self._order, self._fresh = self._order, None, False
         if fresh and target != host.PAUSE:
             target = self.goal
+        if fresh:
+            self._advanced_at = time.monotonic()
+            self._hosting_file = self._hosting_file or not self._lab.puzzle.entry.built_in
         epoch, self._asking = self._epoch, True
         self._lanes["engine"].request(
             host.attend,
@@ -136,22 +177,29 @@ class Runner(QObject):
         )
 
     def _accept(self, epoch: int, status: Status | None, lost: bool = False) -> None:
-        if status is None:
-            self._lanes["engine"].restart()
         if status is None or lost:
-            # The tally on show stays. A new engine runs it again if more is asked for.
-            self._fresh, self._asking, self._catching_up = True, False, self.run is not None
-            self._pausing = False
+            self._drop_engine()
         if epoch == self._epoch and status is not None:
+            self._hosting_file = not lost and not self._lab.puzzle.entry.built_in
             self._take(status)
         if (status is None and (self.running or self.run is None)) or (lost and epoch != self._epoch):
             self._timer.start(0)
         self.changed.emit()
 
+    def _drop_engine(self) -> None:
+        """The tally on show stays. A new engine runs it again if more is asked for."""
+        self._lanes["engine"].restart()
+        self._fresh, self._catching_up = True, self.run is not None
+        self._asking = self._pausing = self._hosting_file = False
+
     def _take(self, status: Status) -> None:
+        if status.run and (self.run is None or status.trials != self._heard_trials):
+            self._advanced_at, self._heard_trials = time.monotonic(), status.trials
         if status.note and status.note != self._status.note:
             self._notices.show(Notice(status.note))
-        self._catching_up = self._catching_up and status.trials < self.trials
+        self._catching_up = (
+            self._catching_up and status.trials < self.trials and not (status.error and status.run)
+        )
         if not self._catching_up:
             self._status = status
         if self._order is not None:
@@ -162,6 +210,7 @@ class Runner(QObject):
             self._fresh = self._fresh or bool(status.error)
             if status.error and asked:
                 self._notices.report(status.error)
+                self.failed.emit(status.error)
 
     def _schedule(self) -> None:
         self._asking = False
@@ -169,3 +218,5 @@ class Runner(QObject):
             self._timer.start(0)
         elif self.running:
             self._timer.start(_POLL_MS if self.long_run and self.trials else 10)
+        elif self._hosting_file and self.compiling and self.run is None:
+            self._timer.start(_WARM_UP_MS)

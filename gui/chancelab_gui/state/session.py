@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from chancelab import ChancelabError, Experiment, Puzzle, catalogue
 from chancelab.experiments import DEFAULT_SEED
@@ -17,10 +17,14 @@ from chancelab_gui.state.notices import Notices
 from chancelab_gui.state.player import END, Player
 from chancelab_gui.state.runner import Runner
 from chancelab_gui.state.settings import Settings
+from chancelab_gui.state.watchdog import Watchdog
 
 
 class Session(QObject):
     """Controls change the `lab`; the `runner` and the `player` follow it; widgets observe all three."""
+
+    seeking = Signal(str)
+    """`find_puzzle` is about to look for this ref, which stays in `sought`."""
 
     def __init__(
         self, experiment: Experiment, lanes: Lanes, settings: Settings, seed: int = DEFAULT_SEED
@@ -32,6 +36,8 @@ class Session(QObject):
         self.lab = Lab(experiment, seed, lanes, settings, self.notices, self)
         self.runner = Runner(self.lab, lanes, self.notices, self)
         self.player = Player(self.lab, self.runner, lanes, self.appearance, self.notices, self)
+        self.watchdog = Watchdog(self.lab, self.runner, self.player, lanes, self.notices, self)
+        self.sought = ""
 
     @property
     def settled(self) -> bool:
@@ -52,6 +58,8 @@ class Session(QObject):
                 self.notices.report(error)
 
         self.lanes.cancel("loader")
+        self.sought = ref
+        self.seeking.emit(ref)
         if is_puzzle_file(ref):
             self.lanes["loader"].request(
                 jobs.load, ref, on_value=lambda puzzle: deliver(lambda: puzzle), on_error=self.notices.report
@@ -91,6 +99,7 @@ class Session(QObject):
         self.player.show(slide.trial, END if slide.step is None else slide.step, new)
 
     def close(self) -> None:
+        self.watchdog.close()
         self.player.close()
         self.runner.close()
         self.lanes.cancel()

@@ -21,13 +21,14 @@ def lazily(module: str, name: str) -> Callable[[Session, Actions], Tab]:
 PLAY = TabSpec("play", "Play", lazily("chancelab_gui.play.tab", "PlayTab"), tells=False)
 EXPLAIN = TabSpec("explain", "Explain", lazily("chancelab_gui.explain.tab", "ExplainTab"))
 SWEEP = TabSpec("sweep", "Sweep", lazily("chancelab_gui.sweep.tab", "SweepTab"))
+COUNT = TabSpec("count", "Count", lazily("chancelab_gui.count.tab", "CountTab"))
 RULES = TabSpec("rules", "Rules in code", lazily("chancelab_gui.rules.tab", "RulesTab"), tells=False)
 
 
 def shared_tabs(puzzle: Puzzle) -> list[TabSpec]:
     """The tabs that follow the puzzle's own panels."""
     tabs = [EXPLAIN] if puzzle.entry.built_in else []
-    return [*tabs, SWEEP, RULES]
+    return [*tabs, SWEEP, COUNT, RULES]
 
 
 def tabs_for(puzzle: Puzzle) -> list[TabSpec]:

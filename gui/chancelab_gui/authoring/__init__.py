@@ -1,0 +1,1 @@
+"""Puzzle files in the window: listing, starting, editing and reloading them."""

@@ -1,0 +1,1 @@
+"""The Count tab: exact fractions or proven bounds, from the rules alone."""

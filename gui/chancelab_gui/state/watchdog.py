@@ -1,0 +1,79 @@
+"""Notices when a user's rules do not come back, and stops them."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from chancelab_gui.state.lab import Lab
+from chancelab_gui.state.lanes import Lane, Lanes, Stopped
+from chancelab_gui.state.notices import Notices
+from chancelab_gui.state.player import Player
+from chancelab_gui.state.runner import Runner
+
+STILL_RUNNING = "The rules are still running, perhaps in an endless loop. Press Pause or Esc to stop them."
+PATIENCE_SECONDS = 3.0
+COMPILING_SECONDS = 15.0
+
+_LOOK_MS = 250
+_RULES_LANES = ("solver", "replay", "sweep", "explain", "tab", "tab2")
+
+
+class Watchdog(QObject):
+    """`overdue` is true while a user's code has been silent for too long. An idle window is not polled."""
+
+    changed = Signal()
+
+    def __init__(
+        self, lab: Lab, runner: Runner, player: Player, lanes: Lanes, notices: Notices, parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self._lab, self._runner, self._player, self._lanes, self._notices = (
+            lab,
+            runner,
+            player,
+            lanes,
+            notices,
+        )
+        self.overdue = False
+        self._timer = QTimer(self, singleShot=True, interval=_LOOK_MS)
+        self._timer.timeout.connect(self._look)
+        lanes.requested.connect(self._wake)
+        player.interrupted.connect(self.stop)
+        runner.interrupted.connect(self.stop)
+        lab.restarted.connect(self._look)
+        self._wake()
+
+    @property
+    def busy(self) -> bool:
+        """Whether any of a user's code is running."""
+        return bool(self._watched()) or self._runner.silence is not None
+
+    def stop(self) -> None:
+        """Kill every process that is running a user's code. Whoever asked for the work hears `Stopped`."""
+        if self._runner.silence is not None:
+            self._runner.abandon()
+        for lane in self._watched():
+            lane.abort()
+        if self.overdue:
+            self._notices.report(Stopped())
+        self._look()
+
+    def close(self) -> None:
+        QObject.disconnect(self._lanes, None, self, None)  # type: ignore[call-overload]
+        self._timer.stop()
+
+    def _watched(self) -> list[Lane]:
+        names = ("loader", *(() if self._lab.puzzle.entry.built_in else _RULES_LANES))
+        return [self._lanes[name] for name in self._lanes.busy() if name in names]
+
+    def _wake(self) -> None:
+        if not self._timer.isActive() and self.busy:
+            self._timer.start()
+
+    def _look(self) -> None:
+        runner = self._runner
+        overdue = any(lane.silence > PATIENCE_SECONDS for lane in self._watched()) or (
+            (runner.silence or 0) > (COMPILING_SECONDS if runner.compiling else PATIENCE_SECONDS)
+        )
+        if overdue != self.overdue:
+            self.overdue = self._player.stuck = overdue
+            self.changed.emit()
+        self._wake()
