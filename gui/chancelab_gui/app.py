@@ -18,6 +18,7 @@ from chancelab.lessons import Slide
 from chancelab.workers import jobs
 from chancelab_gui.lessons.memory import Memory, Place
 from chancelab_gui.lessons.request import FIRST_PUZZLE, Request
+from chancelab_gui.state.lab import as_remembered
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings
@@ -58,6 +59,8 @@ def launch(request: Request, lanes: Lanes, settings: Settings) -> tuple["MainWin
     resumed = None if request.slide or request.source else place.slide
     slide = request.slide or resumed
     first = _first_experiment(request, slide, lanes)
+    if request.bare:
+        first = as_remembered(first, settings)
     seed = slide.seed if slide else eventful_seed(first)
     # The workers start on the first trial and its answer while the widgets are still being imported.
     session = Session(first, lanes, settings, seed)

@@ -21,6 +21,8 @@ class Request(NamedTuple):
 
     slide: Slide | None = None
     source: Source | None = None
+    bare: bool = False
+    """Whether a puzzle was named with no parameters, so that the user's remembered choices apply."""
 
 
 def read_request(name: str | None, params: Mapping[str, str], seed: int | None) -> Request:
@@ -29,7 +31,7 @@ def read_request(name: str | None, params: Mapping[str, str], seed: int | None) 
         return Request()
     ref = _puzzle_ref(name or FIRST_PUZZLE)
     if ref:
-        return Request(_changed(Slide(ref, step=0), params, seed))
+        return Request(_changed(Slide(ref, step=0), params, seed), bare=not params)
     source = sources.read(Path(name or ""))
     if source.lesson.slides:
         return Request(_changed(source.lesson.slides[0], params, seed), source)

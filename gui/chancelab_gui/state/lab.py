@@ -59,6 +59,14 @@ def _carried(old: Experiment, puzzle: Puzzle) -> Experiment:
     return experiment
 
 
+def as_remembered(experiment: Experiment, settings: Settings) -> Experiment:
+    """With the choices that the user last made, wherever they fit."""
+    for name in part(experiment.puzzle, "REMEMBERED") or ():
+        with suppress(InputError):
+            experiment = experiment.changed(**{name: settings.get(f"choice.{name}", experiment.params[name])})
+    return experiment
+
+
 class Lab(QObject):
     puzzle_changed = Signal()
     experiment_changed = Signal()
@@ -118,12 +126,10 @@ class Lab(QObject):
             experiment = self.experiment
         if experiment is None or experiment.puzzle is not puzzle:
             experiment = _carried(experiment, puzzle) if experiment else Experiment(puzzle, {})
-        for name in part(puzzle, "REMEMBERED") or ():
-            with suppress(InputError):
-                experiment = experiment.changed(
-                    **{name: self._settings.get(f"choice.{name}", experiment.params[name])}
-                )
-        self.open(experiment)
+        self.open(as_remembered(experiment, self._settings))
+
+    def restore_defaults(self) -> None:
+        self.open(as_remembered(Experiment(self.puzzle, {}), self._settings))
 
     def open(self, experiment: Experiment, seed: int | None = None, view: View | None = None) -> None:
         switched = experiment.puzzle is not self.puzzle

@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMainWindow
 
-from chancelab import Experiment
 from chancelab.parsing import parse_trial, parse_trials
 from chancelab_gui.state.appearance import SYSTEM
 from chancelab_gui.state.player import END
@@ -65,7 +64,7 @@ class Commands(QObject):
             "defaults",
             ("Run", 3),
             "Restore the &Default Parameters",
-            lambda: lab.open(Experiment(lab.puzzle, {})),
+            lab.restore_defaults,
         )
 
     def _add_view_commands(self) -> None:

@@ -80,6 +80,7 @@ class MainWindow(QMainWindow):
 
     def _jump(self, shortcut: Shortcut) -> None:
         """All of this happens at once, so that keys typed straight after it reach the tab."""
+        self.presenter.leave()
         if self.session.lab.puzzle.entry.ref != shortcut.puzzle:
             self.open_puzzle(shortcut.puzzle)
         self.session.lab.set_view(tab=shortcut.tab)

@@ -121,12 +121,10 @@ def mean_text(mean: float | None) -> str:
 
 def highlights(p: Params) -> dict[str, str]:
     """More exact results for the results card."""
-    found = odds(p)
     needed = (each.text.replace("over ", ">") for each in least_attackers(p))
     return {
         f"Armies for {' / '.join(f'{100 * target:g}' for target in TARGETS)}%": " / ".join(needed),
-        "Attackers left, if it falls": mean_text(found.attackers_given_conquest),
-        "Defenders left, if it holds": mean_text(found.defenders_given_hold),
+        "Attackers left, if it falls": mean_text(odds(p).attackers_given_conquest),
     }
 
 

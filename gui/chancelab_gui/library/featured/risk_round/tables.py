@@ -142,8 +142,11 @@ class TablesView(Picture):
             self.picked.emit(self.pointed)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut, QEvent.Type.FocusIn):
-            self._point(0 if event.type() == QEvent.Type.FocusIn else None)
+        if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
+            self._point(None)
+        elif event.type() == QEvent.Type.FocusIn:
+            p = self.session.lab.experiment.values
+            self._point(min(p.attack_dice, 3) - 1 + 3 * (p.defence_dice > 1))
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

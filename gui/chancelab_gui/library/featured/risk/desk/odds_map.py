@@ -21,12 +21,13 @@ _PICKS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
 class Chart(NamedTuple):
-    """`trail` ends at the battle to mark. Attacks of `reserve` armies or fewer cannot be made."""
+    """`trail` ends at the battle to mark, unless that is `over`. An attack needs more than the `reserve`."""
 
     odds: OddsMap
     trail: Sequence[Position]
     reserve: int
     counted: str
+    over: bool
 
     def graph(self, area: Box) -> Graph:
         across, up = ((axis[0] - axis.step / 2, axis[-1] + axis.step / 2) for axis in self.odds[:2])
@@ -82,7 +83,7 @@ class Chart(NamedTuple):
         with c.clipped(plot.inset(-4, -4)):
             for battle in self.trail[:-1]:
                 _ring(c, graph(*battle), cell, 1)
-            for battle in self.trail[-1:]:
+            for battle in () if self.over else self.trail[-1:]:
                 _ring(c, graph(*battle), cell, 2.5, warm=True)
             if cursor:
                 _ring(c, graph(*cursor), cell, 1.8)
@@ -128,7 +129,7 @@ class MapView(Picture):
         if self.chart is None:
             c.paragraph(self._room(), self._blank, 13, c.theme.muted)
             return
-        words = self.accessibleDescription() or "The ring is this battle. Click another to open it."
+        words = self.accessibleDescription() or "Rings mark this battle. Click another to open it."
         ink = c.theme.ink if self.pointed else c.theme.muted
         c.text(1, 27, words, 13, ink, bold=bool(self.pointed), align="left", room=c.area.w - 2)
         self.chart.paint(c, self._room(), self.pointed)

@@ -203,8 +203,8 @@ class DeskTab(Panel):
     def _chart(self) -> Chart | None:
         if "map" not in self.found:
             return None
-        trail = [] if self._untyped else self.fight.trail[: -1 if self.fight.over else None]
-        return Chart(self.found["map"], trail, reserve(self.p), counted(self.p))
+        trail = [] if self._untyped else list(self.fight.trail)
+        return Chart(self.found["map"], trail, reserve(self.p), counted(self.p), self.fight.over)
 
     def refresh(self) -> None:
         p, fight = self.p, self.fight
