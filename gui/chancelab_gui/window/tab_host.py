@@ -1,7 +1,7 @@
 """Shows the tab that the view names."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar
 
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import STRETCH, button, column, frame, label, literal, row
@@ -69,4 +69,9 @@ class TabHost(QStackedWidget):
         self.bar.blockSignals(True)
         self.bar.setCurrentIndex(self._specs.index(spec))
         self.bar.blockSignals(False)
-        self.setCurrentWidget(self.veil if spec.tells and lab.hidden else self.tab(spec.key))
+        shown = self.veil if spec.tells and lab.hidden else self.tab(spec.key)
+        had_focus = shown.isAncestorOf(self.focusWidget() or self)
+        self.setCurrentWidget(shown)
+        focused = shown.focusWidget()
+        if not had_focus and isinstance(focused, QPushButton) and focused.hasFocus():
+            shown.setFocus()  # Qt hands the keyboard to the first button, which Space would then press.

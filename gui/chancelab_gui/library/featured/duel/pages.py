@@ -172,7 +172,7 @@ def _ties(p: Params, scores: Scores) -> Page:
     return Page(
         "Where the ties are",
         "The turns are independent, so a pair of scores has the product of their chances. A tie needs a "
-        f"score that both can make: 0, {period * p.a:,}, {2 * period * p.a:,} and so on. Those cells are one "
+        f"score that both can make: 0, or any multiple of {period * p.a:,}. Those cells are one "
         f"more geometric series, with the same ratio.\n\nTies, T, take {percent(tie, decimals=1)} of all "
         f"games, and {percent(blank / tie, decimals=1)} of them are at 0–0. B wins whatever is left.",
         [

@@ -74,7 +74,9 @@ class DuelStage(Stage):
             step, t = self.steps[index], 1 if m.hurried else m.progress(index)
             x = row.x + size / 2 + min(max(number - (piled if m.hurried else shift), 0), places - 1) * pitch
             if piled and number < piled:
-                die(c, x - 4, row.y - 4, size, step.face, c.theme.tint(colour, 0.55), self.p.sides)
+                c.rect(
+                    Box.around(x - 4, row.y - 4, size, size), c.theme.tint(colour, 0.55), radius=0.22 * size
+                )
                 die(c, x, row.y, size, step.face, colour, self.p.sides)
                 continue
             scores = not step.stops or (self.p.first_roll_scores and number == 0)

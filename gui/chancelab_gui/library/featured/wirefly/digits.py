@@ -20,12 +20,13 @@ from chancelab_gui.window.tab import Tab
 
 _TABLE, _PLOT = "Proven digits by life", "The chance against life"
 _BLOCK = 10
+_MORE = "..."  # A single "…" is how the canvas marks text that did not fit.
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def _written(proven: Proven) -> str:
     lead, digits, power = proven.parts()
-    return f"{lead}{digits}{'' if proven.exact else '…'}{power}"
+    return f"{lead}{digits}{'' if proven.exact else _MORE}{power}"
 
 
 def paint_digits(c: Canvas, proven: Proven) -> None:
@@ -35,7 +36,7 @@ def paint_digits(c: Canvas, proven: Proven) -> None:
         c.text(c.area.cx, c.area.cy, f"p({proven.life}) = {lead}{power}", 44, c.theme.good, bold=True)
         return
     times = f" × 10{power[1:].translate(_RAISED)}" if power else ""
-    start = f"p({proven.life}) = {lead}{digits[:_BLOCK]}…{times}"
+    start = f"p({proven.life}) = {lead}{digits[:_BLOCK]}{_MORE}{times}"
     c.text(c.area.x, c.area.y + 16, start, 24, c.theme.good, bold=True, align="left", room=c.area.w)
     c.text(c.area.x, c.area.y + 44, "The digits after the point:", 12, c.theme.muted, align="left")
     blocks = [digits[start : start + _BLOCK] for start in range(0, len(digits), _BLOCK)]

@@ -76,12 +76,10 @@ def _recurrence(data: Worked) -> Page:
     game = data.game
     army, heads = game.needed(), game.heads
 
+    short = (heads ** (army - 1)).denominator <= 1024
+
     def weight(chance: Fraction) -> str:
-        return (
-            tex(chance, 3)
-            if chance.denominator <= 1024
-            else _tex(Decimal(chance.numerator) / chance.denominator)
-        )
+        return tex(chance) if short else _tex(Decimal(chance.numerator) / chance.denominator)
 
     def branch(streak: int) -> str:
         return rf"{weight(heads ** (streak - 1) * (1 - heads))}\, p({game.life_after(streak)})"
@@ -95,7 +93,9 @@ def _recurrence(data: Worked) -> Page:
         f"with more life. Add up the cases. Here h = {short_percent(heads)} and m = {army}.",
         [
             rf"p(L) = h^{{m-1}} + \sum_{{k=1}}^{{m-1}} h^{{k-1}} (1 - h)\, p(L + {_times(game.gain, 'k')})",
-            f"p({game.life}) = " + " + ".join([weight(heads ** (army - 1)), *branches]),
+            f"p({game.life}) "
+            + ("= " if short else r"\approx ")
+            + " + ".join([weight(heads ** (army - 1)), *branches]),
         ],
         partial(_recurrence_picture, game=game),
     )

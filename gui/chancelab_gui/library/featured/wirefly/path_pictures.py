@@ -13,7 +13,7 @@ from chancelab_gui.kit import Box, Canvas, Graph, Point, badge, on_circle, token
 from chancelab_gui.kit.canvas import Align
 from chancelab_gui.library.featured.wirefly.stage import X_LABEL, lethal_zone
 
-_DASHES = ([], [3, 2], [0.1, 2], [6, 2, 0.1, 2], [9, 3], [3, 2, 0.1, 2, 0.1, 2])
+_DASHES: tuple[list[float], ...] = ([], [3, 2], [0.1, 2], [6, 2, 0.1, 2], [9, 3], [3, 2, 0.1, 2, 0.1, 2])
 OVERLAID = len(_DASHES)
 
 

@@ -95,10 +95,14 @@ class WireflyStage(Stage):
     def _grid(self, c: Canvas, m: Moment, box: Box, here: Point, tallest: float) -> None:
         edge = self.cards.edge
         reach = max(here[0] + self.p.gain * here[1], self.p.life)
-        # The view widens until it is 24 gains across, and then slides along with the walk.
+        # The view widens until it holds a few of the longest streaks, and then slides along with the walk.
         right = max(reach + 2 * self.p.gain, self.p.life + 6 * self.p.gain, 8)
-        left = max(0.0, min(right - 24 * self.p.gain, here[0] - self.p.gain))
-        top = max(5.0, tallest + 1.5, min(right / max(edge, 1) * 0.85, 14))
+        left = max(
+            0.0,
+            self.p.life - 18 * self.p.gain,
+            min(right - max(24, 3 * tallest) * self.p.gain, here[0] - self.p.gain),
+        )
+        top = max(5.0, tallest + 1.5, 1.2 * tallest, min(right / max(edge, 1) * 0.85, 14))
         graph = Graph(box, (left, right), (0, top), X_LABEL, "wireflies", 30)
         graph.frame(c, whole_x=True, whole_y=True, grid=True)
         lethal_zone(c, graph, edge)
@@ -115,7 +119,7 @@ class WireflyStage(Stage):
                     climbs = start[0] == end[0]
                     colour = c.theme.cool if climbs else c.theme.warm
                     c.line(graph(*start), graph(*end), colour, 3 if climbs else 1.8, dashed=not climbs)
-            visited = self.path[max(0, m.at - 150) : max(m.at, 0) + 1]
+            visited = self.path[max(0, m.at - 150) : max(m.at, 0) + 1] if graph.y.unit > 6 else []
             c.dots({graph(*point) for point in visited}, clamp(graph.y.unit / 5, 1.2, 3), c.theme.ink)
         x, y = graph(*here)
         won = self.measures.get("wins")
@@ -155,7 +159,7 @@ class WireflyStage(Stage):
             for number, (x, y) in enumerate(places):
                 grown = 1 - move if after[1] < before[1] else pop(move) if number >= before[1] else 1
                 wirefly(c, x, y, size * grown)
-            if not count:
+            with c.faded(1 if not count else 0 if after[1] else phase(move, 0.8, 1)):
                 c.text(flies.cx, flies.cy, "no wireflies", 13, c.theme.muted)
         mine, theirs = numbers.columns(1, 1)
         readout(c, mine.cx, mine.cy, "Your power", f"{wireflies * self.p.power:,}", c.theme.cool, mine.w - 8)

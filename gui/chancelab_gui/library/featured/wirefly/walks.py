@@ -42,8 +42,8 @@ def _words(walks: Walks, cell: Cell) -> str:
 
 def paint_walks(c: Canvas, walks: Walks) -> Spots:
     theme, game, (wide, tall) = c.theme, walks.game, walks.cell
-    *_, right, _, top = _extent(walks, (walks.size[0] - 1, walks.size[1] - 1))
-    left, right = game.life - game.gain / 2, right + game.gain / 2
+    _, last, _, top = _extent(walks, (walks.size[0] - 1, walks.size[1] - 1))
+    left, right = game.life - game.gain / 2, last + game.gain / 2
     graph = Graph(c.area.inset(0, 24, 0, 0), (left, right), (-0.5, top + 0.5), X_LABEL, "wireflies", 32)
     graph.frame(c, whole_x=True, whole_y=True)
     w, h = wide * game.gain * graph.x.unit, tall * graph.y.unit
@@ -52,7 +52,7 @@ def paint_walks(c: Canvas, walks: Walks) -> Spots:
         with c.clipped(graph.plot):
             corners = [(graph.plot.right, min(ends[1][1], 0)), (graph.plot.x, min(ends[0][1], 0))]
             c.polygon([*ends, *corners], translucent(theme.good, 0.1))
-            c.line(*ends, theme.good, 2)
+            c.line(ends[0], ends[1], theme.good, 2)
     spots = {}
     for cell, visits in sorted(walks.visits.items()):
         box = Box(graph.plot.x + cell[0] * w, graph.plot.bottom - (cell[1] + 1) * h, w, h)
@@ -80,7 +80,7 @@ def paint_walks(c: Canvas, walks: Walks) -> Spots:
 
 def _heat(visits: int, walks: Walks) -> float:
     """A log scale, so that a single walk still shows."""
-    return 0.1 + 0.9 * clamp(math.log(visits) / math.log(max(walks.trials, 2))) ** 1.5
+    return 0.1 + 0.9 * math.pow(clamp(math.log(visits) / math.log(max(walks.trials, 2))), 1.5)
 
 
 def _key(c: Canvas, walks: Walks) -> None:
