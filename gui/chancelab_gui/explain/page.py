@@ -33,7 +33,7 @@ class Page(NamedTuple):
 
 def _vanishing(value: Number) -> bool:
     """Whether a number is not 0, yet too small for its digits to be trusted."""
-    return 0 < abs(value) < 1e-300
+    return value != 0 and -1e-300 < value < 1e-300
 
 
 def tex(value: Number, digits: int = 4) -> str:

@@ -27,9 +27,11 @@ class Gallery(QDialog):
         self._window = window
         self._entries: Sequence[Entry] = ()
         self.setWindowTitle("Gallery")
-        self.search = QLineEdit(placeholderText="Find by title, topic or number", minimumWidth=280)
+        self.search = QLineEdit(placeholderText="Find by title, topic or number")
+        self.search.setMinimumWidth(280)
         self.search.setAccessibleName("Find a puzzle")
-        self.topics = QListWidget(horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.topics = QListWidget()
+        self.topics.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.topics.setAccessibleName("Topics")
         self.count, self.grid = label(role="muted"), Grid(session)
         everything = button("Show all puzzles", self._show_all)

@@ -31,10 +31,9 @@ def paint_stage(c: Canvas, stage: Stage) -> None:
     poster, area = stage.poster, _AREA
     left, top, right, bottom = poster.crop
     part = Box(left * area.w, top * area.h, (right - left) * area.w, (bottom - top) * area.h)
-    with c.fitted(c.area, (part.w, part.h), (part.w, part.h)) as view:
-        with view.clipped(view.area), view.moved(-part.x, -part.y):
-            moment = Moment.of(stage.replay, round(poster.at * len(stage.steps)))
-            stage.paint(_Miniature(c.painter, area, c.theme), moment)
+    size, moment = (part.w, part.h), Moment.of(stage.replay, round(poster.at * len(stage.steps)))
+    with c.fitted(c.area, size, size) as view, view.clipped(view.area), view.moved(-part.x, -part.y):
+        stage.paint(_Miniature(c.painter, area, c.theme), moment)
 
 
 def paint_file(canvas: Canvas, entry: Entry) -> None:

@@ -3,13 +3,15 @@
 from chancelab import Experiment, Replay, YesNo
 from chancelab.experiments import DEFAULT_SEED
 
-_TRIED = 24
+_MOST_TRIALS, _MOST_STEPS = 150, 3000
 
 
 def telling_replay(experiment: Experiment) -> Replay:
-    """A rather long one of the first few trials, in which the event asked about happens if it does in any."""
+    """The longest of the first few trials in which the event asked about happens, or else of them all."""
     headline = experiment.puzzle.headline
-    replays = [experiment.replay(DEFAULT_SEED, trial) for trial in range(1, _TRIED + 1)]
+    replays: list[Replay] = []
+    while len(replays) < _MOST_TRIALS and sum(len(replay.steps) for replay in replays) < _MOST_STEPS:
+        replays.append(experiment.replay(DEFAULT_SEED, len(replays) + 1))
     if isinstance(headline, YesNo):
         replays = [replay for replay in replays if replay.measures.get(headline.name)] or replays
-    return sorted(replays, key=lambda replay: len(replay.steps))[len(replays) * 4 // 5]
+    return max(replays, key=lambda replay: len(replay.steps))

@@ -62,16 +62,19 @@ class Thumbnails(QObject):
             if paint:
                 self.pictures[entry.ref] = look, rendered(paint, *look)
                 self.drawn.emit(entry.ref)
-            elif LANE in self._session.lanes.busy():
-                continue
-            else:
+                self._turn.start()
+                return
+            if LANE not in self._session.lanes.busy():
+                self._turn.start()
                 self._fetch(entry)
-            self._turn.start()
-            return
+                return
 
     def _fetch(self, entry: Entry) -> None:
+        # Stands in if the stage fails, so that one fault never holds up the other cards.
+        self._painters[entry.ref] = partial(paint_file, entry=entry)
         puzzle = catalogue.built_in(entry.id)
         stage = stage_class(puzzle)
+        del self._painters[entry.ref]
 
         def accept(replay: Replay) -> None:
             self._painters[entry.ref] = partial(paint_stage, stage=stage(replay))

@@ -18,22 +18,26 @@ from chancelab_gui.kit.motion import (
     pulse,
 )
 from chancelab_gui.kit.pieces import (
+    HOUSE_HEIGHT,
     card,
     clock,
     coin,
     die,
     flipping_coin,
+    house,
     on_circle,
     pawn,
     person,
     rolling_die,
     spinner,
     token,
+    tree,
     walker,
 )
 from chancelab_gui.theme import blend, translucent
 
 __all__ = [
+    "HOUSE_HEIGHT",
     "Box",
     "Canvas",
     "Graph",
@@ -52,6 +56,7 @@ __all__ = [
     "ease_out",
     "flipping_coin",
     "hop",
+    "house",
     "legend",
     "lerp",
     "mark",
@@ -72,5 +77,6 @@ __all__ = [
     "ticks",
     "token",
     "translucent",
+    "tree",
     "walker",
 ]

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF
 
 from chancelab_gui.kit.motion import Point
 from chancelab_gui.theme import Theme, font, metrics
@@ -14,6 +15,8 @@ from chancelab_gui.theme import Theme, font, metrics
 Align = Literal["left", "center", "right"]
 _SHIFT = {"left": 0.0, "center": 0.5, "right": 1.0}
 _SMALLEST_TYPE = 9
+_LONG_LINE = 12
+_NO_BRUSH, _NO_PEN = QBrush(), QPen(Qt.PenStyle.NoPen)
 
 
 class Box(NamedTuple):
@@ -64,6 +67,43 @@ class Box(NamedTuple):
         return [Box(box.y, box.x, box.h, box.w) for box in turned]
 
 
+class _Saved:
+    """Puts a painter back as it was, at the end of a `with` block."""
+
+    def __init__(self, painter: QPainter) -> None:
+        self._painter = painter
+        painter.save()
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self._painter.restore()
+
+
+@lru_cache(maxsize=512)
+def _brush(rgba: int) -> QBrush:
+    return QBrush(QColor.fromRgba(rgba))
+
+
+@lru_cache(maxsize=512)
+def _pen(rgba: int, width: float, dashed: bool) -> QPen:
+    pen = QPen(
+        _brush(rgba),
+        width,
+        c=Qt.PenCapStyle.RoundCap,
+        j=Qt.PenJoinStyle.RoundJoin if width > 2 else Qt.PenJoinStyle.BevelJoin,
+    )
+    if dashed:
+        pen.setDashPattern([2.5, 2.8])
+    return pen
+
+
+@lru_cache(maxsize=4096)
+def _advance(text: str, size: int, bold: bool) -> float:
+    return metrics(size, bold).horizontalAdvance(text)
+
+
 class Canvas:
     """`area` is the room to draw in. With an `audit` list, each text and its place on the device is added."""
 
@@ -73,36 +113,26 @@ class Canvas:
         self.painter, self.area, self.theme, self.audit = painter, area, theme, audit
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
 
-    @contextmanager
-    def _saved(self) -> Iterator[None]:
-        self.painter.save()
-        try:
-            yield
-        finally:
-            self.painter.restore()
+    def faded(self, opacity: float) -> AbstractContextManager[None]:
+        saved = _Saved(self.painter)
+        self.painter.setOpacity(self.painter.opacity() * max(0.0, min(opacity, 1.0)))
+        return saved
 
-    @contextmanager
-    def faded(self, opacity: float) -> Iterator[None]:
-        with self._saved():
-            self.painter.setOpacity(self.painter.opacity() * max(0.0, min(opacity, 1.0)))
-            yield
-
-    @contextmanager
     def moved(
         self, x: float, y: float, angle: float = 0, scale: float = 1, squash: float = 1
-    ) -> Iterator[None]:
+    ) -> AbstractContextManager[None]:
         """Draw around the origin (x, y), turned clockwise by `angle` degrees; `squash` scales y alone."""
-        with self._saved():
-            self.painter.translate(x, y)
+        saved = _Saved(self.painter)
+        self.painter.translate(x, y)
+        if angle:
             self.painter.rotate(angle)
-            self.painter.scale(max(scale, 1e-3), max(scale * squash, 1e-3))
-            yield
+        self.painter.scale(max(scale, 1e-3), max(scale * squash, 1e-3))
+        return saved
 
-    @contextmanager
-    def clipped(self, box: Box) -> Iterator[None]:
-        with self._saved():
-            self.painter.setClipRect(QRectF(*box), Qt.ClipOperation.IntersectClip)
-            yield
+    def clipped(self, box: Box) -> AbstractContextManager[None]:
+        saved = _Saved(self.painter)
+        self.painter.setClipRect(QRectF(*box), Qt.ClipOperation.IntersectClip)
+        return saved
 
     @contextmanager
     def fitted(self, box: Box, least: Point, most: Point) -> Iterator["Canvas"]:
@@ -113,14 +143,8 @@ class Canvas:
             yield Canvas(self.painter, Box(0, 0, width, height), self.theme, self.audit)
 
     def _style(self, fill: QColor | None, outline: QColor | None, width: float, dashed: bool = False) -> None:
-        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else fill)
-        if outline is None:
-            self.painter.setPen(Qt.PenStyle.NoPen)
-            return
-        pen = QPen(outline, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
-        if dashed:
-            pen.setDashPattern([2.5, 2.8])
-        self.painter.setPen(pen)
+        self.painter.setBrush(_NO_BRUSH if fill is None else _brush(fill.rgba()))
+        self.painter.setPen(_NO_PEN if outline is None else _pen(outline.rgba(), width, dashed))
 
     def line(
         self, start: Point, end: Point, colour: QColor, width: float = 1.5, dashed: bool = False
@@ -133,7 +157,14 @@ class Canvas:
     ) -> None:
         """Joined lines. Wide strokes are slow, so thin out a curve of more than a few hundred points."""
         self._style(None, colour, width, dashed)
-        self.painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in points]))
+        painter, corners = self.painter, [QPointF(x, y) for x, y in points]
+        solid = not dashed and colour.alpha() == 255 and painter.opacity() == 1
+        if solid and len(corners) > _LONG_LINE and painter.paintEngine().type() == QPaintEngine.Type.Raster:
+            # Filling one long outline is much slower than filling it in pieces, and looks no different.
+            for first in range(0, len(corners) - 1, _LONG_LINE):
+                painter.drawPolyline(QPolygonF(corners[first : first + _LONG_LINE + 1]))
+        else:
+            painter.drawPolyline(QPolygonF(corners))
 
     def polygon(
         self, points: Iterable[Point], fill: QColor | None, outline: QColor | None = None, width: float = 1.5
@@ -152,7 +183,10 @@ class Canvas:
     ) -> None:
         self._style(fill, outline, width, dashed)
         radius = min(radius, abs(box.w) / 2, abs(box.h) / 2)
-        self.painter.drawRoundedRect(QRectF(*box), radius, radius)
+        if radius > 0:
+            self.painter.drawRoundedRect(QRectF(*box), radius, radius)
+        else:
+            self.painter.drawRect(QRectF(*box))
 
     def circle(
         self,
@@ -212,7 +246,7 @@ class Canvas:
             self.polygon([(0, 0), (-head, 0.55 * head), (-head, -0.55 * head)], colour)
 
     def text_width(self, text: str, size: float = 14, bold: bool = False) -> float:
-        return metrics(round(size), bold).horizontalAdvance(text)
+        return _advance(text, round(size), bold)
 
     def text(
         self,
@@ -226,7 +260,9 @@ class Canvas:
         align: Align = "center",
         room: float | None = None,
     ) -> float:
-        """One line of plain text with its capitals centred on `y`, shrunk to fit `room`. Returns its width."""
+        """One line of plain text with its capitals centred on `y`, shrunk to fit `room`. Gives its width."""
+        if not text:
+            return 0
         size = round(size)
         width = self.text_width(text, size, bold)
         if room is not None and width > room:
@@ -235,7 +271,7 @@ class Canvas:
             width = self.text_width(text, size, bold)
         left, height = x - width * _SHIFT[align], metrics(size, bold).capHeight()
         self.painter.setFont(font(size, bold))
-        self.painter.setPen(self.theme.ink if colour is None else colour)
+        self.painter.setPen(_pen((self.theme.ink if colour is None else colour).rgba(), 1, False))
         self.painter.drawText(QPointF(left, y + height / 2), text)
         if self.audit is not None and text.strip() and self.painter.opacity() > 0.3:
             place = QRectF(left, y - height / 2, width, height)

@@ -92,7 +92,7 @@ class Graph:
     ) -> None:
         """Draw the ticks, labels and horizontal rules; with `grid`, vertical ones too."""
         plot, theme = self.plot, c.theme
-        for value in ticks(self.y.low, self.y.high, plot.h / 24, whole_y):
+        for value in ticks(self.y.low, self.y.high, min(plot.h / 24, 8), whole_y):
             c.line(
                 (plot.x, self.y(value)), (plot.right, self.y(value)), theme.faint if value else theme.ghost, 1
             )
@@ -101,8 +101,10 @@ class Graph:
         for value in _spaced_ticks(c, self.x, whole_x, x_text):
             if grid:
                 c.line((self.x(value), plot.y), (self.x(value), plot.bottom), theme.faint, 1)
-            if self.x(value) + c.text_width(x_text(value), 12) / 2 <= self.box.right:
-                c.text(self.x(value), plot.bottom + 13, x_text(value), 12, theme.muted)
+            # A wide last label slides in, as far as the space between labels allows.
+            overhang = max(0.0, self.x(value) + c.text_width(x_text(value), 12) / 2 - self.box.right)
+            if overhang < 14:
+                c.text(self.x(value) - overhang, plot.bottom + 13, x_text(value), 12, theme.muted)
         c.text(plot.cx, plot.bottom + 31, self._labels[0], 12, theme.muted, room=plot.w)
         with c.moved(self.box.x + 7, plot.cy, -90):
             c.text(0, 0, self._labels[1], 12, theme.muted, room=plot.h)

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPainterPath
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainterPath, QPainterPathStroker
 
 from chancelab_gui.kit.canvas import Box, Canvas
 from chancelab_gui.kit.motion import Point, bounce, clamp, ease_out, noise, phase, pulse
 from chancelab_gui.theme import blend, translucent
 
+HOUSE_HEIGHT = 1.15
+_LARGE = 4.0
 _BLACK = QColor("black")
 _CORNERS = ((-1, -1), (1, 1), (1, -1), (-1, 1))
 _PIPS = {
@@ -170,15 +173,47 @@ def person(c: Canvas, x: float, y: float, height: float, colour: QColor, label: 
             c.text(0, 10, label, 13, c.theme.on_colour, bold=True, room=19)
 
 
+@cache
+def _walker_shape(swing: float) -> QPainterPath:
+    """One outline, so that no limb shows through another when faded. Qt merges large shapes more smoothly."""
+    limbs = [(0.0, -5, 0.0, 3, 9.0)]
+    for side in (-1, 1):
+        limbs += [(side * 2, 4, side * (3 + swing), 18, 4.4), (side * 3, -6, side * (7.5 - swing), 4, 3.4)]
+    shape = QPainterPath()
+    shape.addEllipse(QPointF(0, -15 * _LARGE), 5 * _LARGE, 5 * _LARGE)
+    for x, y, to_x, to_y, width in limbs:
+        limb = QPainterPath(QPointF(_LARGE * x, _LARGE * y))
+        limb.lineTo(_LARGE * to_x, _LARGE * to_y)
+        stroker = QPainterPathStroker()
+        stroker.setWidth(width * _LARGE)
+        stroker.setCapStyle(Qt.PenCapStyle.RoundCap)
+        shape = shape.united(stroker.createStroke(limb))
+    return shape
+
+
 def walker(c: Canvas, x: float, y: float, height: float, colour: QColor, stride: float = 0) -> None:
     """Someone on foot. Each whole `stride` is one pace, with the legs at rest."""
-    swing = 7 * math.sin(math.pi * stride)
-    with c.moved(x, y, scale=height / 40):
-        for side in (-1, 1):
-            c.line((side * 2, 4), (side * (3 + swing), 18), colour, 4.4)
-            c.line((side * 3, -6), (side * (7.5 - swing), 4), colour, 3.4)
-        c.line((0, -5), (0, 3), colour, 9)
-        c.circle(0, -15, 5, colour)
+    with c.moved(x, y, scale=height / 40 / _LARGE):
+        c.path(_walker_shape(round(28 * math.sin(math.pi * stride)) / 4), colour)
+
+
+def house(c: Canvas, x: float, ground: float, width: float, colour: QColor, label: str = "") -> None:
+    """A house on `ground`, `HOUSE_HEIGHT` times as high as wide. A `label` replaces its door and window."""
+    with c.moved(x, ground, scale=width / 40):
+        c.rect(Box(8, -43, 5, 12), colour)
+        c.rect(Box(-17, -28, 34, 28), c.theme.tint(colour, 0.3))
+        c.polygon([(-20, -28), (0, -45), (20, -28)], colour, colour, 1.5)
+        if label:
+            c.text(0, -13, label, 18, bold=True, room=31)
+        else:
+            c.rect(Box(2, -18, 10, 18), colour, radius=1)
+            c.rect(Box(-12, -19, 9, 9), c.theme.card, radius=1)
+
+
+def tree(c: Canvas, x: float, ground: float, height: float) -> None:
+    with c.moved(x, ground, scale=height / 40):
+        c.rect(Box(-1.5, -16, 3, 16), c.theme.ghost)
+        c.dots([(-6, -21), (6, -21), (0, -30)], 9.5, c.theme.tint(c.theme.good, 0.22))
 
 
 def clock(c: Canvas, x: float, y: float, radius: float, turns: float, marks: int = 12) -> None:

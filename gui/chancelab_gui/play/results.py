@@ -1,6 +1,7 @@
 """Estimate, interval and exact value, side by side."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtGui import QMouseEvent
@@ -89,6 +90,15 @@ def paint_headline(c: Canvas, box: Box, line: Line, guess: str = "") -> None:
     c.text(box.right, box.y + 70, exact, 12, theme.muted, align="right", room=box.w - taken - 10)
 
 
+def _column_widths(c: Canvas, heads: Sequence[str], cells: Sequence[Sequence[str]], size: int) -> list[float]:
+    """Widths move in steps, so that the columns stand still while digits come and go."""
+    widest = (
+        max([c.text_width(head, 11), *(c.text_width(row[at], size - (at == 1)) for row in cells)])
+        for at, head in enumerate(heads)
+    )
+    return [8 * (width // 8 + 1) + 6 for width in widest]
+
+
 class Results(Surface):
     """A click on a row shows that measure in the plots."""
 
@@ -127,7 +137,7 @@ class Results(Surface):
         if rest.h - _ROW[1] * (len(others) + len(extra) + bool(others)) >= _GAUGE and not lab.hidden:
             self._paint_gauge(c, rest._replace(h=_GAUGE - 8), headline.measure)
             rest = rest.inset(0, _GAUGE, 0, 0)
-        if others or extra:
+        if (others or extra) and not lab.hidden:
             c.line((rest.x, rest.y), (rest.right, rest.y), theme.border, 1)
             self._paint_table(c, rest.inset(0, 3, 0, 0), others, extra)
 
@@ -158,13 +168,14 @@ class Results(Surface):
         size = 13 if pitch >= 19 else 12
         heads = ("simulated", "95% interval", "exact")
         cells = [(line.estimate, line.interval, line.exact) for line in lines]
-        # Widths move in steps, so that the columns stand still while digits come and go.
-        widths = [max(c.text_width(row[at], size - (at == 1)) for row in [heads, *cells]) for at in range(3)]
-        widths = [12 * (width // 12 + 1) + 10 for width in widths]
-        if box.w - sum(widths) < min(100, max((c.text_width(line.label, size) for line in lines), default=0)):
+        widths = _column_widths(c, heads, cells, size)
+        longest = max((c.text_width(line.label, size) for line in lines), default=0)
+        if box.w - sum(widths) < longest:
             cells = [(line.estimate, line.reach, line.exact) for line in lines]
             heads = ("simulated", "95%", "exact")
-            widths[1] = 12 * (max(c.text_width(row[1], size - 1) for row in [heads, *cells]) // 12 + 1) + 10
+            widths = _column_widths(c, heads, cells, size)
+        room = box.w - sum(widths)
+        label_size = size if longest <= room else 12
         rights = (box.right - widths[2] - widths[1], box.right - widths[2], box.right)
         y = box.y + pitch / 2
         if lines:
@@ -176,7 +187,10 @@ class Results(Surface):
             self._rows.append((row, line.measure))
             if line.measure == self.session.lab.view.measure:
                 c.rect(row, theme.tint(theme.cool, 0.1), radius=5)
-            c.text(box.x, y, line.label, size, align="left", room=box.w - sum(widths))
+            if c.text_width(line.label, label_size) > room and pitch >= 23:
+                c.paragraph(Box(box.x, row.y, room, pitch), line.label, 11, align="left", leading=1.05)
+            else:
+                c.text(box.x, y, line.label, label_size, align="left", room=room)
             for at, colour in enumerate((theme.ink, theme.muted, theme.good)):
                 c.text(rights[at], y, texts[at], size - (at == 1), colour, align="right")
             y += pitch

@@ -142,6 +142,7 @@ def test_exponential_waits_at_the_median_and_in_both_tails():
         ("spin-game", {"p11": 0.7}, r"p11 \(0.7\) and p12 \(0.4\)"),
         ("spin-game", {"p22": 0.8}, r"p21 \(0.3\) and p22 \(0.8\)"),
         ("spin-game", {"p12": 0.8, "p21": 0.65}, r"p12 \(0.8\), p21 \(0.65\).*no way to end"),
+        ("spin-game", {"p12": 0, "p21": 0, "p22": 1}, "even if one is never reached"),
         ("fair-coin", {"p_heads": 1}, "p_heads must be a probability from 0.001 to 0.999"),
     ],
 )

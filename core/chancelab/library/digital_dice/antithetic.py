@@ -17,7 +17,7 @@ NOTE = (
     "The method is the book's. We could not confirm its example, so estimating π, "
     "the two ways of scoring and the number of pairs are our reconstruction."
 )
-QUESTION = "How small is the squared error with mirrors, beside the plain one?"
+QUESTION = "The work is the same. How much smaller do mirrors make the squared error?"
 OPENING = "The quarter circle covers π/4 of the square, so a random score averages π."
 HISTOGRAM = "antithetic_estimate"
 
@@ -42,7 +42,13 @@ def estimate(name: str, label: str) -> Amount:
         low, high = max(0, math.pi - reach), min(4, math.pi + reach)
         return math.floor(low / grid) * grid, min(math.ceil(high / grid) * grid, Fraction(4))
 
-    return Amount(name, label, span=span, step=lambda p: 2 / p.pairs if p.estimator == "darts" else None)
+    return Amount(
+        name,
+        label,
+        chart=f"Estimates of {label}",
+        span=span,
+        step=lambda p: 2 / p.pairs if p.estimator == "darts" else None,
+    )
 
 
 def error(name: str, label: str, mirrored: bool) -> Amount:
@@ -50,10 +56,10 @@ def error(name: str, label: str, mirrored: bool) -> Amount:
 
 
 MEASURES = [
-    error("antithetic_sq_error", "Squared error, mirrored", mirrored=True),
-    error("plain_sq_error", "Squared error, plain", mirrored=False),
-    estimate("antithetic_estimate", "Mirrored estimate of π"),
-    estimate("plain_estimate", "Plain estimate of π"),
+    error("antithetic_sq_error", "Error², mirrored", mirrored=True),
+    error("plain_sq_error", "Error², plain", mirrored=False),
+    estimate("antithetic_estimate", "π, mirrored"),
+    estimate("plain_estimate", "π, plain"),
 ]
 
 SWEEPS = [SweepPreset("As the points add up", ("pairs=5..100:5",), ("plain_sq_error", "antithetic_sq_error"))]

@@ -44,13 +44,13 @@ PARAMETERS = [
 MEASURES = [
     YesNo("wrong_copying", "Wrong, with copying", yes="A wrong verdict", no="The right verdict"),
     YesNo("wrong_independent", "Wrong, without copying", yes="A wrong verdict", no="The right verdict"),
-    Count("wrong_votes", "Wrong votes, with copying", span=lambda p: (0, len(p.accuracies))),
+    Count(
+        "wrong_votes", "Wrong votes", chart="Wrong votes, with copying", span=lambda p: (0, len(p.accuracies))
+    ),
 ]
 
 SWEEPS = [
-    SweepPreset(
-        "Whom should judge 5 copy?", ("leader=1..4",), ("wrong_copying", "wrong_independent"), {"copier": 5}
-    ),
+    SweepPreset("Whom is it best to copy?", ("leader=1..4",), ("wrong_copying", "wrong_independent")),
     SweepPreset(
         "Who should copy judge 1?", ("copier=2..5",), ("wrong_copying", "wrong_independent"), {"leader": 1}
     ),

@@ -1,4 +1,4 @@
-"""Chain reactions and baby boys
+"""Branching and baby boys
 
 Number: 21
 Tags: Markov chain, series
@@ -29,9 +29,21 @@ PARAMETERS = [
     Probability("p_none", 0.4825, label="Chance of no sons"),
     Probability("p_one", 0.2126, label="Chance of one son"),
     Probability(
-        "ratio", 0.5893, label="Ratio for each more", help="Each further son multiplies the chance by this."
+        "ratio",
+        0.5893,
+        label="Ratio for each more",
+        help="Each further son multiplies the chance by this.",
+        advanced=True,
     ),
-    Integer("max_sons", 7, 2, 15, label="Most sons", help="This number takes all the chance left over."),
+    Integer(
+        "max_sons",
+        7,
+        2,
+        15,
+        label="Most sons",
+        help="This number takes all the chance left over.",
+        advanced=True,
+    ),
     Integer("generations", 2, 1, 20, label="Generations"),
     Integer("target", 2, 0, 200, label="Males asked about"),
 ]

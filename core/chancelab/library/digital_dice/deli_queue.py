@@ -42,7 +42,7 @@ MEASURES = [
         help="Waiting and being served, averaged over the day's customers; 0 if nobody comes.",
         limits=_POSITIVE,
     ),
-    Amount("max_visit_seconds", "Longest visit (seconds)", limits=_POSITIVE),
+    Amount("max_visit_seconds", "Longest visit (s)", chart="Longest visit, in seconds", limits=_POSITIVE),
     Amount(
         "mean_queue",
         "Average line",
@@ -50,10 +50,17 @@ MEASURES = [
         limits=_POSITIVE,
     ),
     Count("max_queue", "Longest line", chart="The day's longest line", span=lambda p: likely_lines(p)),
-    Amount("idle_fraction", "Share of time clerks idle", limits=(0, 1)),
+    Amount(
+        "idle_fraction",
+        "Idle share, all",
+        chart="Share of the day that the clerks are idle",
+        help="Averaged over the clerks.",
+        limits=(0, 1),
+    ),
     Amount(
         "first_clerk_idle",
-        "Share of time clerk 1 idles",
+        "Idle share, clerk 1",
+        chart="Share of the day that clerk 1 is idle",
         help="A customer goes to the free clerk with the lowest number.",
         limits=(0, 1),
     ),

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chancelab import Count, Exact, Integer, Params, SweepPreset, Trial, YesNo
-from chancelab.library.digital_dice._likely import likely_span
+from chancelab.solvers.likely import likely_span
 from chancelab.wording import plural
 
 CREDIT = "After Paul J. Nahin, Digital Dice, problem 1."
@@ -20,7 +20,7 @@ NOTE = (
     "The book asks only about a suspect named in advance. We add the chance that anyone breaks as many, "
     "which is the fair test when the suspect is picked afterwards, and the two counts."
 )
-OPENING = "Worker 1 is the suspect, named before anything breaks."
+OPENING = "No dish is broken yet, and the manager already has an eye on worker 1."
 HISTOGRAM = "named_breaks"
 
 PARAMETERS = [
@@ -40,10 +40,11 @@ MEASURES = [
     YesNo("anyone_reaches", "Someone looks clumsy", yes="Someone does", no="Nobody does"),
     Count(
         "named_breaks",
-        "The suspect's breakages",
+        "Suspect's pile",
+        chart="Dishes broken by the suspect",
         span=lambda p: likely_span(binomial(p.dishes, p.workers)),
     ),
-    Count("most_breaks", "The largest pile", span=worst_span),
+    Count("most_breaks", "Largest pile", chart="Most dishes broken by one worker", span=worst_span),
 ]
 
 SWEEPS = [

@@ -1,4 +1,4 @@
-"""An exponential wait from a uniform number
+"""An exponential wait
 
 Number: A8
 Tags: waiting times, sampling
@@ -34,7 +34,7 @@ MEASURES = [
 ]
 
 SWEEPS = [
-    SweepPreset("Ever longer waits", ("threshold=0..5:0.2",), ("exceeds",), {"rate": 1}),
+    SweepPreset("Ever longer waits", ("threshold=0..5:0.2",), ("exceeds",)),
     SweepPreset("As the rate rises", ("rate=0.25..5:0.25",), ("value",)),
 ]
 

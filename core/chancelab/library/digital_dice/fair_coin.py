@@ -27,7 +27,7 @@ MEASURES = [
 
 SWEEPS = [
     SweepPreset("Whatever the bias", ("p_heads=0.05..0.95:0.05",), ("heads", "first_pair_decides")),
-    SweepPreset("The price of fairness", ("p_heads=0.05..0.95:0.05",), ("pairs",)),
+    SweepPreset("The price of fairness", ("p_heads=0.05..0.95:0.025",), ("pairs",)),
 ]
 
 

@@ -15,9 +15,12 @@ from chancelab.solvers.marathon import Errors
 from chancelab.wording import plural
 
 CREDIT = "After Paul J. Nahin, Digital Dice, problem 12."
-NOTE = "Rounding the sample to the nearest whole runner, and to at least one, is our convention."
+NOTE = (
+    "The book plots the signed error. We add its size, its square and the chance of too high an estimate, "
+    "and we round the sample to whole runners, at least one."
+)
 QUESTION = "By what percentage does her estimate miss, on average?"
-OPENING = "The runners wear bibs numbered from 1 up. The spectator does not know how many there are."
+OPENING = "The bibs run from 1 up. The spectator does not know where they end."
 HISTOGRAM = "percent_error"
 
 PARAMETERS = [
@@ -35,14 +38,14 @@ MEASURES = [
         "Error, with its sign (%)",
         chart="Error of the estimate (%)",
         help="Negative when the estimate is too low.",
-        span=lambda p: (reached(errors(p).below, 0.002), reached(errors(p).below, 0.9995)),
+        span=lambda p: (reached(errors(p).below, 0.004), reached(errors(p).below, 0.998)),
     ),
     Amount(
         "squared_percent_error",
         "Squared error (%²)",
         span=lambda p: (0, reached(errors(p).within, 0.98) ** 2),
     ),
-    YesNo("overestimate", "The estimate is too high", yes="Too high", no="Not too high"),
+    YesNo("overestimate", "Estimate too high", yes="Too high", no="Not too high"),
 ]
 
 SWEEPS = [

@@ -25,7 +25,7 @@ PARAMETERS = [
         0,
         1000,
         label="Matches to look for",
-        help="A match is a guest in their own place.",
+        help="How many guests should find their own name on the card.",
         at_most="guests",
     ),
 ]
@@ -38,11 +38,11 @@ MEASURES = [
         yes="On target",
         no="Off target",
     ),
-    Count("matches", "Guests in their own place", span=lambda p: (0, min(p.guests, 7))),
+    Count("matches", "Matches", chart="Guests in their own place", span=lambda p: (0, min(p.guests, 7))),
 ]
 
 SWEEPS = [
-    SweepPreset("As the party grows", ("guests=1..20",), ("no_match",), {"target": 1}),
+    SweepPreset("As the party grows", ("guests=1..20",), ("no_match",)),
     SweepPreset("Each number of matches", ("target=0..8",), ("hit_target",), {"guests": 8}),
 ]
 

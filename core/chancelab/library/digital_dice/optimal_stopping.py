@@ -34,8 +34,9 @@ MEASURES = [
 ]
 
 SWEEPS = [
+    SweepPreset("Passing over 0 to 10", ("sample_size=0..10",), ("success",)),
     SweepPreset(
-        "How many of 11 to pass over",
+        "Settling for the top few of 11",
         ("sample_size=0..10", "top=1,2,3,4,5"),
         ("success",),
         {"candidates": 11},

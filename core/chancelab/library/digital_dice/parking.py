@@ -23,7 +23,7 @@ STORY = (
     "but that neighbour may have another car nearer still."
 )
 QUESTION = "What share of the cars are their nearest neighbour's nearest neighbour?"
-OPENING = "The street is empty, and {cars} cars are on their way."
+OPENING = "The kerb is empty, and {cars} cars are on their way."
 HISTOGRAM = "mutual_pairs"
 
 PARAMETERS = [Integer("cars", 10, 2, 1000, label="Cars")]
@@ -42,7 +42,7 @@ def share_span(p: Params) -> tuple[Fraction, Fraction]:
 MEASURES = [
     Amount("mutual_fraction", "Share of cars in a pair", span=share_span, step=lambda p: Fraction(2, p.cars)),
     Count("mutual_pairs", "Mutual pairs", span=pairs_span),
-    YesNo("all_paired", "Every car is in a pair", yes="All paired", no="Some left over"),
+    YesNo("all_paired", "All cars paired up", yes="All paired", no="Some left over"),
 ]
 
 SWEEPS = [SweepPreset("Against the number of cars", ("cars=2..30",), ("mutual_fraction", "all_paired"))]

@@ -13,7 +13,7 @@ from chancelab.solvers.parrondo import gamblers
 from chancelab.wording import plural, short_percent, signed
 
 CREDIT = "After Paul J. Nahin, Digital Dice, problem 14."
-OPENING = "Three gamblers start with nothing: one plays A, one plays B, and one switches at random."
+OPENING = "Three gamblers start at 0: one plays A, one plays B, and one switches."
 HISTOGRAM = "capital_mixed"
 
 PARAMETERS = [
@@ -42,19 +42,24 @@ MEASURES = [
     capital("capital_b", "Capital, always B"),
 ]
 
+_ALL_THREE = ("capital_mixed", "capital_a", "capital_b")
+
 SWEEPS = [
-    SweepPreset("Flip by flip", ("flips=5..200:5",)),
+    SweepPreset("Flip by flip", ("flips=5..200:5",), _ALL_THREE),
     SweepPreset("From always B to always A", ("mix=0..1:0.05",), ("capital_mixed",)),
-    SweepPreset("As the house edge grows", ("epsilon=0..0.03:0.002",)),
+    SweepPreset("As the house edge grows", ("epsilon=0..0.03:0.002",), _ALL_THREE),
 ]
 
 
 def story(p: Params) -> str:
     a, bad, good = (short_percent(chance) for chance in prepare(p)[1:4])
+    game, others = prepare(p), p.modulus - 1
+    up, down = game.bad_coin * game.good_coin**others, (1 - game.bad_coin) * (1 - game.good_coin) ** others
+    lure = " Each game alone loses in the long run." if game.coin_a < 0.5 and up < down else ""
     return (
         f"Each flip wins or loses 1. Game A wins {a} of the time. Game B wins {bad} if your capital is a "
-        f"multiple of {p.modulus}, and {good} if not. You pick A for {short_percent(p.mix)} of flips, at "
-        "random, and B for the rest."
+        f"multiple of {p.modulus}, and {good} if not.{lure} You play A on a random "
+        f"{short_percent(p.mix)} of flips, and B on the rest."
     )
 
 
@@ -113,7 +118,7 @@ def play(trial: Trial, game: Casino) -> Outcome:
 
 
 def coin_b(game: Casino, capital: int) -> float:
-    return game.bad_coin if capital % game.modulus == 0 else game.good_coin
+    return game.bad_coin if abs(capital) % game.modulus == 0 else game.good_coin
 
 
 def bet(trial: Trial, coin: float) -> int:

@@ -11,7 +11,7 @@ from chancelab import Amount, Choice, Exact, Integer, Params, SweepPreset, Trial
 from chancelab.wording import plural
 
 CREDIT = "After Paul J. Nahin, Digital Dice, problem 13."
-NOTE = "The book parks only one car, at the midpoint. Several parked cars, evenly spaced, are our extension."
+NOTE = "In the book a lone parked car waits halfway along. We let a whole fleet park, at equal intervals."
 QUESTION = "How far must the police drive to an accident, on average, in each case?"
 OPENING = "The same road twice: once divided by grass, and once by concrete."
 HISTOGRAM = "grass_distance"
@@ -39,8 +39,11 @@ MEASURES = [
 ]
 
 SWEEPS = [
-    SweepPreset("More cars, roaming", ("cars=1..12",), params={"placement": "roaming"}),
-    SweepPreset("More cars, parked", ("cars=1..12",), params={"placement": "parked"}),
+    SweepPreset("Grass against concrete", ("cars=1..12",), ("grass_distance", "concrete_distance")),
+    SweepPreset("Roam or park, with grass", ("cars=1..10", "placement=roaming,parked"), ("grass_distance",)),
+    SweepPreset(
+        "Roam or park, with concrete", ("cars=1..12", "placement=roaming,parked"), ("concrete_distance",)
+    ),
 ]
 
 

@@ -9,8 +9,8 @@ from math import comb
 from typing import NamedTuple
 
 from chancelab import Count, Exact, Integer, Params, Probability, SweepPreset, Trial
-from chancelab.library.digital_dice._likely import likely_span
 from chancelab.params import Number
+from chancelab.solvers.likely import likely_span
 from chancelab.wording import plural, short_percent
 
 CREDIT = "After Paul J. Nahin, Digital Dice, problem 7."

@@ -15,7 +15,7 @@ from chancelab.wording import plural, short_percent
 CREDIT = "After Paul J. Nahin, Digital Dice, appendix 6."
 NOTE = "The book asks for the chance of winning. The number of spins is our addition."
 QUESTION = "You start on spinner 1. How often do you win?"
-OPENING = "You start on spinner 1. A game that ends here is a win, and one that ends on spinner 2 a loss."
+OPENING = "You start on spinner 1. Only this one can win, and only the other can lose."
 HISTOGRAM = "spins"
 
 END = 3
@@ -44,7 +44,7 @@ MEASURES = [
 ]
 
 SWEEPS = [
-    SweepPreset("The way over to spinner 2", ("p12=0..0.8:0.05",), ("win",), {"p11": 0.2}),
+    SweepPreset("The way over to spinner 2", ("p12=0..0.8:0.05",), ("win",)),
     SweepPreset(
         "The way over and the way back",
         ("p12=0..0.75:0.05", "p21=0..0.6:0.2"),
@@ -88,8 +88,9 @@ def check(p: Params) -> None:
             )
     if determinant(p) < Fraction(1, 1000):
         raise ParameterError(
-            f"With {named('p11')}, {named('p12')}, {named('p21')} and {named('p22')}, a spinner leaves "
-            "little or no way to end the game: (1 − p11)(1 − p22) − p12 × p21 must be at least 0.001."
+            f"With {named('p11')}, {named('p12')}, {named('p21')} and {named('p22')}, play that began on "
+            "one of the spinners would have little or no way to end. Both count, even if one is never "
+            "reached: (1 − p11)(1 − p22) − p12 × p21 must be at least 0.001."
         )
 
 

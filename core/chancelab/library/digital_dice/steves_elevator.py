@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chancelab import Count, Exact, Integer, Params, SweepPreset, Trial, YesNo
-from chancelab.library.digital_dice._likely import likely_span
+from chancelab.solvers.likely import likely_span
 from chancelab.wording import plural
 
 CREDIT = "After Paul J. Nahin, Digital Dice, problem 6."

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab import Count, Exact, Integer, Params, Probability, SweepPreset, Trial
-from chancelab.library.digital_dice._likely import likely_span
 from chancelab.params import Number
+from chancelab.solvers.likely import likely_span
 from chancelab.wording import plural, short_percent
 
 CREDIT = "After Paul J. Nahin, Digital Dice, problem 8."
@@ -29,7 +29,7 @@ PARAMETERS = [
 
 
 def leftover_span(p: Params) -> tuple[int, int]:
-    return likely_span(leftovers(p.sheets, p.big_prob))
+    return likely_span(leftovers(p.sheets, p.big_prob), negligible=0.01)
 
 
 MEASURES = [Count("leftover", "Sheets left over", span=leftover_span)]

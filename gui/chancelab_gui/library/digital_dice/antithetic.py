@@ -123,7 +123,7 @@ class AntitheticStage(Stage):
         graph = Graph(box, (0, self.p.pairs), (low, high), "pairs", margin=38)
         graph.frame(c, whole_x=True)
         c.line(graph(0, math.pi), graph(self.p.pairs, math.pi), c.theme.good, 1.5, dashed=True)
-        c.text(box.right - 3, graph.y(math.pi) - 2, "π", 15, c.theme.good, bold=True, align="right")
+        c.text(graph.plot.x + 12, graph.y(math.pi) - 11, "π", 15, c.theme.good, bold=True)
         if m.at + moved <= 0:
             return
         stride = max(1, len(self.steps) // 40)

@@ -97,7 +97,7 @@ class CourtStage(Stage):
                 with c.moved(x, lerp(top - 0.3 * height, raised, ease_out(t)), squash=turn):
                     mark(c, 0, 0, radius, not errs[index], phase(t, 0.1, 0.8))
         bench = Box(box.cx - self.judges * pitch / 2, top, self.judges * pitch, 40)
-        c.rect(bench, c.theme.tint(c.theme.gold, 0.25), radius=4)
+        c.rect(bench, c.theme.tint(c.theme.gold, 0.14), radius=4)
         c.rect(bench._replace(h=5), c.theme.tint(c.theme.gold, 0.7), radius=2)
         for index, x in enumerate(places):
             role = {self.p.leader: "leads", self.p.copier: "copies"}.get(index + 1)

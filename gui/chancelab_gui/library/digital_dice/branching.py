@@ -24,7 +24,6 @@ from chancelab_gui.kit import (
     clamp,
     ease,
     ease_out,
-    percent_tick,
     person,
     phase,
     pop,
@@ -32,7 +31,8 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.kit.charts import chance_bars, flag_value
+from chancelab_gui.stage import Moment, Poster, Stage
 
 EXPLAIN_DATA = eventual_extinction
 _ROWS = 4
@@ -51,6 +51,10 @@ def _spread(wanted: list[float]) -> list[float]:
 
 
 class BranchingStage(Stage):
+    poster = Poster(
+        params={"generations": 3, "target": 8, "p_none": 0.1, "p_one": 0.45, "ratio": 0.5, "max_sons": 3}
+    )
+
     def prepare(self) -> None:
         self.chances = [float(chance) for chance in chances_of_sons(self.p)]
         self.grown = {step.generation: i for i, step in enumerate(self.steps) if isinstance(step, Grown)}
@@ -200,16 +204,14 @@ def explain(facts: Facts) -> list[Page]:
         known = {**(males.distribution or {}), 0: extinct.mean, p.target: hit.mean}
         last = max(p.target + 2, 12)
         shown = {size: float(known.get(size, 0)) for size in range(last + 1)}
-        ranges = (-0.7, last + 0.7), (0, min(1.0, 1.15 * max(*shown.values(), 1e-3)))
-        graph = Graph(
-            c.area.inset(0, 26, 0, 0), *ranges, f"males in generation {p.generations}", "chance", 46
+        labels = f"males in generation {p.generations}", "chance"
+        box = c.area.inset(0, 26, 0, 0)
+        graph = chance_bars(
+            c, box, shown, labels, lambda size: c.theme.warm if size == p.target else c.theme.cool
         )
-        graph.frame(c, whole_x=True, y_text=percent_tick)
-        for size, chance in shown.items():
-            graph.bar(c, size, chance, c.theme.warm if size == p.target else c.theme.cool)
-        c.line((graph.x(p.target), 24), graph(p.target, hit.mean), c.theme.warm, 1.5, dashed=True)
-        words = f"exactly {p.target}: {percent(hit.mean, hit.complement)}"
-        badge(c, graph.x(p.target), 13, words, c.theme.warm, size=13, solid=False)
+        flag_value(
+            c, graph, p.target, f"exactly {p.target}: {percent(hit.mean, hit.complement)}", c.theme.warm
+        )
 
     def staircase(c: Canvas) -> None:
         graph = Graph(c.area, (0, 1), (0, 1), "x: died out by one generation", "f(x): died out by the next")

@@ -6,15 +6,16 @@ from chancelab.facts import Facts
 from chancelab.wording import number, percent, plural, signed
 from chancelab_gui.explain.page import Page, tex, tex_result
 from chancelab_gui.kit import (
+    HOUSE_HEIGHT,
     Box,
     Canvas,
-    Graph,
     badge,
     blend,
     clamp,
     ease,
+    house,
     lerp,
-    percent_tick,
+    noise,
     phase,
     pop,
     pulse,
@@ -22,8 +23,8 @@ from chancelab_gui.kit import (
     translucent,
     walker,
 )
-from chancelab_gui.library.digital_dice._house import HEIGHT, house
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.kit.charts import chance_bars
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _LANDED = 0.7
 _FEWEST, _MOST = 9, 21
@@ -44,7 +45,25 @@ def burglar(c: Canvas, x: float, feet: float, height: float, loot: int, facing: 
         c.dots([(facing - 1.8, -15.5), (facing + 1.8, -15.5)], 1.1, c.theme.card)
 
 
+def night(c: Canvas, sky: Box) -> None:
+    dusk = c.theme.tint(c.theme.cool, 0.1)
+    c.rect(sky, dusk, radius=10)
+    stars = (
+        (
+            sky.x + sky.w * (0.16 + 0.58 * (star + noise(star, 1)) / 14),
+            sky.y + 12 + 0.4 * sky.h * noise(star, 2),
+        )
+        for star in range(14)
+    )
+    c.dots(stars, 1.6, blend(dusk, c.theme.gold, 0.7))
+    x, y = sky.x + 0.21 * sky.w, sky.y + 36
+    c.circle(x, y, 18, c.theme.gold)
+    c.circle(x + 9, y - 5, 16, dusk)
+
+
 class BurglarStage(Stage):
+    poster = Poster(crop=(0.14, 0.04, 0.86, 0.93))
+
     def prepare(self) -> None:
         self.route = [0, *(step.house for step in self.steps)]
         self.first_call = {place: call for call, place in reversed(list(enumerate(self.route)))}
@@ -68,7 +87,7 @@ class BurglarStage(Stage):
         done = after if landed > 0 else before
         pitch, view = area.w / self.count, lerp(self.views[before], self.views[after], leap)
         ground = area.bottom - 26
-        roof = ground - HEIGHT * 0.86 * pitch
+        roof = ground - HOUSE_HEIGHT * 0.86 * pitch
         size = clamp(pitch * 0.75, 42, 56)
 
         def x(place: float) -> float:
@@ -78,6 +97,7 @@ class BurglarStage(Stage):
             return (roof - area.y - 60 - size / 2) * (0.3 + 0.55 * abs(hop) / int(self.p.max_step))
 
         caught = bool(m.step and m.step.caught)
+        night(c, Box(area.x, area.y, area.w, ground - area.y + 2))
         c.rect(Box(area.x, ground, area.w, 4), theme.ghost, radius=2)
         with c.clipped(area):
             for place in range(round(view - self.count / 2), round(view + self.count / 2) + 1):
@@ -118,12 +138,12 @@ class BurglarStage(Stage):
 
     def _numbers(self, c: Canvas, m: Moment, done: int, caught: bool) -> None:
         area, reach, here = c.area, self.p.max_step, self.route[done]
-        readout(c, area.x + 50, area.y + 28, "Moves", f"{done:,}", size=30)
+        readout(c, area.x + 50, area.y + 36, "Moves", f"{done:,}", size=30)
         if not caught:
             near = (here + hop for hop in range(-reach, reach + 1))
             robbed = sum(self.first_call.get(place, done) < done for place in near)
             readout(
-                c, area.right - 76, area.y + 28, "Risk on the next move", f"{robbed} in {2 * reach}", size=30
+                c, area.right - 84, area.y + 36, "Risk on the next move", f"{robbed} in {2 * reach}", size=30
             )
         if self.measures:
             badge(
@@ -148,12 +168,15 @@ def explain(facts: Facts) -> list[Page]:
     peak = max(chances, key=lambda move: chances[move])
 
     def picture(c: Canvas) -> None:
-        graph = Graph(
-            c.area, (0.4, last + 0.6), (0, 1.15 * float(chances[peak])), "move", "caught on that move"
+        shown = {move: chances[move] for move in range(1, last + 1)}
+        labels = "move", "caught on that move"
+        graph = chance_bars(
+            c,
+            c.area.inset(0, 10, 0, 0),
+            shown,
+            labels,
+            lambda move: c.theme.warm if move == k else c.theme.cool,
         )
-        graph.frame(c, whole_x=True, y_text=percent_tick)
-        for move in range(1, last + 1):
-            graph.bar(c, move, float(chances[move]), c.theme.warm if move == k else c.theme.cool)
         x, y = graph(k, float(chance))
         badge(c, x, y - 16, percent(chance), c.theme.warm, size=12)
 

@@ -25,6 +25,7 @@ from chancelab_gui.kit import (
     readout,
     token,
     translucent,
+    tree,
     walker,
 )
 from chancelab_gui.stage import Moment, Stage
@@ -112,6 +113,8 @@ class BusStage(Stage):
         c.rect(Box(box.x, ground, box.w, 30 * unit), c.theme.faint, radius=4)
         c.line((box.x, ground), (box.right, ground), c.theme.ghost, 3)
         c.line((box.x + 8, ground + 21 * unit), (box.right - 8, ground + 21 * unit), c.theme.card, 3, True)
+        for share, height in ((0.28, 78), (0.52, 62), (0.82, 84)):
+            tree(c, lerp(stop, box.right, share), ground - 1, height * unit)
         with c.moved(stop, ground, scale=unit):
             c.rect(Box(-146, -92, 104, 80), c.theme.tint(c.theme.sky, 0.2), radius=3)
             for post in (-146, -42):

@@ -24,8 +24,8 @@ from chancelab_gui.kit import (
     pop,
     token,
 )
-from chancelab_gui.library.digital_dice._answer_charts import curve_chart
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.kit.charts import curve_chart
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _LANDED, _PAID = 0.45, 0.95
 _COLOURS = (1, 0, 3)
@@ -45,6 +45,8 @@ def stack(c: Canvas, x: float, base: float, coins: int, thickness: float) -> Non
 
 
 class CoinGameStage(Stage):
+    poster = Poster(0.5)
+
     def prepare(self) -> None:
         self.coins = [stakes(self.p), *(step.coins for step in self.steps)]
         self.rounds = [0, *(step.round for step in self.steps)]

@@ -27,7 +27,7 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _COLUMNS = 160
 _CLERK, _PLACE = 40, 24
@@ -67,6 +67,8 @@ def shelf(c: Canvas, box: Box) -> None:
 
 
 class DeliStage(Stage):
+    poster = Poster(0.5, params={"arrival_rate": 39})
+
     continuous = True
 
     def prepare(self) -> None:

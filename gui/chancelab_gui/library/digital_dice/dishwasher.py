@@ -9,8 +9,8 @@ from chancelab.facts import Facts
 from chancelab.wording import exact_text, one_in, plural
 from chancelab_gui.explain.page import Page, tex, tex_result
 from chancelab_gui.kit import Box, Canvas, badge, ease, ease_out, hop, lerp, person, phase, pulse, readout
-from chancelab_gui.library.digital_dice._answer_charts import distribution_chart
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.kit.charts import distribution_chart
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _HELD, _LANDED = 0.35, 0.62
 _MOST_PLATES = 24
@@ -48,6 +48,8 @@ def plate(
 
 
 class DishwasherStage(Stage):
+    poster = Poster(crop=(0, 0, 0.8, 1), params={"dishes": 12, "threshold": 5})
+
     def prepare(self) -> None:
         self.piles = [[0] * self.p.workers]
         for step in self.steps:

@@ -11,7 +11,6 @@ from chancelab_gui.explain.page import Page, tex_result
 from chancelab_gui.kit import (
     Box,
     Canvas,
-    Graph,
     Scale,
     badge,
     blend,
@@ -19,11 +18,11 @@ from chancelab_gui.kit import (
     hop,
     lerp,
     pack,
-    percent_tick,
     person,
     phase,
     pop,
 )
+from chancelab_gui.kit.charts import chance_bars, flag_value
 from chancelab_gui.stage import Moment, Stage
 
 _LANDED = 0.85
@@ -137,18 +136,13 @@ def explain(facts: Facts) -> list[Page]:
 
     def picture(c: Canvas) -> None:
         low, high = likely_top_votes(p)
-        ranges = (
-            (min(low, needed) - 0.8, max(high, needed) + 0.6),
-            (0, min(1.0, 1.15 * float(max(chances.values())))),
+        x = min(low, needed) - 0.8, max(high, needed) + 0.6
+        shown = {top: chance for top, chance in chances.items() if x[0] <= top <= x[1]}
+        box, labels = c.area.inset(0, 26, 0, 0), ("largest tally", "chance")
+        graph = chance_bars(
+            c, box, shown, labels, lambda top: c.theme.good if top >= needed else c.theme.cool, x
         )
-        graph = Graph(c.area.inset(0, 24, 0, 0), *ranges, "largest tally", "chance", 42)
-        graph.frame(c, whole_x=True, y_text=percent_tick)
-        for top, chance in chances.items():
-            if top <= graph.x.high:
-                graph.bar(c, top, float(chance), c.theme.good if top >= needed else c.theme.cool)
-        edge = graph.x(needed - 0.5)
-        c.line((edge, 22), (edge, graph.plot.bottom), c.theme.good, 1.5, dashed=True)
-        badge(c, edge, 13, f"{needed} or more: {exact_text(elected)}", c.theme.good, size=13, solid=False)
+        flag_value(c, graph, needed - 0.5, f"{needed} or more: {exact_text(elected)}", c.theme.good)
 
     tally = rf"X \sim \text{{Bin}}({voters}, \tfrac{{1}}{{{n}}})"
     if not p.self_vote:

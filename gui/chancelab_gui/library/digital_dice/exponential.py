@@ -2,9 +2,10 @@
 
 import math
 
+from chancelab.exact import TINY
 from chancelab.facts import Facts
 from chancelab.wording import number
-from chancelab_gui.explain.page import Page, tex_decimal
+from chancelab_gui.explain.page import Page, tex_decimal, tex_result
 from chancelab_gui.kit import (
     Box,
     Canvas,
@@ -120,9 +121,7 @@ def explain(facts: Facts) -> list[Page]:
 
     r, t = tex_decimal(facts.p.rate), tex_decimal(facts.p.threshold)
     longer = math.exp(-rate * threshold)
-    ending = (
-        "= 1" if not threshold else "< 10^{-300}" if longer < 1e-300 else rf"\approx {tex_decimal(longer)}"
-    )
+    ending = tex_result(max(longer, TINY)) if threshold else "= 1"
     text = (
         "The curve F gives the chance that the wait is over by time x. A uniform number falls below F(x) "
         "with just that chance, so solving F(X) = U gives waits with the right law. Where the curve is steep "

@@ -22,9 +22,9 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.library.digital_dice._answer_charts import curve_chart
+from chancelab_gui.kit.charts import curve_chart
 from chancelab_gui.library.digital_dice._elevators import building, car, pointer, shaft
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.stage import Moment, Poster, Stage
 
 
 def loop(c: Canvas, x: float, y: float, radius: float, p: Params) -> None:
@@ -43,6 +43,8 @@ def loop(c: Canvas, x: float, y: float, radius: float, p: Params) -> None:
 
 
 class GamowSternStage(Stage):
+    poster = Poster(0.5, params={"elevators": 3})
+
     def prepare(self) -> None:
         self.seen = [step for step in self.steps if isinstance(step, Seen)]
         later = self.steps[len(self.seen) :]

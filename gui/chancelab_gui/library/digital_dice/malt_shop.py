@@ -24,7 +24,7 @@ from chancelab_gui.kit import (
     translucent,
     walker,
 )
-from chancelab_gui.library.digital_dice._answer_charts import curve_chart
+from chancelab_gui.kit.charts import curve_chart
 from chancelab_gui.stage import Moment, Stage
 
 _TICKED = 0.55
@@ -114,7 +114,7 @@ class MaltShopStage(Stage):
         c.line((front.cx - 22, table), (front.cx + 22, table), theme.muted, 4)
         milkshake(c, front.cx, table - 2, 0.42 * height)
         c.line((box.x, ground), (box.right, ground), theme.muted, 2.5)
-        radius = min(0.072 * box.w, 34)
+        radius = min(0.072 * box.w, 34, (ground - height - 26 - box.y) / 2)
         clock(c, box.x + radius + 2, box.y + radius + 4, radius, self._now(m) / 60)
         for who in (0, 1):
             inside = ease(phase(m.progress(self.comes.get(who, len(self.steps))), 0.2, 0.85))

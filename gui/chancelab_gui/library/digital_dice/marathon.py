@@ -14,6 +14,7 @@ from chancelab_gui.kit import (
     Scale,
     badge,
     between,
+    blend,
     clamp,
     ease,
     ease_out,
@@ -25,7 +26,7 @@ from chancelab_gui.kit import (
     readout,
     translucent,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _CROWD = [(noise(index, 1) / 2 + index, noise(index, 2)) for index in range(9)]
 _MOST_TICKS = 300
@@ -62,6 +63,8 @@ def flag(c: Canvas, x: float, ground: float, height: float) -> None:
 
 
 class MarathonStage(Stage):
+    poster = Poster(0.5, (0, 0, 0.64, 0.64))
+
     def prepare(self) -> None:
         self.spotted = [step for step in self.steps if isinstance(step, Spotted)]
         self.ending = self.steps[len(self.spotted) :]
@@ -79,8 +82,8 @@ class MarathonStage(Stage):
         return f"bib {m.at + 1:,}" if isinstance(m.step, Spotted) else ""
 
     def paint(self, c: Canvas, m: Moment) -> None:
-        top, bottom = c.area.rows(1.35, 1, gap=6)
-        road, numbers = top.columns(1.5, 1, gap=12)
+        top, bottom = c.area.rows(1.7, 1, gap=6)
+        road, numbers = top.columns(1.8, 1, gap=12)
         count = len(self.spotted)
         noted = min(m.at + (m.t > 0.8), count) if m.step else 0
         guessed, revealed = (ease(phase(m.progress(count + later), 0, 0.8)) for later in (0, 1))
@@ -140,13 +143,13 @@ class MarathonStage(Stage):
             badge(c, scale(estimate), line - 35, "estimate", c.theme.warm, size=12)
         if isinstance(m.step, Spotted) and not m.hurried and 0.5 <= m.t < 0.9:
             x, y = between(
-                (road.cx + 3, road.cy + 4), (scale(m.step.bib), line - 12), ease(phase(m.t, 0.5, 0.82))
+                (road.cx + 3, road.cy + 12), (scale(m.step.bib), line - 12), ease(phase(m.t, 0.5, 0.82))
             )
             with c.faded(1 - phase(m.t, 0.8, 0.9)):
                 bib(c, x, y, m.step.bib)
 
     def _road(self, c: Canvas, m: Moment, box: Box) -> None:
-        theme, size = c.theme, 0.66 * box.h
+        theme, size = c.theme, 0.6 * box.h
         spectator, box = Box(box.x, box.y, 52, box.h), box.inset(54, 0, 0, 0)
         person(c, spectator.cx - 4, box.bottom - 0.35 * size, 0.7 * size, theme.purple)
         c.rect(
@@ -160,21 +163,27 @@ class MarathonStage(Stage):
             2,
             True,
         )
+        c.line((box.x + 10, box.y + 6), (box.right - 10, box.y + 6), theme.ghost, 1)
+        for hue, pennant in enumerate(box.inset(12, 6).columns(*[1] * 14, gap=8)):
+            corners = [(pennant.x, pennant.y), (pennant.right, pennant.y), (pennant.cx, pennant.y + 14)]
+            c.polygon(corners, blend(theme.field, theme.series(hue), 0.7))
         time = 0 if m.hurried else m.at + m.t
         with c.clipped(box):
-            for start, depth in _CROWD:
+            for hue, (start, depth) in sorted(enumerate(_CROWD), key=lambda each: each[1][1]):
                 x = box.x - 20 + (box.w + 40) * ((start / len(_CROWD) + 0.25 * time) % 1)
-                y = box.y + box.h * (0.3 + 0.3 * depth)
-                runner(c, x, y, size * (0.5 + 0.2 * depth), theme.ghost, 4 * time + start)
+                y = box.y + box.h * (0.38 + 0.26 * depth)
+                tall = size * (0.5 + 0.2 * depth)
+                runner(c, x, y, tall, blend(theme.field, theme.series(1 + hue % 4), 0.45), 4 * time + start)
+                c.rect(Box.around(x + 0.02 * tall, y - 0.06 * tall, 0.16 * tall, 0.13 * tall), theme.card)
             if not isinstance(m.step, Spotted):
                 return
             # The runner last seen makes way for the next.
             arrived = 1 if m.hurried else ease_out(phase(m.t, 0, 0.5))
             for index in range(max(0, m.at - (arrived < 1)), m.at + 1):
                 x = box.cx - 24 + (arrived - 1 + m.at - index) * 0.7 * box.w
-                runner(c, x, box.cy + 10, size, theme.cool, 4 * time)
+                runner(c, x, box.cy + 18, size, theme.cool, 4 * time)
                 if box.x < x < box.right - 16:
-                    bib(c, x, box.cy + 4, self.spotted[index].bib)
+                    bib(c, x, box.cy + 12, self.spotted[index].bib)
 
 
 STAGE = MarathonStage

@@ -25,7 +25,8 @@ from chancelab_gui.kit import (
     readout,
     token,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.kit.charts import chance_bars
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _SEATED = 0.7
 _COLUMNS = 11
@@ -33,6 +34,8 @@ _COLUMNS = 11
 
 
 class MontmortStage(Stage):
+    poster = Poster(crop=(0, 0, 0.82, 1), params={"guests": 10})
+
     def prepare(self) -> None:
         self.matches = [index for index, step in enumerate(self.steps) if step.guest == step.place]
         self.columns = math.ceil(self.p.guests / 2)
@@ -143,11 +146,10 @@ def explain(facts: Facts) -> list[Page]:
             token(c, *graph(size, chance), 8 if size == n else 5, c.theme.warm if size == n else c.theme.cool)
 
     def spread(c: Canvas) -> None:
-        chances = [float(chance_of_matches(n, k)) for k in range(min(n, 6) + 1)]
-        graph = Graph(c.area, (-0.6, len(chances) - 0.4), (0, 1.12 * max(chances)), "matches", "chance", 42)
-        graph.frame(c, whole_x=True, y_text=percent_tick)
-        for k, chance in enumerate(chances):
-            graph.bar(c, k, chance, c.theme.warm if k == target else c.theme.cool)
+        chances = {k: float(chance_of_matches(n, k)) for k in range(min(n, 6) + 1)}
+        box, labels = c.area.inset(0, 12, 0, 0), ("matches", "chance")
+        graph = chance_bars(c, box, chances, labels, lambda k: c.theme.warm if k == target else c.theme.cool)
+        for k, chance in chances.items():
             c.text(graph.x(k), graph.y(chance) - 11, percent(chance, decimals=1), 12, bold=k == target)
 
     terms = [rf"{'+-'[k % 2]} \frac{{1}}{{{k}!}}" for k in range(1, n + 1)]

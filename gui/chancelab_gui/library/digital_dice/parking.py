@@ -9,9 +9,23 @@ from PySide6.QtGui import QColor, QPainterPath
 from chancelab.facts import Facts
 from chancelab.wording import percent
 from chancelab_gui.explain.page import Page, tex_result
-from chancelab_gui.kit import Box, Canvas, badge, clamp, ease, ease_out, lerp, mark, noise, phase, readout
-from chancelab_gui.library.digital_dice._answer_charts import distribution_chart
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.kit import (
+    HOUSE_HEIGHT,
+    Box,
+    Canvas,
+    badge,
+    clamp,
+    ease,
+    ease_out,
+    house,
+    lerp,
+    mark,
+    noise,
+    phase,
+    readout,
+)
+from chancelab_gui.kit.charts import distribution_chart
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _IN_VIEW = 12
 _MOST_DOTS = 160
@@ -39,6 +53,8 @@ def car(c: Canvas, x: float, road: float, length: float, colour: QColor) -> None
 
 
 class ParkingStage(Stage):
+    poster = Poster(crop=(0, 0.05, 0.62, 0.74))
+
     def prepare(self) -> None:
         self.spots = self.steps[0].spots
         self.arrows = self.steps[1:]
@@ -73,6 +89,10 @@ class ParkingStage(Stage):
                     c.line((8, kerb + drop), (area.w - 8, kerb + drop), theme.tint(colour, 0.45), 4)
             elif m.step is not None:
                 self._cars(c, m, kerb + 8, shift)
+            for waiting in range(min(self.p.cars, 3) if m.at < 1 else 0):
+                x = 50 + 90 * waiting + area.w * ease(phase(m.progress(0), 0, 0.5))
+                with c.faded(1 - phase(m.progress(0), 0.1, 0.35)):
+                    car(c, x, kerb + 32, self._length(c), theme.cool)
         self._map(c, m, foot.inset(6, 0, 270, 0))
         pairs = self.pairs[m.at + (m.t > 0.6)]
         readout(c, area.right - 196, foot.cy + 4, "Mutual pairs", f"{pairs:,}", theme.warm, 110, 28)
@@ -86,13 +106,10 @@ class ParkingStage(Stage):
         pitch, tallest = c.area.w / 8, kerb - 15
         for number in range(int(shift / pitch), int(shift / pitch) + 9):
             plot = Box(number * pitch - shift, 2, pitch, tallest)
-            house = plot.inset(7, (0.3 + 0.2 * noise(number)) * tallest, 7, 0)
-            roof = [(house.x - 5, house.y), (house.cx, house.y - 0.26 * tallest), (house.right + 5, house.y)]
-            c.rect(house, c.theme.field)
-            c.polygon(roof, c.theme.faint)
+            width = min(0.9 * pitch, (0.72 + 0.2 * noise(number)) * tallest / HOUSE_HEIGHT)
+            house(c, plot.cx, plot.bottom, width, c.theme.tint(c.theme.ghost, 0.6))
             for share in (0.25, 0.75):
                 x = plot.x + share * pitch
-                c.rect(Box.around(lerp(x, plot.cx, 0.25), house.y + 16, 15, 15), c.theme.card, radius=2)
                 c.line((x - 11, kerb + 38), (x + 11, kerb + 38), c.theme.muted, 1.5)
 
     def _length(self, c: Canvas) -> float:

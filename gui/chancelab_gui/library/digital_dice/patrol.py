@@ -28,13 +28,13 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.stage import Moment, Poster, Stage
 
 
 def police_car(c: Canvas, x: float, y: float, length: float, angle: float, colour: QColor) -> None:
     """Seen from above, facing east at an `angle` of 0."""
     if length < 24:  # One of a crowd, too small for detail.
-        c.rect(Box.around(x, y, length, length / 2), colour, radius=length / 8)
+        c.rect(Box.around(x, y, length, length / 2), colour)
         c.rect(Box.around(x, y, length / 4, length / 3), c.theme.card)
         return
     with c.moved(x, y, angle, length / 40):
@@ -112,6 +112,8 @@ class Road:
 
 
 class PatrolStage(Stage):
+    poster = Poster(crop=(0, 0, 0.84, 1), params={"cars": 2})
+
     def prepare(self) -> None:
         self.cars = [step for step in self.steps if isinstance(step, Located)]
         self.drives = {s.concrete: (i, s) for i, s in enumerate(self.steps) if isinstance(s, Responded)}
@@ -134,11 +136,13 @@ class PatrolStage(Stage):
                 ease(phase(m.progress(self.drives[concrete][0]), 0, 0.95)) if concrete in self.drives else 0
             )
             self._traffic(c, m, road, share)
-            distance = f"{share * self.drives[concrete][1].distance:.3f}" if share else "–"
+            distance = f"{share * self.drives[concrete][1].distance:.3f}" if share else ""
             colour = c.theme.muted if concrete else c.theme.good
             readout(
                 c, side.cx, side.cy - 14, "Concrete" if concrete else "Grass", distance, colour, side.w, 30
             )
+            if not share:
+                police_car(c, side.cx, side.cy - 4, 46, 0, c.theme.cool)
             if concrete and self.measures and m.ending:
                 extra = self.measures["concrete_distance"] - self.measures["grass_distance"]
                 words = f"+{extra:.3f}" if extra > 1e-12 else "the same"
@@ -146,15 +150,15 @@ class PatrolStage(Stage):
                     c, side.cx, side.cy + 30, words, c.theme.warm if extra > 1e-12 else c.theme.good, m.ending
                 )
             else:
-                c.text(side.cx, side.cy + 26, "road lengths", 12, c.theme.muted)
+                c.text(side.cx, side.cy + 26, "road lengths" if share else "on call", 12, c.theme.muted)
 
     def _traffic(self, c: Canvas, m: Moment, road: Road, share: float) -> None:
         theme, accident = c.theme, self.steps[0]
         length = min(0.46 * road.box.h, max(18, 1.1 * road.x.unit / self.p.cars - 4))
         sent = self.cars[self.drives[road.concrete][1].car - 1] if share else None
-        for car in self.cars[: max(m.at, 0)]:
-            with c.faded(0.3 if car is sent else 1 - 0.55 * phase(share, 0, 0.05)):
-                grown = length * pop(m.progress(car.car) * 1.5)
+        with c.faded(1 - 0.6 * phase(share, 0, 0.05)):
+            for car in self.cars[: max(m.at, 0)]:
+                grown = length if car.car < m.at else length * pop(m.t * 1.5)
                 police_car(c, *road.at(car.spot, car.eastbound), grown, 180 * (not car.eastbound), theme.cool)
         place = road.at(accident.spot, accident.eastbound)
         if sent:

@@ -27,8 +27,8 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.library.digital_dice._answer_charts import distribution_chart
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.kit.charts import distribution_chart
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _MOST_DRAWN = 60
 
@@ -50,6 +50,8 @@ def match(c: Canvas, x: float, y: float, length: float, width: float) -> None:
 
 
 class PipeSmokerStage(Stage):
+    poster = Poster(0.55)
+
     def prepare(self) -> None:
         self.held = [(self.p.matches, self.p.matches), *((step.left, step.right) for step in self.steps)]
         self.ran_out = next((at for at, step in enumerate(self.steps) if not step.left * step.right), None)

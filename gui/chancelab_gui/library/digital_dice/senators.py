@@ -9,7 +9,6 @@ from chancelab_gui.explain.page import Page, tex_result
 from chancelab_gui.kit import (
     Box,
     Canvas,
-    Graph,
     Point,
     badge,
     between,
@@ -18,14 +17,14 @@ from chancelab_gui.kit import (
     lerp,
     meter,
     noise,
-    percent_tick,
     person,
     phase,
     pulse,
     readout,
     translucent,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.kit.charts import chance_bars
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _INNER = 0.42
 _FIGURES = 200
@@ -48,6 +47,8 @@ def seating(count: int) -> tuple[list[Point], float]:
 
 
 class SenatorsStage(Stage):
+    poster = Poster(crop=(0, 0, 0.7, 1))
+
     def prepare(self) -> None:
         self.seats, self.room = seating(self.p.senators)
         self.support = self.p.senators - self.p.against
@@ -69,7 +70,7 @@ class SenatorsStage(Stage):
         self._chamber(c, m, chamber, self.p.senators - ayes - noes)
         rows = board.inset(0, 4).rows(3, 3, 1.6)
         for row, name, votes, colour in zip(
-            rows, ("For", "Against"), (ayes, noes), (c.theme.cool, c.theme.warm), strict=False
+            rows, ("For", "Against"), (ayes, noes), (c.theme.warm, c.theme.cool), strict=False
         ):
             readout(c, row.cx, row.cy - 10, name, f"{votes:,}", colour, size=38)
             meter(c, Box(row.x, row.cy + 25, row.w, 8), votes / max(self.support, self.p.against), colour)
@@ -81,7 +82,7 @@ class SenatorsStage(Stage):
         if not (self.measures and m.ending):
             c.text(rows[2].cx, rows[2].cy, lead, 15, c.theme.muted)
         if self.measures:
-            results = {1: ("The bill passes", c.theme.cool), -1: ("Defeated", c.theme.warm)}
+            results = {1: ("The bill passes", c.theme.warm), -1: ("Defeated", c.theme.cool)}
             words, colour = results.get((ayes > noes) - (ayes < noes), ("A tie", c.theme.muted))
             badge(c, rows[2].cx, rows[2].cy, words, colour, m.ending, 17)
 
@@ -90,10 +91,10 @@ class SenatorsStage(Stage):
         floor, size = box.cy + radius / 2, radius * self.room
         c.sector(box.cx, floor, radius, -0.25, 0.5, theme.field, radius * (_INNER - 0.02))
         if 4 * self.support >= self.p.senators:  # A smaller side does not reach its corner.
-            c.text(box.cx - radius, floor - 0.85 * radius, "For", 15, theme.cool, bold=True, align="left")
+            c.text(box.cx - radius, floor - 0.85 * radius, "For", 15, theme.warm, bold=True, align="left")
         if 4 * self.p.against >= self.p.senators:
             c.text(
-                box.cx + radius, floor - 0.85 * radius, "Against", 15, theme.warm, bold=True, align="right"
+                box.cx + radius, floor - 0.85 * radius, "Against", 15, theme.cool, bold=True, align="right"
             )
         places = [(box.cx + radius * x, floor + radius * y) for x, y in self.seats]
         door = Box.around(box.cx, floor - 0.09 * radius, 0.13 * radius, 0.18 * radius)
@@ -108,8 +109,8 @@ class SenatorsStage(Stage):
         else:
             c.dots((places[seat] for seat in gone), 0.2 * size, theme.ghost)
         for seats, colour in (
-            (range(self.support), theme.cool),
-            (range(self.support, len(places)), theme.warm),
+            (range(self.support), theme.warm),
+            (range(self.support, len(places)), theme.cool),
         ):
             present = [places[seat] for seat in seats if seat not in gone]
             if self.p.senators <= _FIGURES:
@@ -118,7 +119,7 @@ class SenatorsStage(Stage):
             else:
                 c.dots(present, 0.4 * size, colour)
         if m.step and not m.hurried and m.t < 1:
-            start, colour = places[self.leavers[m.at]], theme.cool if m.step.supporter else theme.warm
+            start, colour = places[self.leavers[m.at]], theme.warm if m.step.supporter else theme.cool
             x, y = between(start, (door.cx, door.cy + 3), ease(phase(m.t, 0.2, 0.85)))
             tall = lerp(0.9 * size, max(size, 36), ease(phase(m.t, 0, 0.25)))
             with c.faded(1 - phase(m.t, 0.85, 1)):
@@ -136,12 +137,14 @@ def explain(facts: Facts) -> list[Page]:
     needed = max(0, (support - p.against + p.absent) // 2 + 1)
 
     def picture(c: Canvas) -> None:
-        top = min(1.0, 1.15 * max(chances.values())) if max(chances.values()) > 1e-3 else 1
-        x = min(chances) - 0.6, max(chances) + 0.6
-        graph = Graph(c.area.inset(0, 26, 0, 0), x, (0, top), "senators missing", "chance of defeat", 44)
-        graph.frame(c, whole_x=True, y_text=percent_tick)
-        for absent, chance in chances.items():
-            graph.bar(c, absent, chance, c.theme.purple if (p.senators - absent) % 2 else c.theme.cool)
+        box, labels = c.area.inset(0, 26, 0, 0), ("senators missing", "chance of defeat")
+        graph = chance_bars(
+            c,
+            box,
+            chances,
+            labels,
+            lambda absent: c.theme.purple if (p.senators - absent) % 2 else c.theme.cool,
+        )
         across, up = graph(p.absent, chances[p.absent])
         c.arrow((across, up - 26), (across, up - 4), c.theme.ink)
         legend(c, c.area.cx, c.area.y + 8, [("odd turnout", c.theme.purple), ("even turnout", c.theme.cool)])

@@ -10,15 +10,17 @@ from chancelab.library.digital_dice.steves_elevator import Pressed, mean_stops
 from chancelab.wording import exact_text, plural
 from chancelab_gui.explain.page import Page, tex, tex_result
 from chancelab_gui.kit import Box, Canvas, badge, clamp, ease, lerp, pack, person, phase, pop, pulse, readout
-from chancelab_gui.library.digital_dice._answer_charts import curve_chart, distribution_chart
+from chancelab_gui.kit.charts import curve_chart, distribution_chart
 from chancelab_gui.library.digital_dice._elevators import building, car, pointer, shaft
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _THERE = 0.5
 """How far a stop's step has come when the car reaches the floor."""
 
 
 class StevesElevatorStage(Stage):
+    poster = Poster(0.6, params={"other_riders": 5})
+
     def prepare(self) -> None:
         self.riders = [step for step in self.steps if isinstance(step, Pressed)]
         self.lit_at = {step.floor: step.rider for step in self.riders if not step.lit}

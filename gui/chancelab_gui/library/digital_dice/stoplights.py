@@ -16,8 +16,8 @@ from chancelab_gui.kit import (
     badge,
     between,
     ease,
+    house,
     noise,
-    percent_tick,
     phase,
     readout,
     ticks,
@@ -25,18 +25,12 @@ from chancelab_gui.kit import (
     translucent,
     walker,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.kit.charts import chance_bars, flag_value
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _ROAD = 26
 _BRISK = 0.03
 _SLOW_STEPS = 4
-
-
-def house(c: Canvas, x: float, y: float, size: float) -> None:
-    with c.moved(x, y, scale=size / 30):
-        shape = [(0, -15), (16, -1), (11, -1), (11, 14), (-11, 14), (-11, -1), (-16, -1)]
-        c.polygon(shape, c.theme.purple, c.theme.card)
-        c.rect(Box(-3.5, 3, 7, 11), c.theme.card, radius=1.5)
 
 
 def signal(c: Canvas, x: float, y: float, way: str, green: bool | None) -> None:
@@ -52,6 +46,8 @@ def signal(c: Canvas, x: float, y: float, way: str, green: bool | None) -> None:
 
 
 class StoplightStage(Stage):
+    poster = Poster(0.9, params={"blocks_west": 10, "blocks_south": 10})
+
     def prepare(self) -> None:
         self.path: list[Point] = [(self.p.blocks_west, self.p.blocks_south)]
         self.path += [(step.west, step.south) for step in self.steps]
@@ -115,7 +111,7 @@ class StoplightStage(Stage):
                 for index in range(max(m.at - 3, 0), m.at + 1):
                     if self.steps[index].waited:
                         token(c, x(self.path[index][0]), y(self.path[index][1]), 7, c.theme.warm)
-                house(c, x(0) - 0.5 * pitch, y(0) + 0.45 * pitch, 0.6 * pitch)
+                house(c, x(0) - 0.5 * pitch, y(0) + 0.78 * pitch, 0.52 * pitch, c.theme.purple)
         c.rect(box, None, c.theme.border)
         walker(c, box.cx, box.cy - 16, 50, c.theme.cool, 0.5 if m.hurried else 3 * move)
         if m.step is not None and m.step.waited and not m.hurried:
@@ -149,7 +145,7 @@ class StoplightStage(Stage):
         c.polyline(
             [(plot.x, plot.y), (x(0), y(0)), (plot.right, plot.bottom)], c.theme.tint(c.theme.warm, 0.4), 4
         )
-        house(c, x(0), y(0), 24)
+        house(c, x(0), y(0) + 12, 22, c.theme.purple)
         route = [*self.path[: max(m.at, 0) + 1 : 1 + len(self.path) // 130], self.path[max(m.at, 0)], here]
         c.polyline([(x(a), y(b)) for a, b in route], c.theme.cool, 2)
         stops = [self.path[index] for index in self.waits[: self.reds[m.at + 1] : 1 + len(self.waits) // 60]]
@@ -171,17 +167,10 @@ def explain(facts: Facts) -> list[Page]:
         greens = range(max(0, a - reach), min(n, a + reach) + 1)
         ways = [math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1) for k in greens]
         logs = [k * math.log(chance) + (n - k) * math.log(1 - chance) for k in greens]
-        heights = [math.exp(count + log) for count, log in zip(ways, logs, strict=True)]
-        ranges = (greens[0] - 0.6, greens[-1] + 0.6), (0, min(1.1 * max(heights), 1))
-        graph = Graph(
-            c.area.inset(0, 22, 0, 0), *ranges, "W, the lights that are green for west", "chance", 42
-        )
-        graph.frame(c, whole_x=True, y_text=percent_tick)
-        for k, height in zip(greens, heights, strict=True):
-            if height > 1e-4:
-                graph.bar(c, k, height, c.theme.good if k == a else c.theme.warm, max(1, 1.5 / graph.x.unit))
-        c.line((graph.x(a), 20), graph(a, 0), c.theme.good, 1.5, dashed=True)
-        badge(c, graph.x(a), 12, f"W = {a:,}: no wait", c.theme.good, size=12, solid=False)
+        chances = {k: math.exp(count + log) for k, count, log in zip(greens, ways, logs, strict=True)}
+        box, labels = c.area.inset(0, 26, 0, 0), ("W, the lights that are green for west", "chance")
+        graph = chance_bars(c, box, chances, labels, lambda k: c.theme.good if k == a else c.theme.warm)
+        flag_value(c, graph, a, f"W = {a:,}: no wait", c.theme.good)
 
     def growth(c: Canvas) -> None:
         most = max(n // 2, 10)

@@ -25,7 +25,7 @@ from chancelab_gui.kit import (
     ticks,
     translucent,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _LIFTED, _JOINED = 0.3, 0.75
 _KEPT = 24
@@ -43,6 +43,8 @@ def pencil(c: Canvas, x: float, y: float, angle: float) -> None:
 
 
 class GuessingStage(Stage):
+    poster = Poster(crop=(0, 0, 0.84, 1), params={"items": 8})
+
     def prepare(self) -> None:
         self.right = [index for index, step in enumerate(self.steps) if step.answer == step.question]
 

@@ -24,8 +24,8 @@ from chancelab_gui.kit import (
     token,
     walker,
 )
-from chancelab_gui.library.digital_dice._answer_charts import curve_chart, distribution_chart
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.kit.charts import curve_chart, distribution_chart
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _PULLED, _TORN = 0.35, 0.62
 
@@ -68,6 +68,8 @@ def roll(c: Canvas, x: float, y: float, full: float, share: float, hanging: floa
 
 
 class ToiletPaperStage(Stage):
+    poster = Poster(0.4)
+
     def prepare(self) -> None:
         self.path: list[Point] = [(self.p.sheets,) * 2, *((step.left, step.right) for step in self.steps)]
         self.bigs = [0, *accumulate(step.big for step in self.steps)]

@@ -15,6 +15,7 @@ from chancelab_gui.kit import (
     badge,
     blend,
     ease,
+    house,
     lerp,
     noise,
     on_circle,
@@ -22,10 +23,10 @@ from chancelab_gui.kit import (
     percent_tick,
     phase,
     token,
+    tree,
     walker,
 )
-from chancelab_gui.library.digital_dice._house import house
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _DROPS = [(noise(drop, 1), noise(drop, 2)) for drop in range(46)]
 _SOAKED_AT = 0.4
@@ -51,12 +52,6 @@ def office(c: Canvas, x: float, ground: float, width: float) -> None:
             c.rect(Box(-13 + window % 3 * 10, -44 + window // 3 * 10, 6, 6), c.theme.card, radius=1)
 
 
-def tree(c: Canvas, x: float, ground: float, height: float) -> None:
-    with c.moved(x, ground, scale=height / 40):
-        c.rect(Box(-1.5, -16, 3, 16), c.theme.ghost)
-        c.dots([(-6, -21), (6, -21), (0, -30)], 9.5, c.theme.tint(c.theme.good, 0.22))
-
-
 def weather(c: Canvas, sky: Box, wet: float, time: float) -> None:
     """Sun that gives way to cloud and rain as `wet` goes to 1."""
     with c.faded(1 - wet):
@@ -79,6 +74,8 @@ def weather(c: Canvas, sky: Box, wet: float, time: float) -> None:
 
 
 class UmbrellaStage(Stage):
+    poster = Poster(0.5, params={"rain_prob": 0.9, "home_umbrellas": 2})
+
     def seconds(self, index: int) -> float:
         return 1.7 if self.steps[index].rain else 1.1
 

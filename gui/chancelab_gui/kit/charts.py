@@ -1,17 +1,45 @@
 """Explain pictures of an exact answer: its distribution, and how it varies with a parameter."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtGui import QColor
 
 from chancelab import Exact
 from chancelab.axis import value_text
-from chancelab.library.digital_dice._likely import likely_span
+from chancelab.params import Number
+from chancelab.solvers.likely import likely_span
 from chancelab.wording import number
 from chancelab_gui.kit import Box, Canvas, Graph, Point, badge, clamp, percent_tick, token
 
 _MOST_BARS = 80
+
+
+def chance_bars(
+    c: Canvas,
+    box: Box,
+    chances: Mapping[int, Number],
+    labels: tuple[str, str],
+    colour: Callable[[int], QColor],
+    x: Point | None = None,
+    group: int = 1,
+) -> Graph:
+    """A bar for each whole value, or for the `group` of values that it begins. `x` is the axis's range."""
+    top = min(1.0, 1.15 * max(*map(float, chances.values()), 1e-3))
+    graph = Graph(box, x or (min(chances) - 0.6, max(chances) + 0.6), (0, top), *labels, 44)
+    graph.frame(c, whole_x=True, y_text=percent_tick)
+    for first, chance in chances.items():
+        if chance > top / 2000:
+            width = max(group, 1.5 / graph.x.unit)
+            graph.bar(c, first + (group - 1) / 2, float(chance), colour(first), width)
+    return graph
+
+
+def flag_value(c: Canvas, graph: Graph, value: float, words: str, colour: QColor) -> None:
+    """A dashed line at `value`, named in the 24 units above the graph's box."""
+    x, y = graph.x(value), graph.box.y - 12
+    c.line((x, y), (x, graph.plot.bottom), colour, 1.5, dashed=True)
+    badge(c, x, y, words, colour, size=13, solid=False)
 
 
 def distribution_chart(
@@ -33,10 +61,7 @@ def distribution_chart(
     margin = max(0.6, (5 - high + low) / 2)
     x = (max(low - margin, -0.6), max(bars) + group - 1 + margin)
     y_label = "chance" if group == 1 else f"chance, in groups of {group}"
-    graph = Graph(box, x, (0, 1.16 * max(bars.values())), label, y_label, 42)
-    graph.frame(c, whole_x=True, y_text=percent_tick)
-    for first, chance in bars.items():
-        graph.bar(c, first + (group - 1) / 2, chance, colour(first) if colour else c.theme.cool, group)
+    graph = chance_bars(c, box, bars, (label, y_label), colour or (lambda _: c.theme.cool), x, group)
     if colour is None:
         at, plot = graph.x(exact.mean), graph.plot
         c.line((at, plot.y + 10), (at, plot.bottom), c.theme.good, 2, dashed=True)
