@@ -1,5 +1,6 @@
 """Times puzzle files and counting: `python benchmarks/authoring.py`. Exits 1 if a target is missed."""
 
+import os
 import random
 import statistics
 import subprocess
@@ -40,6 +41,48 @@ def all_at_once(people: int = 23, days: int = 365) -> bool:
     return len(set(random.choices(range(days), k=people))) < people
 
 
+def in_the_window(path: Path, save: Callable[[], None]) -> float:
+    """From a save to the first frame of its replay, with a pause for thought before each."""
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from PySide6.QtCore import QEventLoop, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from chancelab_gui.state.lanes import Lanes
+    from chancelab_gui.state.session import Session
+    from chancelab_gui.state.settings import Settings
+    from chancelab_gui.window.main_window import MainWindow
+
+    app, lanes = QApplication([]), Lanes()
+    session = Session(chancelab.experiment("duel"), lanes, Settings(persistent=False))
+    window = MainWindow(session)
+
+    def wait(milliseconds: int) -> None:
+        loop = QEventLoop()
+        QTimer.singleShot(milliseconds, loop.quit)
+        loop.exec()
+
+    def replay_after(change: Callable[[], object]) -> float:
+        before, started = session.lab.puzzle, time.perf_counter()
+        change()
+        while session.lab.puzzle is before or not session.player.replay:
+            if time.perf_counter() - started > 60:
+                raise TimeoutError(session.notices.current)
+            wait(2)
+        window.play.stage.repaint()
+        taken = time.perf_counter() - started
+        wait(1500)
+        return taken
+
+    try:
+        window.show()
+        replay_after(lambda: window.open_puzzle(str(path)))
+        return statistics.median(replay_after(save) for _ in range(REPEATS))
+    finally:
+        session.close()
+        lanes.close()
+        app.quit()
+
+
 def main() -> int:
     room, trials, few = chancelab.experiment(BIRTHDAY), 20_000_000, 100_000
     room.simulate(1000, threads=1)
@@ -73,6 +116,9 @@ def main() -> int:
             taken = seconds(job)
             print(f"{title}: {1000 * taken:.0f} ms (target 1,000 ms)")
             met &= taken < 1
+        taken = in_the_window(path, save)
+        print(f"Save to replay, in the window: {1000 * taken:.0f} ms (target 1,000 ms)")
+        met &= taken < 1
     return 0 if met else 1
 
 

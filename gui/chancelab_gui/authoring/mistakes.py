@@ -16,7 +16,7 @@ from chancelab_gui.state.session import Session
 class Mistakes(QObject):
     def __init__(self, session: Session, window: QWidget, edit: Callable[[Path], object]) -> None:
         super().__init__(window)
-        self._session, self._edit = session, edit
+        self._session, self._window, self._edit = session, window, edit
         self._waiting = Notice(
             "The rules are still running.", action=("Stop them (Esc)", session.watchdog.stop)
         )
@@ -63,7 +63,8 @@ class Mistakes(QObject):
             if event.type() == QEvent.Type.ShortcutOverride and watchdog.overdue:
                 event.accept()
                 return True
-            if event.type() == QEvent.Type.KeyPress and watchdog.busy:
+            wanted = watchdog.overdue or (watchdog.busy and not self._window.isFullScreen())
+            if event.type() == QEvent.Type.KeyPress and wanted:
                 watchdog.stop()
                 return True
         return False

@@ -53,7 +53,7 @@ def paint_distribution(
     theme, slots, bounds = c.theme, shown_slots(found), found.slot_bounds
     tops = [bounds[slot][1] for slot in slots] + ([] if solver is None else [solver[slot] for slot in slots])
     graph = Graph(
-        box.inset(0, 22, 0, 0), (-0.6, len(slots) - 0.4), (0, min(1.0, 1.1 * max(tops)) or 1), margin=46
+        box.inset(0, 32, 0, 0), (-0.6, len(slots) - 0.4), (0, min(1.0, 1.1 * max(tops)) or 1), margin=46
     )
     plot, unit = graph.plot, graph.x.unit
     graph.frame(c, whole_x=True, x_text=lambda _: "", y_text=percent_tick)
@@ -66,6 +66,12 @@ def paint_distribution(
             c.rect(Box(x - width / 2, high, width, low - high), theme.tint(theme.good, 0.2))
             c.line((x - width / 2, high), (x + width / 2, high), theme.good, 1.2)
         c.rect(Box(x - width / 2, low, width, plot.bottom - low), theme.good, radius=min(2, width / 4))
+        if unit > 70 and low - high < 1 and found.shares[slot]:
+            share = wording.percent(
+                found.shares[slot],
+                sum(found.shares[:slot] + found.shares[slot + 1 :]) + float(found.unresolved),
+            )
+            c.text(x, high - 12, share, 12, bold=True, room=unit - 6)
         if solver is not None:
             c.circle(x, graph.y(solver[slot]), min(4, max(2.2, unit / 4)), theme.card, theme.ink, 1.3)
     labels = [found.axis.label(slot) for slot in slots]

@@ -44,6 +44,8 @@ class StageView(Surface):
             caption = player.scene.caption(player.position)
             if caption != self.accessibleDescription():
                 self.setAccessibleDescription(caption)
+        elif player.scene is None or self.accessibleDescription() == STILL_RUNNING:
+            self.setAccessibleDescription("")
         self.update()
 
     def paint(self, c: Canvas) -> None:

@@ -49,7 +49,8 @@ class Watchdog(QObject):
     def stop(self) -> None:
         """Kill every process that is running a user's code. Whoever asked for the work hears `Stopped`."""
         if self._runner.silence is not None:
-            self._runner.abandon()
+            # A healthy engine keeps its tally to go on from. One that does not pause is killed then.
+            self._runner.abandon() if self._runner.compiling else self._runner.pause()
         for lane in self._watched():
             lane.abort()
         if self.overdue:
