@@ -56,7 +56,8 @@ def run(app: QApplication, request: Request) -> int:
 def launch(request: Request, lanes: Lanes, settings: Settings) -> tuple["MainWindow", Memory]:
     """Open on what was asked for, else where the app was left, else on a duel that plays by itself."""
     place = Place(settings)
-    resumed = None if request.slide or request.source else place.slide
+    resuming = request == Request()
+    resumed = place.slide if resuming else None
     slide = request.slide or resumed
     first = _first_experiment(request, slide, lanes)
     if request.bare:
@@ -70,7 +71,7 @@ def launch(request: Request, lanes: Lanes, settings: Settings) -> tuple["MainWin
     memory = Memory(window)
     window.resize(window.size().boundedTo(window.screen().availableSize().shrunkBy(_FRAME)))
     memory.restore_geometry(place)
-    if resumed or place.unsaved:
+    if resuming or place.unsaved:
         memory.restore_lesson(place)
     if place.is_first_launch:
         window.lessons.offer_bundled()

@@ -19,3 +19,11 @@ def marked_line(path):
     """The number of the line that ends in `# here`."""
     lines = path.read_text(encoding="utf-8").split("\n")
     return 1 + next(index for index, line in enumerate(lines) if line.endswith("# here"))
+
+
+def write_telltale(folder):
+    """A puzzle file, and a function that gives the ids of the processes that have run it."""
+    log = Path(folder) / "runs.txt"
+    top = f"import os\nwith open({str(log)!r}, 'a') as log:\n    log.write(f'{{os.getpid()}} ')"
+    path = write_rules(folder, "return trial.die(game.sides)", top, parameters='Integer("sides", 6, 2, 20)')
+    return path, lambda: set(map(int, log.read_text().split())) if log.exists() else set()

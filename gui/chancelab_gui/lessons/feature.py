@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QMenu, QTabBar
+from PySide6.QtWidgets import QBoxLayout, QMenu, QTabBar
 
 from chancelab import InputError
 from chancelab_gui.lessons.document import Document, slide_name
@@ -77,15 +77,20 @@ class Lessons(QObject):
         self._refresh()
 
     def offer_bundled(self) -> None:
-        """A slim bar above the puzzle, which goes when it is dismissed or any lesson opens."""
+        """A slim bar beside the menus, which goes when it is dismissed or any lesson opens."""
         bar = frame("notice")
         bar.setAccessibleName("Lessons on offer")
         offers = (self._actions.button(f"lesson-{name}", title, "small") for name, title in BUNDLED.items())
         words = label("New here? Take a ten-minute lesson:")
         dismiss = button("Not now", bar.deleteLater, "link", "They are always in the Lesson menu")
-        bar.setLayout(row(words, 4, *offers, STRETCH, dismiss, margins=(12, 3)))
+        bar.setLayout(row(words, 4, *offers, STRETCH, 6, dismiss, margins=(12, 1)))
         self.document.opened.connect(bar.deleteLater)
-        self._window.page.layout().insertWidget(0, bar)  # type: ignore[union-attr]
+        menus, page = self._window.menuBar(), self._window.page.layout()
+        if menus.isNativeMenuBar() and isinstance(page, QBoxLayout):
+            page.insertWidget(0, bar)
+        else:
+            bar.setParent(menus)
+            menus.setCornerWidget(bar)
 
     def undo(self) -> None:
         self._travel(undo=True)

@@ -1,5 +1,6 @@
 """Where the app was left, for the next launch. Whatever cannot be read back is quietly left out."""
 
+import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -32,6 +33,8 @@ class Place:
         self._saved: dict[str, Any] = settings.get(KEY, {})
         self.is_first_launch = not self._saved
         self.slide = next(iter((self._lesson("experiment") or Lesson()).slides), None)
+        if self.slide and self.slide.is_file and not os.path.isfile(self.slide.puzzle):  # noqa: PTH113
+            self.slide = None  # Unlike Path.is_file, that test raises nothing for a path gone bad.
         self.refills_quickly = self._get("refills_quickly", False)
         self.geometry = QByteArray.fromBase64(self._get("geometry", "").encode(errors="ignore"))
         self.index, self.unsaved = self._get("index", 0), self._get("unsaved", False)

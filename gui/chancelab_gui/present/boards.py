@@ -10,7 +10,9 @@ from chancelab_gui.play.results import HIDDEN, Line, paint_headline, result_line
 from chancelab_gui.play.run_controls import tally_words
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.surface import Surface
+from chancelab_gui.window.tab import Tab
 from chancelab_gui.window.tab_host import TabHost
+from chancelab_gui.window.tab_list import SWEEP
 
 _REDRAW_MS = 120
 _ROW = 22
@@ -24,14 +26,16 @@ class Heading(Surface):
         super().__init__(session, "Heading")
         self._lessons = lessons
         self.title = self.story = self.place = ""
-        for signal in (session.lab.solved, lessons.document.changed):
+        for signal in (session.lab.solved, session.lab.view_changed, lessons.document.changed):
             signal.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         lab, slide, document = self.session.lab, self._lessons.usher.on_show, self._lessons.document
         title = (slide and slide.title.strip()) or lab.statement.question or lab.puzzle.title
-        self.title, self.story = (" ".join(words.split())[:400] for words in (title, lab.statement.story))
+        # The story gives one value for each parameter, which a sweep does not keep to.
+        story = lab.puzzle.title if lab.view.tab == SWEEP.key else lab.statement.story
+        self.title, self.story = (" ".join(words.split())[:400] for words in (title, story))
         self.place = f"{document.index + 1} / {len(document.slides)}" if len(document.slides) > 1 else ""
         self.setAccessibleDescription(f"{self.title} {self.story}")
         self.update()
@@ -75,6 +79,9 @@ class Numbers(Surface):
         box = c.area.inset(12, 8, 12, 6)
         count, state = tally_words(self.session.runner)
         words = state if self.session.runner.preparing else count
+        if self.session.lab.hidden:
+            self._paint_question(c, box, words)
+            return
         c.text(box.x, box.bottom - 10, words, 15, theme.muted, align="left", room=box.w)
         tall = min(box.w * _HEADLINE[1] / _HEADLINE[0], box.h - 24 - 32 * bool(guess))
         with c.fitted(box._replace(h=tall), _HEADLINE, (1000, _HEADLINE[1])) as large:
@@ -94,6 +101,18 @@ class Numbers(Surface):
             c.text(box.x, y, line.label, 15, align="left", room=0.42 * box.w)
             c.text(box.x + 0.7 * box.w, y, line.estimate, 15, align="right", room=0.27 * box.w)
             c.text(box.right, y, line.exact, 15, theme.good, align="right", room=0.28 * box.w)
+
+    def _paint_question(self, c: Canvas, box: Box, count: str) -> None:
+        """One wide line, which leaves the rest of the screen to the stage."""
+        theme, guess = c.theme, self.session.lab.guess
+        left, right = box.inset(6, 0).columns(1, 1, gap=20)
+        c.text(left.x, box.cy, HIDDEN, 48, theme.good, bold=True, align="left")
+        c.text(left.x + 42, box.cy - 11, self.lines[0].label, 20, bold=True, align="left", room=left.w - 42)
+        c.text(left.x + 42, box.cy + 14, count, 15, theme.muted, align="left", room=left.w - 42)
+        words, colour = (f"Our guess: {guess}", theme.warm) if guess else ("What is your guess?", theme.muted)
+        c.text(
+            right.right, box.cy, words, 32 if guess else 22, colour, bold=True, align="right", room=right.w
+        )
 
 
 class TabBoard(Surface):
@@ -143,12 +162,12 @@ class TabBoard(Surface):
     def _paint_tab(self, c: Canvas) -> str:
         """Gives a description of what it has painted."""
         lab, tab, area = self.session.lab, self._tabs.currentWidget(), c.area
-        if tab is self._tabs.veil:
+        if not isinstance(tab, Tab):  # It is veiled.
             words = f"Our guess: {lab.guess}" if lab.guess else "What do you expect?"
             c.text(area.cx, area.cy - 40, HIDDEN, 130, c.theme.good, bold=True)
             c.text(area.cx, area.cy + 70, words, 30, c.theme.warm, bold=True, room=area.w - 40)
             return words
-        figure = next((each for each in self._tabs.tab(self._tabs.spec.key).figures() if each.paint), None)
+        figure = next((each for each in tab.figures() if each.paint), None)
         if lab.guess:
             c.text(area.cx, 18, f"Our guess: {lab.guess}", 22, c.theme.warm, bold=True, room=area.w - 40)
             area = area.inset(0, 32, 0, 0)

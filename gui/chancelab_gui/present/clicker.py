@@ -80,7 +80,9 @@ class Clicker(QObject):
 
     def _run(self) -> bool:
         """The trial just watched may be in the tally, which still counts as empty."""
-        runner = self._runner
+        runner, notice = self._runner, self._session.notices.current
+        if notice and notice.is_error:  # Rules that fail must not hold up the lesson.
+            return False
         if runner.running and runner.paced:
             runner.run_to(max(runner.trials, min(runner.goal, 10 * TRIALS)), long_run=False)
         elif runner.goal <= 1:

@@ -1,5 +1,6 @@
 """What the class sees. It is laid out on a small imaginary screen and enlarged to fill the real one."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
@@ -30,7 +31,7 @@ class Screen(QWidget):
         super().__init__()
         session = window.session
         self._session, self._actions = session, window.commands
-        self.zoom, self._cards = 1.0, list[Box]()
+        self.zoom, self._cards = 1.0, dict[QWidget, Box]()
         self.setAccessibleName("Presentation")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -50,7 +51,8 @@ class Screen(QWidget):
             signal.connect(self._grow)
         lab.view_changed.connect(self._choose_parts)
         lab.puzzle_changed.connect(self._drop_strip)
-        session.appearance.changed.connect(self._lay_out)
+        session.appearance.changed.connect(self._rebuild)
+        self._hidden = lab.hidden
         self._choose_parts()
         self._grow()
         self._linger.start()
@@ -113,23 +115,29 @@ class Screen(QWidget):
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        self._drop_strip()
         self._lay_out()
 
     def _lay_out(self) -> None:
-        self._drop_strip()
+        self._hidden = self._session.lab.hidden
         self.zoom = zoom = max(0.5, min(self.width() / SMALLEST[0], self.height() / SMALLEST[1]))
         area = Box(0, 0, self.width() / zoom, self.height() / zoom).inset(_GAP, _GAP)
         body = area.inset(0, _HEADING + 2, 0, 0)
-        top, foot = body.rows(63, 37, gap=_GAP)
-        if area.w > 1.55 * area.h:
+        top, foot = body.rows(60, 40, gap=_GAP)
+        if self._hidden:  # The histogram would be empty.
+            (stage, numbers), histogram = body.rows(84, 16, gap=_GAP), foot
+        elif area.w > 1.55 * area.h:
             (stage, numbers), histogram = top.columns(71, 29, gap=_GAP), foot
         else:
             stage, (histogram, numbers) = top, foot.columns(63, 37, gap=_GAP)
-        self._cards = [body, stage, numbers, histogram]
-        parts = (self.heading, self.board, self.stage, self.numbers, self.histogram)
-        boxes = (area._replace(h=_HEADING), *(card.inset(3, 3) for card in self._cards))
-        for part, box in zip(parts, boxes, strict=True):
-            part.zoom = zoom
+        self._cards = {self.board: body, self.stage: stage, self.numbers: numbers, self.histogram: histogram}
+        places = {part: card.inset(3, 3) for part, card in self._cards.items()}
+        for surface in (self.heading, self.board, self.stage, self.numbers):
+            surface.zoom = zoom
+        for part, box in (places | {self.heading: area._replace(h=_HEADING)}).items():
             part.setGeometry(QRectF(*(zoom * length for length in box)).toRect())
         self.histogram.set_look(self._session.appearance.theme, zoom)
         self.flight.setStyleSheet(f"font-size: {round(13 * zoom)}px")
@@ -140,12 +148,18 @@ class Screen(QWidget):
         if self.board.isVisibleTo(self) == in_play:
             self.update()
         self.board.setVisible(not in_play)
-        for part in (self.stage, self.numbers, self.histogram):
-            part.setVisible(in_play)
+        self.stage.setVisible(in_play)
+        self.numbers.setVisible(in_play)
+        self.histogram.setVisible(in_play and not self._session.lab.hidden)
+        if self._hidden != self._session.lab.hidden:
+            self._lay_out()
 
     def _grow(self) -> None:
-        session = self._session
-        self.histogram.show_data(charts.histogram_data(session), not session.appearance.reduced_motion)
+        lab, data = self._session.lab, charts.histogram_data(self._session)
+        data = replace(
+            data, x_label=data.x_label or lab.statement.charts[lab.measure]
+        )  # No card names it here.
+        self.histogram.show_data(data, not self._session.appearance.reduced_motion)
 
     def _replay_from(self, picked: Column) -> None:
         examples.show_another(self._session, picked.examples)
@@ -155,5 +169,6 @@ class Screen(QWidget):
         with QPainter(self) as painter:
             painter.scale(self.zoom, self.zoom)
             c = Canvas(painter, Box(0, 0, self.width() / self.zoom, self.height() / self.zoom), theme)
-            for card in self._cards[:1] if self.board.isVisible() else self._cards[1:]:
-                c.rect(card, theme.card, theme.border, 1, radius=9)
+            for part, card in self._cards.items():
+                if part.isVisible():
+                    c.rect(card, theme.card, theme.border, 1, radius=9)

@@ -11,7 +11,7 @@ from chancelab_gui.widgets.basics import STRETCH, column, row
 from chancelab_gui.widgets.parameters import ParameterPanel
 from chancelab_gui.window.actions import Actions
 
-_ACROSS = 4
+_ACROSS = 5
 
 
 class _Parameters(ParameterPanel):
@@ -22,7 +22,7 @@ class _Parameters(ParameterPanel):
         for index, part in enumerate(parts):
             holder = column(part, STRETCH, gap=0, margins=(0, 0, 14, 0))
             grid.addLayout(holder, index // _ACROSS, index % _ACROSS)
-        for index in range(_ACROSS):
+        for index in range(min(max(len(parts), 3), _ACROSS)):
             grid.setColumnStretch(index, 1)
         return grid
 
@@ -43,7 +43,6 @@ class Strip(QFrame):
         self.play.setToolTip("Play or Pause (Enter)")
         self.reset, self.cover = actions.button("reset", "Reset"), actions.button("hide", "Hide the answer")
         self.leave = actions.button("present", "Leave")
-        self.leave.setCheckable(False)
         trials = (actions.button("next-trial", "Next trial"), 12, actions.button("add-1000", "+1,000"))
         buttons = row(self.play, *trials, self.run, self.reset, STRETCH, self.cover, self.guess, self.leave)
         self.setLayout(column(self.parameters, buttons, gap=2, margins=(16, 10)))
@@ -64,7 +63,8 @@ class Strip(QFrame):
             layout.setContentsMargins(layout.contentsMargins() * zoom)
             layout.setSpacing(round(layout.spacing() * zoom))
         sheet = "QWidget { font-size: 13px; }\n" + app.styleSheet()
-        # Rounding down keeps a corner's radius within half of its box, beyond which Qt draws it square.
+        # Qt draws a corner square if rounding takes its radius past half of its box.
+        sheet = re.sub(r"(?<=radius: )\d+", lambda size: str(int(size[0]) - 1), sheet)
         self.setStyleSheet(re.sub(r"\b(\d+)px", lambda size: f"{int(int(size[1]) * zoom)}px", sheet))
 
     def _refresh(self) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenuBar, QPlainTextEdit, QTextEdit
+from shiboken6 import isValid
 
 from chancelab_gui.lessons.feature import Lessons
 from chancelab_gui.window.actions import Actions
@@ -38,6 +39,8 @@ class Editing(QObject):
 
     def _follow_focus(self) -> None:
         """The menu bar takes the keyboard while it is in use, and that must not count."""
+        if not isValid(self._window):  # The keyboard moves once more as the window is destroyed.
+            return
         focused = self._window.focusWidget()
         if not isinstance(focused, QMenuBar):
             self._typed_in = focused if isinstance(focused, Editor) else None

@@ -67,7 +67,7 @@ class ShortcutSheet(_Sheet):
     def __init__(self, window: QWidget, sections: Sections) -> None:
         columns = [column(gap=3) for _ in range(_COLUMNS)]
         for heading, commands in sorted(sections.items(), key=lambda section: -len(section[1])):
-            shortest = min(columns, key=QLayout.count)
+            shortest = min(columns, key=lambda each: each.count())
             shortest.addWidget(label(heading.upper(), "section"))
             for command, keys in commands.items():
                 shortest.addLayout(row(label(command), STRETCH, label(keys, "key"), gap=10))
