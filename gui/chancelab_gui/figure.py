@@ -21,6 +21,7 @@ class Figure(NamedTuple):
         paint: Fills the canvas's area, on whatever ground is there, in the canvas's theme.
         note: A line of small print under the title, such as the parameters.
         scene: The trial that it shows one step of, for animations and numbered steps.
+        margin: The room that an export leaves around it. Set 0 if `paint` leaves its own.
     """
 
     view: str
@@ -31,6 +32,7 @@ class Figure(NamedTuple):
     table: "Callable[[], Table] | None" = None
     note: str = ""
     scene: "Scene | None" = None
+    margin: int = 18
 
 
 def plot_painter(build: Callable[[], Any], data: object) -> Callable[[Canvas], None]:

@@ -5,8 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterator, Sequence
 
-from chancelab.lessons import View
-from chancelab_gui.export.options import STAGE, TRIALS, WINDOW, Options
+from chancelab_gui.export.options import STAGE, TRIALS, UNTALLIED_TABS, WINDOW, Options
 from chancelab_gui.export.subjects import Subject
 
 
@@ -39,23 +38,17 @@ def _state(subject: Subject) -> Iterator[str]:
     yield from ("--seed", str(slide.seed))
     if view.tab != "play" and (name == WINDOW or view.tab not in (name, name.partition("-")[0])):
         yield from ("--tab", view.tab)
-    if view.tab == "play":
-        if name != STAGE:
-            yield from ("--trials", str(slide.trials))
-        if name in (STAGE, WINDOW):
-            yield from (
-                "--trial",
-                str(slide.trial),
-                "--step",
-                "end" if slide.step is None else str(slide.step),
-            )
+    if view.tab not in UNTALLIED_TABS and name != STAGE:
+        yield from ("--trials", str(slide.trials))
+    if view.tab == "play" and name in (STAGE, WINDOW):
+        yield from ("--trial", str(slide.trial), "--step", "end" if slide.step is None else str(slide.step))
     if name == TRIALS:
         return
     if name != STAGE:
         if view.measure and view.tab != "sweep":
             yield from ("--measure", view.measure)
         yield from ["--log"] * view.log + ["--cumulative"] * view.cumulative
-    if view.tab == "explain" or (view.page != View().page and view.tab != "play"):
+    if view.tab == "explain":
         yield from ("--page", str(view.page))
     if view.tab == "sweep":
         for flag, values in (("--sweep", view.sweep), ("--sweep-measure", view.sweep_measures)):

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QDir, QObject, Qt, Signal
+from PySide6.QtCore import QDir, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
@@ -36,6 +36,7 @@ FORMATS = {
 }
 _FOLDER = "export.folder"
 _PROGRESS_STEPS = 1000
+_NOTICED_MS = 250
 
 
 class Desk(QObject):
@@ -47,6 +48,8 @@ class Desk(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._session, self.task = window.session, Task(self)
+        if app := QGuiApplication.instance():
+            app.aboutToQuit.connect(self.task.cancel)
 
     def ask_and_save(self, parent: QWidget, subject: Subject, options: Options) -> None:
         folder = Path(self._session.settings.get(_FOLDER, ""))
@@ -57,7 +60,7 @@ class Desk(QObject):
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.setDefaultSuffix(options.suffix)
         chooser.selectFile(subject.file_name(options))
-        chooser.fileSelected.connect(partial(self._chosen, parent, subject, options))
+        chooser.accepted.connect(lambda: self._chosen(parent, subject, options, chooser.selectedFiles()[0]))
         chooser.open()
 
     def save(self, parent: QWidget, subject: Subject, options: Options, path: Path) -> None:
@@ -109,9 +112,12 @@ class Desk(QObject):
         question.open()
 
     def _run(self, parent: QWidget, words: str, steps: Steps[Any], done: Callable[[Any], object]) -> None:
+        if self.task.running:
+            self._fail(InputError("Another export is still under way. Try again when it is done."))
+            return
         self.task.start(steps, done, self._fail)
         if self.task.running:
-            Waiting(parent, words, self.task).open()
+            Waiting(parent, words, self.task)
 
     def _confirm(self, words: str, caveat: str = "") -> None:
         notice = Notice(f"{words} {caveat}".strip(), brief=not caveat)
@@ -126,7 +132,7 @@ class Desk(QObject):
 
 
 class Waiting(QDialog):
-    """Progress of a task. It goes when the task ends, and closing it cancels the task."""
+    """Progress of a task that takes a while. It comes and goes by itself, and closing it cancels the task."""
 
     def __init__(self, parent: QWidget, words: str, task: Task) -> None:
         super().__init__(parent)
@@ -136,12 +142,17 @@ class Waiting(QDialog):
         self.cancel = _furnish(self, label(words, wrap=True), self.bar)
         self.rejected.connect(task.cancel)
         task.changed.connect(self._follow)
+        self._delay = QTimer(self, singleShot=True)
+        self._delay.timeout.connect(self.open)
+        self._delay.start(_NOTICED_MS)
 
     def _follow(self) -> None:
         self.bar.setValue(int(self._task.share * _PROGRESS_STEPS))
         if not self._task.running:
             self._task.changed.disconnect(self._follow)
+            self._delay.stop()
             self.accept()
+            self.deleteLater()
 
 
 def _small_dialog(parent: QWidget, words: str, verb: str) -> QDialog:

@@ -17,7 +17,8 @@ from chancelab import Experiment, InputError, Puzzle, catalogue
 from chancelab.errors import unknown
 from chancelab.files.loading import is_puzzle_file
 from chancelab.lessons import Slide
-from chancelab_gui.export.options import STAGE, TRIALS, WINDOW, Options
+from chancelab_gui.export.options import STAGE, TRIALS, UNTALLIED_TABS, WINDOW, Options
+from chancelab_gui.export.sheet import Sheet
 from chancelab_gui.export.subjects import Subject, subjects
 from chancelab_gui.export.writing import saving
 from chancelab_gui.state.lanes import Lanes
@@ -74,7 +75,7 @@ class Studio:
         keys = [spec.key for spec in tabs_for(self.puzzle)]
         if slide.view.tab not in keys:
             raise InputError(unknown("tab", slide.view.tab, keys))
-        tallied = slide.view.tab == "play" and view not in (STAGE, TRIALS)
+        tallied = slide.view.tab not in UNTALLIED_TABS and view not in (STAGE, TRIALS)
         trials = slide.trials if tallied else 0
         session.appearance.choose(options.theme)
         session.restore(replace(slide, trials=trials), Experiment(self.puzzle, slide.params))
@@ -89,9 +90,17 @@ class Studio:
             raise InputError(
                 f"Trial {slide.trial:,} has steps 0 to {replay.end:,}, and no step {slide.step:,}."
             )
+        if not options.is_table:  # Refuse a format or a size before a long run, not after it.
+            for early in subjects(window):
+                if early.figure.view == view:
+                    early.check(options)
+                    Sheet(early.figure, options)
         if runner.goal != trials:  # A new trial shown at its last step has counted itself.
             runner.run_to(trials, long_run=False)
         self._settle(lambda: progress(runner.trials / trials if trials else 0))
+        pages = getattr(window.tabs.currentWidget(), "page_count", None)
+        if pages and slide.view.page > pages:
+            raise InputError(f"Explain has pages 1 to {pages} here, and no page {slide.view.page:,}.")
         subject = _chosen(subjects(window), view, options, window.tabs.currentWidget() is window.tabs.veil)
         return subject._replace(slide=replace(subject.slide, trials=slide.trials))
 

@@ -11,6 +11,9 @@ from chancelab.tables import WRITERS
 WINDOW, STAGE, TRIALS = "window", "stage", "trials"
 """The views that get special treatment: the whole window, the stage, and one row per trial."""
 
+UNTALLIED_TABS = ("explain", "sweep", "count", "rules")
+"""The tabs that show nothing of the tally."""
+
 STILLS = (".png", ".svg", ".pdf")
 SUFFIXES = (*STILLS, ".gif", *WRITERS)
 LOOKS = {
@@ -67,7 +70,7 @@ def parse_side(value: object, what: str) -> int:
 
 
 def parse_size(text: str) -> tuple[int, int | None]:
-    """ "1920x1080", or a width alone."""
+    """A width and a height, as in 1920x1080, or a width alone."""
     width, *rest = re.split("[xX×]", text)
     if len(rest) > 1:
         raise InputError(f"Write the size as 1920x1080, or as a width alone, not as {quoted(text)}.")

@@ -18,7 +18,7 @@ FIRST_MS, LAST_MS = 800, 2400
 
 _STRIP_PIXELS = 300_000
 _SAMPLES = 40
-_FLAT_COLOURS = 72
+_FLAT_COLOURS, _SHARED_COLOURS = 64, 120
 _UNCHANGED = 255
 """The palette's transparent entry, through which the frame before shows."""
 
@@ -107,8 +107,14 @@ def _channels(colours: Pixels) -> NDArray[np.uint8]:
     return (colours[:, None] >> np.array([16, 8, 0], np.uint32)).astype(np.uint8)
 
 
+def _distances(colours: NDArray[np.uint8], entries: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """Squared, from each colour to each entry."""
+    one, other = colours.astype(np.float32), entries.astype(np.float32)
+    return np.asarray((one**2).sum(axis=1)[:, None] + (other**2).sum(axis=1) - 2 * one @ other.T)
+
+
 class _Palette:
-    """The commonest colours exactly, and the rest shared among edges and fades."""
+    """The commonest colours exactly, more shared among edges and fades, and then the worst served."""
 
     def __init__(self, seen: Sequence[tuple[Pixels, NDArray[np.intp]]]) -> None:
         from PIL import Image
@@ -117,9 +123,14 @@ class _Palette:
         counts = np.bincount(places, np.concatenate([each for _, each in seen]))
         flat = _channels(colours[np.argsort(-counts, kind="stable")[:_FLAT_COLOURS]])
         weighted = np.repeat(_channels(colours), np.log2(counts).astype(int) + 1, axis=0)
-        cut = Image.fromarray(weighted[None]).quantize(_UNCHANGED - len(flat), dither=Image.Dither.NONE)
+        cut = Image.fromarray(weighted[None]).quantize(_SHARED_COLOURS, dither=Image.Dither.NONE)
         shared = np.array(cut.getpalette(), np.uint8).reshape(-1, 3)
-        self.colours = np.resize(np.concatenate([flat, shared]), (_UNCHANGED, 3))
+        entries, wanted = [*flat, *shared], _channels(colours)
+        gaps = _distances(wanted, np.array(entries)).min(axis=1)
+        while len(entries) < _UNCHANGED:
+            entries.append(wanted[gaps.argmax()])
+            gaps = np.minimum(gaps, _distances(wanted, entries[-1][None])[:, 0])
+        self.colours = np.array(entries)
         self._nearest = np.full(1 << 24, _UNCHANGED, np.uint8)
 
     def indices(self, pixels: Pixels) -> NDArray[np.uint8]:
@@ -127,8 +138,6 @@ class _Palette:
         found = self._nearest[pixels]
         missing = found == _UNCHANGED
         new = np.unique(pixels[missing])
-        entries = self.colours.astype(np.float32)
-        distances = (entries**2).sum(axis=1) - 2 * _channels(new).astype(np.float32) @ entries.T
-        self._nearest[new] = distances.argmin(axis=1)
+        self._nearest[new] = _distances(_channels(new), self.colours).argmin(axis=1)
         found[missing] = self._nearest[pixels[missing]]
         return found

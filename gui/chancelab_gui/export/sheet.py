@@ -1,22 +1,39 @@
 """A figure with its title, laid out for a size. Every format paints the same sheet."""
 
+import itertools
 from collections.abc import Generator
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QRawFont, QTransform
 
 from chancelab import InputError
 from chancelab_gui.export.options import MAX_TITLE, WINDOW, Options, check_size, parse_title
 from chancelab_gui.figure import Figure
 from chancelab_gui.kit import Box, Canvas
-from chancelab_gui.theme import load_theme
+from chancelab_gui.theme import font, load_theme
 
 _HEADING, _NOTE = 42, 18
 _MOST_STRETCH = 2.5
 """How much wider or taller than its own shape a figure may become. Beyond that it is centred."""
 
 _BAND_PIXELS = 5_000_000
+
+
+_unused_scales = itertools.cycle(1 + step / 64 for step in range(1, 64))
+
+
+def _clear_glyph_shift() -> None:
+    """Qt leaves the last glyph's subpixel shift in FreeType, and large type drawn next inherits it.
+
+    Loading a glyph at a scale that is not in the cache clears it, so that a figure always has the same pixels.
+    """
+    scale = next(_unused_scales)
+    for bold in (False, True):
+        face = QRawFont.fromFont(font(2, bold))
+        face.alphaMapForGlyph(
+            1, QRawFont.AntialiasingType.PixelAntialiasing, QTransform.fromScale(scale, scale)
+        )
 
 
 class Sheet:
@@ -27,7 +44,9 @@ class Sheet:
         self.title = parse_title(figure.title[:MAX_TITLE] if options.title is None else options.title)
         self._heading = (_HEADING + _NOTE * bool(figure.note)) if self.title else 0
         self._heading += 10 * bool(self.title and figure.view == WINDOW)
-        self._natural = wide, tall = figure.size[0], figure.size[1] + self._heading
+        self._top = self._heading + (figure.margin / 3 if self.title else figure.margin)
+        wide, tall = figure.size[0] + 2 * figure.margin, round(figure.size[1] + self._top + figure.margin)
+        self._natural = wide, tall
         self.width = options.width or wide * (2 if options.suffix == ".png" else 1)
         self.height = options.height or round(self.width * tall / wide)
         check_size(self.width, self.height, options.suffix)
@@ -39,9 +58,10 @@ class Sheet:
         paint = partial(self.figure.scene.paint, position=position)
         return Sheet(self.figure._replace(paint=paint), self.options)
 
-    def paint(self, painter: QPainter, audit: list[tuple[str, QRectF]] | None = None) -> None:
+    def paint(self, painter: QPainter) -> None:
         """Fill `width` by `height` of the painter's units."""
         assert self.figure.paint
+        _clear_glyph_shift()
         theme, (wide, tall) = self.theme, self._natural
         if not self.options.transparent:
             ground = theme.window if self.figure.view == WINDOW else theme.card
@@ -49,17 +69,17 @@ class Sheet:
         width, height = self.width / self.scale, self.height / self.scale
         size = round(min(width, _MOST_STRETCH * wide)), round(min(height, _MOST_STRETCH * tall))
         area = Box(0, 0, *size)
-        c = Canvas(painter, area, theme, audit)
-        with c.moved(
-            (self.width - area.w * self.scale) // 2 if width > area.w + 1 else 0,
-            (self.height - area.h * self.scale) // 2 if height > area.h + 1 else 0,
-            scale=self.scale,
-        ):
+        c = Canvas(painter, area, theme)
+        spare = self.width - area.w * self.scale, self.height - area.h * self.scale
+        left, top = (room // 2 if room > self.scale else 0 for room in spare)
+        with c.moved(left, top, scale=self.scale):
             if self.title:
                 c.text(18, 26, self.title, 18, bold=True, align="left", room=area.w - 36)
                 if self.figure.note:
                     c.text(18, 48, self.figure.note, 12, theme.muted, align="left", room=area.w - 36)
-            self.figure.paint(Canvas(painter, area.inset(0, self._heading, 0, 0), theme, audit))
+            inner = area.inset(self.figure.margin, self._top, None, self.figure.margin)
+            with c.moved(inner.x, inner.y):
+                self.figure.paint(Canvas(painter, Box(0, 0, inner.w, inner.h), theme))
 
     def drawing(self) -> Generator[float, None, QImage]:
         """Draw a large picture band by band, yielding the share done."""

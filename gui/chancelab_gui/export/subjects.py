@@ -22,7 +22,10 @@ if TYPE_CHECKING:
     from chancelab_gui.window.main_window import MainWindow
 
 _WINDOW_SIZE = (1440, 900)
-_GHOSTED = (WINDOW, "histogram", "convergence")
+_GHOSTED = (WINDOW, "histogram", "convergence", "sweep")
+_SAVED_TABS = ("play", "explain", "sweep", "rules")
+"""The tabs whose whole state is in a `Slide`."""
+
 _LAYOUT_PASSES = 3
 
 
@@ -81,16 +84,21 @@ def subjects(window: "MainWindow") -> list[Subject]:
     session, tabs = window.session, window.tabs
     lab, slide = session.lab, replace(session.capture(), trials=session.runner.trials)
     figures = [] if tabs.currentWidget() is tabs.veil else tabs.tab(tabs.spec.key).figures()
-    figures = [*figures, Figure(WINDOW, "Whole window", "", _WINDOW_SIZE, partial(_paint_window, window))]
+    figures = [
+        *figures,
+        Figure(WINDOW, "Whole window", "", _WINDOW_SIZE, partial(_paint_window, window), margin=0),
+    ]
     playing = lab.view.tab == "play"
     if playing:
         figures.append(Figure(TRIALS, "One row per trial", ""))
 
     def lost(figure: Figure) -> Iterator[str]:
-        if playing and lab.pinned and not lab.hidden and figure.view in _GHOSTED:
+        if lab.pinned and not lab.hidden and figure.view in _GHOSTED and lab.view.tab in ("play", "sweep"):
             yield "the pinned result"
         if playing and not session.player.trial and (figure.scene or figure.view == WINDOW):
             yield "a trial that you entered yourself"
+        if lab.view.tab not in _SAVED_TABS:
+            yield "choices made inside this tab, other than parameters"
 
     return [Subject(figure, lab.experiment, slide, lab.guess, tuple(lost(figure))) for figure in figures]
 
@@ -98,8 +106,7 @@ def subjects(window: "MainWindow") -> list[Subject]:
 def _paint_window(window: "MainWindow", c: Canvas) -> None:
     page = window.centralWidget()
     with window.session.appearance.borrowing(c.theme), _laid_out(window, round(c.area.w), round(c.area.h)):
-        corner = QPoint(round(c.area.x), round(c.area.y))
-        page.render(c.painter, corner, QRegion(), QWidget.RenderFlag.DrawChildren)
+        page.render(c.painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What the Play tab exports. Each figure holds its own data, so a run that goes on cannot change it."""
 
+import copy
 import math
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,7 @@ from chancelab_gui.play import charts
 from chancelab_gui.play.results import Line, paint_headline, result_lines
 from chancelab_gui.plots.convergence import ConvergencePlot
 from chancelab_gui.plots.histogram import HistogramPlot
-from chancelab_gui.stage.scene import Scene
+from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.session import Session
 
 _HEADLINE, _PITCH = 104, 28
@@ -27,7 +28,7 @@ def play_figures(session: Session) -> list[Figure]:
     figures = [_histogram(session)._replace(note=note), _convergence(session)._replace(note=note), results]
     if lab.hidden:
         figures = [figure._replace(table=None) for figure in figures]
-    return [*_stage(session, setting), *figures]
+    return [figure._replace(margin=0) for figure in (*_stage(session, setting), *figures)]
 
 
 def _setting(experiment: Experiment) -> str:
@@ -39,11 +40,19 @@ def _setting(experiment: Experiment) -> str:
     return ", ".join(f"{p.name} = {p.text(values[p.name])}" for p in shown)
 
 
+def _worked_out(lab: Lab) -> Experiment:
+    """The experiment with the words and bins that a worker found, so that a table runs no rules here."""
+    experiment = Experiment(lab.puzzle, lab.experiment.params)
+    vars(experiment).update(statement=lab.statement, axes=lab.solution.axes)
+    return experiment
+
+
 def _stage(session: Session, setting: str) -> list[Figure]:
     lab, player = session.lab, session.player
-    if player.replay is None:
+    if player.scene is None or player.loading:
         return []
-    scene = Scene(lab.puzzle, player.replay)
+    scene = copy.copy(player.scene)
+    scene.stage = copy.copy(scene.stage)
     scene.stage.answers_shown = not lab.hidden
     # A whole step, because only those can be reopened.
     paint = partial(scene.paint, position=math.floor(player.resting_position))
@@ -57,16 +66,16 @@ def _histogram(session: Session) -> Figure:
     data = replace(data, marked=None, hint="" if data.bars else data.hint)
     title, known = lab.statement.charts[lab.measure], lab.solution.shares.get(lab.measure)
     shares = None if known is None else known.tolist()
-    table = partial(tables.histogram_table, lab.experiment, run, lab.measure, shares=shares)
+    table = partial(tables.histogram_table, _worked_out(lab), run, lab.measure, shares=shares)
     paint = plot_painter(partial(HistogramPlot, interactive=False), data)
-    return Figure("histogram", "Histogram", title, (800, 390), paint, table if run and data.bars else None)
+    return Figure("histogram", "Histogram", title, (800, 390), paint, table if data.bars else None)
 
 
 def _convergence(session: Session) -> Figure:
     lab, run = session.lab, session.runner.run
     data = charts.convergence_data(session)
     paint = plot_painter(ConvergencePlot, data if lab.hidden else replace(data, hint="No trials yet"))
-    table = run and partial(tables.convergence_table, lab.experiment, run, lab.followed, lab.solution.exact)
+    table = run and partial(tables.convergence_table, _worked_out(lab), run, lab.followed, lab.solution.exact)
     title = f"{lab.statement.labels[lab.followed]}: the estimate settles"
     return Figure("convergence", "Convergence plot", title, (800, 390), paint, table if data.points else None)
 
@@ -80,7 +89,7 @@ def _results(session: Session) -> Figure:
     rows = [*lines[1:], *extra]
     height = _HEADLINE + _PITCH * (len(rows) + bool(rows)) + 10
     paint = partial(_paint_results, lines[0], rows, lab.guess)
-    table = partial(tables.results_table, lab.experiment, run, lab.solution.exact)
+    table = partial(tables.results_table, _worked_out(lab), run, lab.solution.exact)
     return Figure("results", "Results", lab.puzzle.title, (640, height), paint, table)
 
 

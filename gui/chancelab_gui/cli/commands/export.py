@@ -77,21 +77,23 @@ def command(source: str, settings: tuple[str, ...], path: Path, **given: Any) ->
     \b
     Example: chancelab export risk --seed 7 --view histogram -o risk.svg
     """
+    from chancelab.files.loading import typed_ref
     from chancelab.saving import check_writable
     from chancelab_gui.cli import output
     from chancelab_gui.display import start_qt
+    from chancelab_gui.export.options import MAX_TITLE
 
     wanted = _options(path, given)
     check_writable(path)
     saved = _saved_slide(source, given)
-    ref = saved.puzzle if saved else _typed_ref(source)
+    ref = saved.puzzle if saved else typed_ref(source)
     start_qt(headless=True)
     from chancelab_gui.export.offscreen import studio
 
     with studio(ref) as off_screen:
         slide, view = _plan(off_screen.puzzle, saved, settings, wanted, given)
         if wanted.title is None and slide.title and view != "window":
-            wanted = wanted._replace(title=slide.title[:200])
+            wanted = wanted._replace(title=slide.title[:MAX_TITLE])
         with output.progress_bar(_PROGRESS_STEPS, unit="") as bar:
 
             def progress(share: float) -> None:
@@ -109,12 +111,6 @@ def _options(path: Path, given: _Given) -> "Options":
     wanted = Options(suffix_of(path), width, height, given["theme"], title, given["frames"])
     check_options(wanted)
     return wanted
-
-
-def _typed_ref(source: str) -> str:
-    from chancelab.files.loading import typed_ref
-
-    return typed_ref(source)
 
 
 def _saved_slide(source: str, given: _Given) -> "Slide | None":
