@@ -119,5 +119,5 @@ def test_a_campaign_leaves_one_army_in_each_territory_and_its_outlook_knows():
 
 def test_the_story_states_the_rules_in_force():
     story = battle(1, 3, defence="optimal", rules="space-station", ties="attacker").statement.story
-    assert story.startswith("1 army attacks 3.")
-    assert all(words in story for words in ("2 8-sided dice", "best number", "the attacker wins ties"))
+    assert story.startswith("1 army attacks 3,")
+    assert all(words in story for words in ("2 eight-sided dice", "best number", "the attacker wins ties"))

@@ -14,6 +14,7 @@ from chancelab.solvers.risk.plan import plan_for, sight_index
 from chancelab.wording import listed, plural
 
 LONGEST_CAPTION = 120
+_SIDES = "two three four five six seven eight nine ten eleven twelve"
 
 PRESETS = Presets(
     "rules",
@@ -117,7 +118,7 @@ def armies(count: int) -> str:
 
 
 def dice(count: int, sides: int = 6) -> str:
-    kind = "" if sides == 6 else f"{sides}-sided "
+    kind = "" if sides == 6 else f"{_SIDES.split()[sides - 2]}-sided "
     return plural(count, f"{kind}die", f"{kind}dice")
 
 

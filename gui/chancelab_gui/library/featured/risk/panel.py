@@ -1,11 +1,13 @@
 """What the RISK puzzles' own tabs share."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
+from chancelab_gui.figure import Figure
 from chancelab_gui.kit import Canvas, Point, clamp
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import Item, column, frame
@@ -49,6 +51,14 @@ def paint_heading(c: Canvas, x: float, y: float, words: str, room: float | None 
     c.text(x, y, words.upper(), 11, c.theme.muted, bold=True, align="left", room=room)
 
 
+def _with_margins(figure: Figure, c: Canvas) -> None:
+    """Pictures fill their cards, and count from (0, 0)."""
+    assert figure.paint
+    least = (figure.size[0] - 36, figure.size[1] - 80)
+    with c.fitted(c.area.inset(18, 6, 18, 12), least, (1.5 * least[0], 1.5 * least[1])) as page:
+        figure.paint(page)
+
+
 class Panel(Tab):
     """A tab that is filled in by a worker. `problem` is why that failed, if it did."""
 
@@ -68,6 +78,19 @@ class Panel(Tab):
 
     def refresh(self) -> None:
         raise NotImplementedError
+
+    def noted(self, figures: list[Figure], *shown: str) -> list[Figure]:
+        """With margins, and the rules in small print, less the parameters that are `shown` anyway."""
+        lab = self.session.lab
+        values = lab.experiment.params
+        changed = (p for p in lab.puzzle.parameters if p.name not in shown and values[p.name] != p.default)
+        note = ", ".join(f"{p.name} = {p.text(values[p.name])}" for p in changed) or "Classic rules"
+        return [
+            each._replace(
+                note=" · ".join(filter(None, [note, each.note])), paint=partial(_with_margins, each)
+            )
+            for each in figures
+        ]
 
     def leave(self) -> None:
         if self._asking:

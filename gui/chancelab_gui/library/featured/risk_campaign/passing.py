@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 
+from chancelab.library.featured._risk import armies
 from chancelab.library.featured.risk_campaign import passing
 from chancelab.params import Number
+from chancelab.solvers.risk.armies import counted
 from chancelab.statistics import wilson
 from chancelab.tables import Table
-from chancelab.wording import percent
+from chancelab.wording import percent, plural
 from chancelab_gui.figure import Figure
 from chancelab_gui.kit import Box, Canvas, Graph, percent_tick
 from chancelab_gui.library.featured.risk.chances import share_texts
@@ -97,6 +100,8 @@ class PassingTab(Panel):
         super().__init__(session, actions)
         self._exact: Sequence[tuple[Number, Number]] = ()
         self.view = Picture(session, "The chance of getting past each territory", (940, 440))
+        # It comes first, or the keyboard would land in the field for trials when the tab opens.
+        self.view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.note = label(role="muted", wrap=True)
         self.run_controls = RunControls(session, actions)
         self.run_controls.setFixedWidth(360)
@@ -131,7 +136,10 @@ class PassingTab(Panel):
             self.note.setText(self.problem or usual)
 
     def figures(self) -> list[Figure]:
-        route, title = self.route, "RISK: how far a campaign gets"
-        return [
-            Figure("territories", "Territories", title, (940, 480), route.paint, partial(route.table, title))
-        ]
+        route, lab = self.route, self.session.lab
+        p = lab.experiment.values
+        title = f"RISK: how far {armies(p.attackers)} {counted(p)} will get"
+        tally = f"{plural(route.trials, 'trial')}, seed {lab.seed}" if route.trials else ""
+        table = partial(route.table, title)
+        figure = Figure("territories", "Territories", title, (980, 560), route.paint, table, tally)
+        return self.noted([figure], "attackers", "territories", "counting")

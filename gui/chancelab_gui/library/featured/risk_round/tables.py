@@ -220,14 +220,12 @@ class TablesTab(Panel):
             return []
         title, question = "RISK: what one throw costs the defender", "RISK: one defending die or two?"
         table, choice = partial(throw_table, title, tables), partial(choice_table, question, tables.counted)
-        return [
-            Figure("tables", "Tables", title, (680, 460), partial(paint_tables, tables=tables), table),
-            Figure(
-                "tables-choice",
-                "One die or two",
-                question,
-                (420, 480),
-                partial(paint_choice, table=tables.counted),
-                choice,
-            ),
+        paint, paint_answer = (
+            partial(paint_tables, tables=tables),
+            partial(paint_choice, table=tables.counted),
+        )
+        figures = [
+            Figure("tables", "Tables", title, (720, 540), paint, table, f"seed {self.session.lab.seed}"),
+            Figure("tables-choice", "One die or two", question, (440, 540), paint_answer, choice),
         ]
+        return self.noted(figures, "attack_dice", "defence_dice")

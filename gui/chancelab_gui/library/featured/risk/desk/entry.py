@@ -72,7 +72,9 @@ class Entry(QWidget):
         self._title = label(role="section")
         keys = label("Losses by key: A attacker, D defender (Shift for two), E one each, U undo", "hint")
         buttons = list(self.losses.values())
-        grid = QGridLayout(self, horizontalSpacing=14, verticalSpacing=5)
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(14)
+        grid.setVerticalSpacing(5)
         grid.setContentsMargins(0, 0, 0, 0)
         for place, title in ((0, self._title), (2, label("DEFENDERS", "section"))):
             grid.addWidget(title, 0, place, Qt.AlignmentFlag.AlignCenter)

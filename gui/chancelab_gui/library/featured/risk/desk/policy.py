@@ -40,6 +40,9 @@ def paint_policy(
     if sum(heights) > room.h:
         heights = [room.h / len(groups)] * len(groups)
     for group, part in zip(groups, room._replace(h=sum(heights)).rows(*heights), strict=True):
+        share = percent(sum(reply.chance for reply in group), decimals=0)
+        c.text(part.x, part.y + 8, dice(group[0].dice), 13, c.theme.cool, bold=True, align="left")
+        c.text(part.x, part.y + 24, f"{share} of rolls", 11, c.theme.muted, align="left", room=_LABEL - 6)
         _paint_group(c, part, group, size, sides)
 
 
@@ -59,9 +62,6 @@ def _paint_group(c: Canvas, box: Box, group: Sequence[Reply], size: float, sides
     across, pitch = _across(group, box, size), _pitch(group[0], size)
     places = across * max(1, int(box.h / (size + 6)))
     shown = group if len(group) <= places else group[: max(places - 2, 0)]
-    share = percent(sum(reply.chance for reply in group), decimals=0)
-    c.text(box.x, box.y + 8, dice(group[0].dice), 13, c.theme.cool, bold=True, align="left")
-    c.text(box.x, box.y + 24, f"{share} of rolls", 11, c.theme.muted, align="left", room=_LABEL - 6)
     for index in range(len(shown) + (len(shown) < len(group))):
         x, y = box.x + _LABEL + index % across * pitch, box.y + 1 + index // across * (size + 6) + size / 2
         if index == len(shown):

@@ -49,8 +49,8 @@ class DeskTab(Panel):
         self.answer = Picture(session, "The chance of conquest", (500, 124))
         self.details = Picture(session, "Fewest attackers, and survivors", (500, 84))
         self.luck = Picture(session, "How unlucky that was", (500, 62))
-        self.policy = Picture(session, "The defender's policy", (380, 130))
-        for picture, height in ((self.answer, 118), (self.details, 84), (self.luck, 60), (self.policy, 130)):
+        self.policy = Picture(session, "The defender's policy", (400, 150))
+        for picture, height in ((self.answer, 118), (self.details, 84), (self.luck, 60)):
             picture.setMinimumHeight(height)
         self.map = MapView(session)
         self.map.picked.connect(self._open)
@@ -227,6 +227,7 @@ class DeskTab(Panel):
         details = partial(answers.paint_details, odds=odds, needed=needed, blank=blank)
         self.details.draw(details, answers.detail_words(odds, needed))
         self._policy_card.setVisible(p.defence in _POLICIES)
+        self.policy.setMinimumHeight(170 if p.defence_dice > 2 or p.attack_sides > 6 else 130)
         heading = _POLICIES.get(p.defence, "")
         policy = partial(paint_policy, replies=replies, sides=p.attack_sides, heading=heading, blank=blank)
         self.policy.draw(policy, policy_words(replies) if replies else "")
@@ -281,10 +282,10 @@ class DeskTab(Panel):
             paint = partial(paint_policy, replies=replies, sides=p.attack_sides, heading=_POLICIES[p.defence])
             figures.append(
                 Figure(
-                    "odds-policy", "Defence", title, (560, 200), paint, partial(policy_table, title, replies)
+                    "odds-policy", "Defence", title, (600, 240), paint, partial(policy_table, title, replies)
                 )
             )
-        return figures
+        return self.noted(figures, "attackers", "defenders", "counting")
 
     def showEvent(self, event: QShowEvent) -> None:
         """Digits that miss the field would add trials, so it takes the keyboard unless Tab led elsewhere."""
