@@ -55,10 +55,10 @@ def test_json_counts_as_the_player_does(odds):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("0 5", "from 1 to 1,000"),
+        ("0 5", "attackers must be a whole number from 1 to 1000"),
         ("1 5 --on-territory", "at least 2 on the territory"),
         ("5 many", "defenders must be"),
-        ("-3 5", "from 1 to 1,000"),
+        ("-3 5", "attackers must be a whole number from 1 to 1000"),
         ("5 5 --jsn", "No such option"),
         ("5 5 stop_at=5", "below attackers"),
         ("5 5 defense=one", "Did you mean 'defence'"),
