@@ -82,6 +82,15 @@ def test_the_app_reopens_where_it_was_left(start, tmp_path):
     assert len(document.slides) == 1 and document.modified and document.path == path
 
 
+def test_a_small_tally_is_refilled_unasked(start):
+    app = start("duel")
+    app.runner.add(10)
+    app.settle()
+    app = start()
+    app.settle()
+    assert app.runner.trials == 10 and not app.notice
+
+
 def test_a_huge_tally_waits_to_be_asked_for(start):
     app = start("duel")
     app.session.restore(Slide("duel", trials=10**12), app.lab.experiment)

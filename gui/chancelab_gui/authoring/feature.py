@@ -32,11 +32,11 @@ class Authoring(QObject):
         self.reloader = Reloader(window.session, self)
         Mistakes(window.session, window, self._edit)
         add = window.commands.add
-        add("new-puzzle", _PLACE, "New &Puzzle", self._start_new, "Ctrl+Shift+N")
+        add("new-puzzle", _PLACE, "New Pu&zzle", self._start_new, "Ctrl+Shift+N")
         add("copy-puzzle", _PLACE, "Cop&y and Edit", self._start_copy)
         add("open-puzzle", _PLACE, "Open Puzzle &File…", self._choose, "Ctrl+Shift+O")
         add("edit-puzzle", _PLACE, "Edit T&his Puzzle", self._edit_current, "F4")
-        add("puzzle-folder", _PLACE, "Show &My Puzzle Folder", self._show_folder)
+        add("puzzle-folder", _PLACE, "Show My Puzzle Fol&der", self._show_folder)
         self.reloader.changed.connect(self._refresh)
         self._refresh()
 

@@ -33,7 +33,8 @@ class Lessons(QObject):
         Drops(window, self.files.open)
         self._panel: LessonPanel | None = None
         self._locked = self._given_up = False
-        self.switch = QTabBar(expanding=False, usesScrollButtons=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.switch = QTabBar(expanding=False, usesScrollButtons=False)
+        self.switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.switch.setProperty("role", "switch")
         self.switch.setAccessibleName("Show the puzzles or the lesson")
         for title in ("Puzzles", "Lesson"):

@@ -1,6 +1,7 @@
 """Where the app was left, for the next launch. Whatever cannot be read back is quietly left out."""
 
 import os
+import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from chancelab import InputError, lessons, wording
 from chancelab.lessons import Lesson, Slide
 from chancelab_gui.lessons import sources
 from chancelab_gui.state.notices import Notice
+from chancelab_gui.state.runner import Runner
 from chancelab_gui.state.settings import Settings
 
 if TYPE_CHECKING:
@@ -57,18 +59,43 @@ class Place:
         return None
 
 
+class _Pace(QObject):
+    """Watches the tally fill, to tell how long it would take again."""
+
+    def __init__(self, runner: Runner, parent: QObject) -> None:
+        super().__init__(parent)
+        self._runner, self._fastest, self._seconds = runner, 0.0, 0.0
+        self._running_at: float | None = None
+        runner.changed.connect(self._watch)
+
+    def is_quick(self, trials: int) -> bool:
+        """The time taken misleads for a run that was paced, and the rate for one that was very short."""
+        if not self._runner.trials:
+            return trials <= _SURELY_QUICK
+        took_little = trials <= self._runner.trials and self._seconds <= LONGEST_REFILL
+        return took_little or trials <= self._fastest * LONGEST_REFILL
+
+    def _watch(self) -> None:
+        runner, now = self._runner, time.monotonic()
+        if not runner.trials:
+            self._fastest = self._seconds = 0.0
+        elif self._running_at is not None:
+            self._seconds += now - self._running_at
+        self._fastest = max(self._fastest, runner.rate)
+        self._running_at = now if runner.running else None
+
+
 class Memory(QObject):
     """Also notes the lesson soon after each edit, so that a crash loses no work."""
 
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._session, self._lessons = window, window.session, window.lessons
-        self._fastest, self._has_draft = 0.0, False
+        self._has_draft = False
+        self._pace = _Pace(self._session.runner, self)
         self._timer = QTimer(self, singleShot=True, interval=_DRAFT_MS)
         self._timer.timeout.connect(self.note)
         self._lessons.document.changed.connect(self._note_soon)
-        self._session.lab.restarted.connect(self._forget_speed)
-        self._session.runner.changed.connect(self._watch_speed)
 
     def restore_geometry(self, place: Place) -> None:
         window = self._window
@@ -95,12 +122,11 @@ class Memory(QObject):
         document, slide = self._lessons.document, self._session.capture()
         unsaved = self._has_draft = self._lessons.has_unsaved_work
         has_no_file = document.is_open and not document.path and not document.modified
-        most = self._fastest * LONGEST_REFILL or _SURELY_QUICK
         self._session.settings.set(
             KEY,
             {
                 "experiment": lessons.dumps(Lesson(slides=(slide,))),
-                "refills_quickly": slide.trials <= most,
+                "refills_quickly": self._pace.is_quick(slide.trials),
                 "geometry": bytes(self._window.saveGeometry().toBase64().data()).decode(),
                 "path": str(document.path or ""),
                 "lesson": lessons.dumps(document.lesson) if unsaved or has_no_file else "",
@@ -112,9 +138,3 @@ class Memory(QObject):
     def _note_soon(self) -> None:
         if self._lessons.document.modified or self._has_draft:
             self._timer.start()
-
-    def _watch_speed(self) -> None:
-        self._fastest = max(self._fastest, self._session.runner.rate)
-
-    def _forget_speed(self) -> None:
-        self._fastest = 0.0

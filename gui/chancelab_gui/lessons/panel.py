@@ -21,7 +21,8 @@ class _Experiments(QListWidget):
     """A click or Enter shows an experiment again even if it is the current one."""
 
     def __init__(self, go: Callable[[int], object]) -> None:
-        super().__init__(horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__()
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._go = go
         self.setAccessibleName("Experiments of the lesson")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -15,6 +15,7 @@ from chancelab_gui.window.tab_host import TabHost
 from chancelab_gui.window.tab_list import SWEEP
 
 _REDRAW_MS = 120
+_PAGE = (1000, 680)
 _ROW = 22
 _HEADLINE = (250, 84)
 
@@ -107,7 +108,9 @@ class Numbers(Surface):
         theme, guess = c.theme, self.session.lab.guess
         left, right = box.inset(6, 0).columns(1, 1, gap=20)
         c.text(left.x, box.cy, HIDDEN, 48, theme.good, bold=True, align="left")
-        c.text(left.x + 42, box.cy - 11, self.lines[0].label, 20, bold=True, align="left", room=left.w - 42)
+        c.text(
+            left.x + 42, box.cy - 11, f"{self.lines[0].label}?", 20, bold=True, align="left", room=left.w - 42
+        )
         c.text(left.x + 42, box.cy + 14, count, 15, theme.muted, align="left", room=left.w - 42)
         words, colour = (f"Our guess: {guess}", theme.warm) if guess else ("What is your guess?", theme.muted)
         c.text(
@@ -136,6 +139,9 @@ class TabBoard(Surface):
         self._draw_now()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        if page := self._tabs.parentWidget():  # So that the tab has about the shape of this board.
+            width, height = _PAGE
+            page.resize(max(width, round(0.8 * height * self.width() / max(self.height(), 1))), height)
         self._draw_now()
 
     def _draw_now(self) -> None:

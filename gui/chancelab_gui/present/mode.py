@@ -28,7 +28,7 @@ _Key = Qt.Key
 _STEPS = {_Key.Key_Space: 1, _Key.Key_Right: 1, _Key.Key_Down: 1, _Key.Key_Left: -1, _Key.Key_Up: -1}
 _ENTER = (_Key.Key_Return, _Key.Key_Enter)
 _PAGES = (_Key.Key_PageDown, _Key.Key_PageUp)
-_OUT_OF_SIGHT = (-6000, 0, 1000, 680)
+_OUT_OF_SIGHT = -8000
 
 
 class Presenter(QObject):
@@ -71,7 +71,7 @@ class Presenter(QObject):
         self._state, self.screen = window.windowState(), Screen(window)
         # The page stays alive beyond the edge, where its tabs work for the screen without setting its size.
         window.body.replaceWidget(window.page, self.screen)
-        window.page.setGeometry(*_OUT_OF_SIGHT)
+        window.page.move(_OUT_OF_SIGHT, 0)
         self._show_furniture(False)
         window.showFullScreen()
         window.windowHandle().installEventFilter(self)
@@ -90,7 +90,7 @@ class Presenter(QObject):
         window.page.show()
         window.setWindowState(self._state & ~Qt.WindowState.WindowFullScreen)
         self._show_furniture(True)
-        window.tabs.currentWidget().setFocus()
+        (window.tabs.currentWidget() or window).setFocus()
 
     def _show_furniture(self, shown: bool) -> None:
         window = self._window

@@ -99,14 +99,15 @@ class Screen(QWidget):
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Tab brings up the strip, and goes round inside it."""
         strip = self.pop_up()
-        start = widget = QApplication.focusWidget() or self
-        while (
-            widget := widget.nextInFocusChain() if forward else widget.previousInFocusChain()
-        ) is not start:  # type: ignore[assignment]
+        start = QApplication.focusWidget() or self
+        after = QWidget.nextInFocusChain if forward else QWidget.previousInFocusChain
+        widget = after(start)
+        while widget and widget is not start:
             usable = widget.isVisible() and widget.isEnabled()
             if usable and strip.isAncestorOf(widget) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
                 widget.setFocus(Qt.FocusReason.TabFocusReason)
                 break
+            widget = after(widget)
         return True
 
     def event(self, event: QEvent) -> bool:

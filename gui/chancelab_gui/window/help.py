@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QScrollArea, QWidget
 
 from chancelab_gui.widgets.basics import STRETCH, button, column, label, row
@@ -36,14 +36,16 @@ def add_help(window: QMainWindow, actions: Actions, more: Sections) -> None:
     actions.add("about", ("Help", 9), "&About Chancelab", partial(_show_about, window))
 
 
+def _keys(action: QAction) -> str:
+    """Leaves out the Find key, which few keyboards have."""
+    names = (keys.toString(QKeySequence.SequenceFormat.NativeText) for keys in action.shortcuts())
+    return ", ".join(name for name in names if name != "Find")
+
+
 def shortcuts(actions: Actions) -> Sections:
-    native = QKeySequence.SequenceFormat.NativeText
     sections = {
         name: {
-            # Keys beyond the first two are those of rare keyboards.
-            action.iconText().rstrip("…"): ", ".join(keys.toString(native) for keys in action.shortcuts()[:2])
-            for action in menu.actions()
-            if action.shortcuts()
+            action.iconText().rstrip("…"): _keys(action) for action in menu.actions() if action.shortcuts()
         }
         for name, menu in actions.menus.items()
     }
