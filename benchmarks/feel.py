@@ -1,9 +1,10 @@
-"""How the real window feels, on a virtual X display: `python benchmarks/feel.py`. Exits 1 if a target is missed."""
+"""How the real window feels on a virtual X display: `python benchmarks/feel.py`. Exits 1 on a miss."""
 
 import os
 import statistics
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import screen
@@ -37,7 +38,7 @@ class Frames:
     def stop(self) -> list[float]:
         self._timer.stop()
         times = [*self._times, time.perf_counter()]
-        return sorted(1000 * (later - earlier) for earlier, later in zip(times, times[1:], strict=False))
+        return sorted(1000 * (later - earlier) for earlier, later in pairwise(times))
 
 
 def run_at_once(window):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from chancelab.axis import MAX_BARS
 from chancelab.errors import InputError, RulesError, unknown
 from chancelab.measures import Amount, Category, Measure, YesNo, is_averaged
-from chancelab.params import Parameter, Params, Presets, Text, resolve
+from chancelab.params import Number, Parameter, Params, Presets, Text, resolve
 from chancelab.parsing import normal_name
 from chancelab.trial import DRAW_CAP, NO_LIMIT, Trial
 
@@ -58,7 +58,7 @@ class Puzzle:
     prepare: Callable[[Params], Any] | None = None
     check: Callable[[Params], None] | None = None
     solve: Callable[[Params], Mapping[str, Any]] | None = None
-    outlook: Callable[[Params, Sequence[Any]], Sequence[float]] | None = None
+    outlook: Callable[[Params, Sequence[Any]], Sequence[Number]] | None = None
     verdict: Callable[[Params, Any], str] | None = None
     story: Text = ""
     question: Text = ""

@@ -1,12 +1,15 @@
 """The replay runner: plays one trial in plain Python and keeps its steps."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Rational
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from chancelab import wording
 from chancelab.blame import blaming
+from chancelab.exact import TINY
 from chancelab.files.loading import printing
 from chancelab.game import is_named_tuple, read_outcome
 from chancelab.measures import Category, YesNo
@@ -121,15 +124,23 @@ def record(experiment: "Experiment", trial: ShownTrial, seed: int, number: int, 
         verdict = _verdict(experiment, measures)
         chances: tuple[float, ...] = ()
         if outlook and puzzle.outlook:
-            chances = trial.spread(list(map(float, puzzle.outlook(params, trial.own_steps()))))
+            chances = trial.spread(list(map(_chance, puzzle.outlook(params, trial.own_steps()))))
     if trial.skipped:
         verdict = f"{wording.plural(trial.skipped, 'more step')} follow, not shown. {verdict}"
     if chances:
-        chances += (float(measures.get(puzzle.headline.name, chances[-1])),)
+        result = float(measures.get(puzzle.headline.name, chances[-1]))
+        chances = (*chances[:-1], chances[-1] if trial.skipped else result, result)
     measures = {name: plain(value) for name, value in measures.items()}
     return Replay(
         seed, number, params, steps, measures, plain(opening), plain(verdict), trial.skipped, chances
     )
+
+
+def _chance(value: Any) -> float:
+    """Only a whole number or a `Fraction` vouches for certainty. A float may have been rounded up to 1."""
+    if isinstance(value, Rational) and value in (0, 1):
+        return float(value)
+    return min(float(value) or (TINY if value else 0.0), math.nextafter(1, 0))
 
 
 def _verdict(experiment: "Experiment", measures: Mapping[str, Any]) -> str:

@@ -142,7 +142,10 @@ def test_the_outlook_runs_from_the_exact_answer_to_the_result(puzzle):
     assert len(replay.outlook) == (replay.end + 1 if experiment.puzzle.outlook else 0)
     if replay.outlook:
         assert replay.outlook[0] == pytest.approx(experiment.exact()[headline].mean, rel=1e-9)
-        assert replay.outlook[-2] == pytest.approx(replay.measures[headline], abs=1e-9)
+        last = experiment.puzzle.outlook(experiment.values, replay.steps)[-1]
+        assert last == pytest.approx(replay.measures[headline], abs=1e-9) and replay.outlook[-1] == round(
+            last
+        )
         assert all(0 <= chance <= 1 for chance in replay.outlook)
 
 

@@ -24,7 +24,8 @@ EVERY_DRAW = """
 
     PARAMETERS = [Integer("count", 3, 1, 8), Integer("sides", 6, 1, 100), Probability("p", 0.3)]
     MEASURES = [
-        YesNo("coin"), YesNo("chance"), Count("die"), Count("dice"), Count("top"), Count("low"), Count("beats"),
+        YesNo("coin"), YesNo("chance"), Count("die"), Count("dice"),
+        Count("top"), Count("low"), Count("beats"),
         Count("turned"), Count("huge", span=(0, 10)), Count("weighted"), Count("first"), Count("sampled"),
         Count("streak"), Count("capped"), Amount("uniform"), Amount("normal"), Amount("exponential"),
     ]
@@ -37,10 +38,12 @@ EVERY_DRAW = """
         for index in range(len(turned)):
             code = (code * 101 + turned[index]) % 1000003
         return (
-            trial.coin(), trial.chance(game.p), trial.die(game.sides), trial.dice(game.count, game.sides).sum(),
+            trial.coin(), trial.chance(game.p), trial.die(game.sides),
+            trial.dice(game.count, game.sides).sum(),
             roll[0], roll[-1], roll.beats(other) + 10 * other.beats(roll, True), code,
             trial.integer(0, 3 * 2**61 - 1) % 999, trial.weighted(np.array([1.0, 0.0, 3.0])),
-            trial.shuffle(5)[4], trial.sample(10, 3)[2], trial.streak(0.9 * game.p + 0.05), trial.streak(game.p, 2),
+            trial.shuffle(5)[4], trial.sample(10, 3)[2],
+            trial.streak(0.9 * game.p + 0.05), trial.streak(game.p, 2),
             trial.uniform(-1, 3), trial.normal(2, 3), trial.exponential(4),
         )
 """

@@ -87,7 +87,8 @@ def test_no_worker_outlives_a_parent_that_is_killed():
     code = (
         f"import sys, time; sys.path[:] = {sys.path!r}\n"
         "from chancelab.workers.process import Job, Worker; from support import tasks\n"
-        "Worker('test', lambda *_: print('spinning', flush=True)).submit(Job(tasks.spin_for_ever)); time.sleep(600)"
+        "Worker('test', lambda *_: print('spinning', flush=True)).submit(Job(tasks.spin_for_ever))\n"
+        "time.sleep(600)"
     )
     parent = subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     assert parent.stdout.readline().strip() == b"spinning"

@@ -5,6 +5,7 @@ a true figure at any scale and in any format, which pyqtgraph's exporters do not
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import pyqtgraph as pg
@@ -206,6 +207,7 @@ class Plot(pg.GraphicsView):
             self.refresh()
 
 
+@lru_cache(maxsize=2048)
 def tick_width(text: str) -> float:
     return metrics(TICK_SIZE).horizontalAdvance(text)
 

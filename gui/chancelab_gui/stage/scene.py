@@ -3,7 +3,6 @@
 import math
 
 from chancelab import Puzzle, Replay
-from chancelab.exact import TINY
 from chancelab.wording import percent
 from chancelab_gui.kit import Box, Canvas, phase
 from chancelab_gui.library import stage_class
@@ -46,10 +45,7 @@ class Scene:
         is_open = self.replay.unfinished and not self.replay.trial  # What was entered ran out.
         if not outlook or not self.stage.answers_shown or (seen == self.replay.end and not is_open):
             return ""
-        chance = outlook[seen]
-        # Near certainty a float rounds to 1 while dice are still to fall.
-        rest = 1 - chance or (TINY if is_open or seen < len(self.replay.steps) else 0)
-        return f"Chance from here: {percent(chance, rest, 1)}"
+        return f"Chance from here: {percent(outlook[seen], decimals=1)}"
 
     def paint(self, c: Canvas, position: float, remark: str = "", zoom: float = 1) -> None:
         """Fill the canvas's area. `remark` follows the heading; `zoom` enlarges the words."""

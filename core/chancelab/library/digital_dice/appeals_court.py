@@ -174,13 +174,13 @@ def solve(p: Params) -> dict[str, Exact]:
     }
 
 
-def outlook(p: Params, steps: Sequence[Voted | Copied | Ruled]) -> list[float]:
+def outlook(p: Params, steps: Sequence[Voted | Copied | Ruled]) -> list[Fraction]:
     known = list(p.accuracies)
-    chances = [float(_majority(wrong_votes(p, known, True)))]
+    chances = [_majority(wrong_votes(p, known, True))]
     for step in steps:
         if isinstance(step, Voted):
             known[step.judge - 1] = Fraction(not step.errs)
-        chances.append(float(_majority(wrong_votes(p, known, True))))
+        chances.append(_majority(wrong_votes(p, known, True)))
     return chances
 
 

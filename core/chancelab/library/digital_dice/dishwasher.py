@@ -145,8 +145,8 @@ def solve(p: Params) -> dict[str, Exact]:
     }
 
 
-def outlook(p: Params, steps: Sequence[Broke]) -> list[float]:
+def outlook(p: Params, steps: Sequence[Broke]) -> list[Fraction]:
     needed = [p.threshold]
     for step in steps:
         needed.append(needed[-1] - (step.worker == 0))
-    return [float(reaches(p.dishes - done, p.workers, more)) for done, more in enumerate(needed)]
+    return [reaches(p.dishes - done, p.workers, more) for done, more in enumerate(needed)]

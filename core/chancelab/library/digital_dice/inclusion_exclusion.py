@@ -129,11 +129,11 @@ def solve(p: Params) -> dict[str, Exact]:
     return {"all_represented": Exact.chance(chances[groups]), "groups_represented": Exact.of(chances)}
 
 
-def outlook(p: Params, steps: Sequence[Seated]) -> list[float]:
+def outlook(p: Params, steps: Sequence[Seated]) -> list[Fraction]:
     waiting, chances = dict(enumerate(p.group_sizes)), []
     for drawn in range(len(steps) + 1):
         if drawn:
             waiting.pop(steps[drawn - 1].group, None)
         sums = _sums(list(waiting.values()), sum(p.group_sizes) - drawn, p.committee_size - drawn)
-        chances.append(float(_chance_of_missing(sums, 0)))
+        chances.append(_chance_of_missing(sums, 0))
     return chances

@@ -138,5 +138,6 @@ def outlook(p: Params, steps: Sequence[Missed]) -> list[float]:
         lost = np.arange(max(0, left - noes), min(ayes, left) + 1)
         ways = -(logs[lost] + logs[ayes - lost] + logs[left - lost] + logs[noes - left + lost])
         weights = np.exp(ways - ways.max())
-        chances.append(math.fsum(weights[ayes - lost < noes - left + lost]) / math.fsum(weights))
+        defeated = ayes - lost < noes - left + lost
+        chances.append(1 if defeated.all() else math.fsum(weights[defeated]) / math.fsum(weights))
     return chances

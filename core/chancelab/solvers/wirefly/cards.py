@@ -94,12 +94,14 @@ class Cards(NamedTuple):
 
         def chance(life: int, wireflies: int) -> float:
             missing = self.needed(life) - wireflies
-            if missing <= 0 or wireflies == 0:
-                return 1.0 if missing <= 0 else float(fresh[life]) or TINY
+            if missing <= 0 or (life <= self.edge and not wireflies):
+                return 1
+            if not wireflies:
+                return float(fresh[life]) or TINY
             later = fresh[life + self.gain * wireflies :: self.gain][:missing]
             return self.heads**missing + float(streaks[: len(later)] @ later) or TINY
 
-        return [min(chance(*position), 1.0) for position in positions]
+        return [chance(*position) for position in positions]
 
     @lru_cache(maxsize=2)  # noqa: B019  (A Cards is three numbers.)
     def _from_empty(self, horizon: int) -> NDArray[np.float64]:
