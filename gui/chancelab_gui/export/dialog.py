@@ -69,7 +69,8 @@ class ExportDialog(QDialog):
         self.views.setFocus()
 
     def _build(self) -> None:
-        self.views = QListWidget(horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.views = QListWidget()
+        self.views.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.views.setAccessibleName("What to export")
         self.views.currentRowChanged.connect(self._pick_view)
         self.format = Picker("Format", self._pick_format)

@@ -17,7 +17,7 @@ _HEADING, _NOTE = 42, 18
 _MOST_STRETCH = 2.5
 """How much wider or taller than its own shape a figure may become. Beyond that it is centred."""
 
-_BAND_PIXELS = 5_000_000
+_BAND_PIXELS = 2_000_000
 
 
 _unused_scales = itertools.cycle(1 + step / 64 for step in range(1, 64))
@@ -26,7 +26,7 @@ _unused_scales = itertools.cycle(1 + step / 64 for step in range(1, 64))
 def _clear_glyph_shift() -> None:
     """Qt leaves the last glyph's subpixel shift in FreeType, and large type drawn next inherits it.
 
-    Loading a glyph at a scale that is not in the cache clears it, so that a figure always has the same pixels.
+    Loading a glyph at a scale that is not in the cache clears it, so a figure always has the same pixels.
     """
     scale = next(_unused_scales)
     for bold in (False, True):

@@ -97,6 +97,8 @@ def subjects(window: "MainWindow") -> list[Subject]:
             yield "the pinned result"
         if playing and not session.player.trial and (figure.scene or figure.view == WINDOW):
             yield "a trial that you entered yourself"
+        if figure.view == WINDOW and window.presenter.screen:
+            yield "presentation mode"
         if lab.view.tab not in _SAVED_TABS:
             yield "choices made inside this tab, other than parameters"
 
@@ -105,6 +107,7 @@ def subjects(window: "MainWindow") -> list[Subject]:
 
 def _paint_window(window: "MainWindow", c: Canvas) -> None:
     page = window.centralWidget()
+    assert page
     with window.session.appearance.borrowing(c.theme), _laid_out(window, round(c.area.w), round(c.area.h)):
         page.render(c.painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 
@@ -113,7 +116,7 @@ def _paint_window(window: "MainWindow", c: Canvas) -> None:
 def _laid_out(window: "MainWindow", width: int, height: int) -> Iterator[None]:
     """The window's contents at another size. They are back before the screen is next painted."""
     page, layout = window.centralWidget(), window.layout()
-    assert layout
+    assert page and layout
     before, scrolled = page.size(), {bar: bar.value() for bar in page.findChildren(QScrollBar)}
 
     def resize(size: QSize) -> None:

@@ -73,5 +73,7 @@ def _outlines(text: ElementTree.Element) -> ElementTree.Element:
     shape.addText(float(text.attrib["x"]), float(text.attrib["y"]), face, text.text or "")
     points = (shape.elementAt(index) for index in range(shape.elementCount()))
     data = "".join(f"{_LETTERS[point.type]}{round(point.x, 2):g},{round(point.y, 2):g}" for point in points)
-    paint = {name: text.attrib[name] for name in ("fill", "fill-opacity") if name in text.attrib}
+    paint: dict[str, str] = {
+        name: text.attrib[name] for name in ("fill", "fill-opacity") if name in text.attrib
+    }
     return ElementTree.Element("path", {"d": data, "stroke": "none", "fill-rule": "nonzero", **paint})

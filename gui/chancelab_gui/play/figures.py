@@ -75,9 +75,11 @@ def _convergence(session: Session) -> Figure:
     lab, run = session.lab, session.runner.run
     data = charts.convergence_data(session)
     paint = plot_painter(ConvergencePlot, data if lab.hidden else replace(data, hint="No trials yet"))
-    table = run and partial(tables.convergence_table, _worked_out(lab), run, lab.followed, lab.solution.exact)
+    table = None
+    if run and data.points:
+        table = partial(tables.convergence_table, _worked_out(lab), run, lab.followed, lab.solution.exact)
     title = f"{lab.statement.labels[lab.followed]}: the estimate settles"
-    return Figure("convergence", "Convergence plot", title, (800, 390), paint, table if data.points else None)
+    return Figure("convergence", "Convergence plot", title, (800, 390), paint, table)
 
 
 def _results(session: Session) -> Figure:
