@@ -1,6 +1,7 @@
 """How the real window feels on a virtual X display: `python benchmarks/feel.py`. Exits 1 on a miss."""
 
 import os
+import shutil
 import statistics
 import tempfile
 import time
@@ -129,6 +130,15 @@ def rest(window):
     screen.tell(idle=(cpu_seconds() - before) / 5)
 
 
+def fresh_checkout(folder: Path) -> str:
+    """The import path of a copy of the source that Python has never compiled to bytecode."""
+    for name in ("core", "gui", "resources"):
+        shutil.copytree(
+            Path(__file__).parent.parent / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    return os.pathsep.join(str(folder / name) for name in ("core", "gui"))
+
+
 def main() -> None:
     report = Report()
     with tempfile.TemporaryDirectory() as folder, screen.display() as environment:
@@ -138,6 +148,8 @@ def main() -> None:
                 "CHANCELAB_HOME": tempfile.mkdtemp(dir=folder),
                 "CHANCELAB_CACHE": str(Path(folder) / cache),
             }
+            if cache != "shared" and not (Path(folder) / cache).exists():
+                folders["PYTHONPATH"] = fresh_checkout(Path(folders["CHANCELAB_HOME"]))
             return screen.drive(script, environment | folders, *arguments)
 
         def median(runs, figure):

@@ -18,6 +18,7 @@ Script = Callable[..., Iterator[Any]]
 @contextmanager
 def display() -> Iterator[dict[str, str]]:
     """The environment of a fresh Xvfb display; where there is no Xvfb, that of the desktop."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Users have Python's usual cache.
     if not shutil.which("Xvfb"):
         yield dict(os.environ)
         return
@@ -41,6 +42,7 @@ def drive(script: Script, environment: dict[str, str], *arguments: str) -> dict[
         stdout=subprocess.PIPE,
         text=True,
         check=True,
+        timeout=1800,
     )
     told = {"launched": launched, "exited": time.time()}
     for line in done.stdout.splitlines():

@@ -130,7 +130,8 @@ def _laid_out(measure: Amount, params: Params, low: float, high: float, step: fl
         return Axis(first * width, width, max(1, math.ceil(high / width - 1e-9) - first))
     values = max(1, round((high - low) / step) + 1)
     group = 1 if values <= MAX_BARS else round(_round_up(values / (MAX_BARS - 2), (1, 2, 4, 5)))
-    if group > 1 and low % step == 0:
+    # Bars begin at round values, but a count that starts at 1 must not get a bar that is partly impossible.
+    if group > 1 and low % step == 0 and not 0 < low < group * step:
         low = math.floor(low / (group * step)) * group * step
         values = round((high - low) / step) + 1
     axis = Axis(float(low), group * step, math.ceil(values / group), step)

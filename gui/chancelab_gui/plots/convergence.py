@@ -66,13 +66,13 @@ class ConvergencePlot(Plot):
             [(value, text(value)) for value in ticks(low, high, (self.area.h - 66) / 32)] if known else []
         )
         left = left_margin(y_ticks)
-        decade = max(self.area.w - left - 26, 1) / (span[1] - span[0])
+        decade = max(self.area.w - left - 30, 1) / (span[1] - span[0])
         powers = range(math.ceil(span[0]), math.floor(span[1]) + 1)
         widest = max(tick_width(power_label(power)) for power in powers) + 8
         every = next(stride for stride in (1, 2, 3, 6, 15) if stride * decade >= widest or stride == 15)
         x_ticks = [(power, power_label(power)) for power in powers if power % every == 0]
-        x_ticks = [(x, label) for x, label in x_ticks if (span[1] - x) * decade + 26 > tick_width(label) / 2]
-        self.set_axes(span, (low, high), x_ticks, y_ticks, (left, 24, 26, 42))
+        x_ticks = [(x, label) for x, label in x_ticks if (span[1] - x) * decade + 30 > tick_width(label) / 2]
+        self.set_axes(span, (low, high), x_ticks, y_ticks, (left, 24, 30, 42))
 
     def _y_range(self) -> Point:
         data = self.data

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from chancelab_gui.kit import Box, Canvas
@@ -15,6 +15,7 @@ from chancelab_gui.plots.bars import Column
 from chancelab_gui.plots.histogram import HistogramPlot
 from chancelab_gui.present.boards import Heading, Numbers, TabBoard
 from chancelab_gui.present.strip import Strip
+from chancelab_gui.state.stagger import Stagger
 from chancelab_gui.window.tab_list import PLAY
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ SMALLEST = (720, 540)
 _HEADING, _GAP = 68, 8
 _STRIP_ZOOM = 0.8
 _LINGER_MS = 2500
+_TAB_PRESSED = (QEvent.Type.KeyPress, Qt.Key.Key_Tab)
 
 
 class Screen(QWidget):
@@ -41,13 +43,15 @@ class Screen(QWidget):
         for part in (self.heading, self.numbers, self.stage, self.board, self.histogram):
             part.setParent(self)
             part.setMinimumSize(0, 0)
+            part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.histogram.picked.connect(self._replay_from)
         self.flight = Flight(session, self.stage, self.histogram, self)
         self.strip: Strip | None = None
         self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
         self._linger.timeout.connect(self._put_away_if_idle)
         lab = session.lab
-        for signal in (session.runner.changed, lab.solved, lab.view_changed, session.player.changed):
+        Stagger(session.runner, 1, self._grow, self)
+        for signal in (lab.solved, lab.view_changed, session.player.changed):
             signal.connect(self._grow)
         lab.view_changed.connect(self._choose_parts)
         lab.puzzle_changed.connect(self._drop_strip)
@@ -97,7 +101,15 @@ class Screen(QWidget):
             self.strip.setGeometry(0, 0, self.width(), height)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """Tab brings up the strip, and goes round inside it."""
+        """Qt also calls this when a widget is hidden, which must not bring up the strip."""
+        if self.strip and self.strip.isVisible():
+            self.tab(forward)
+        else:
+            self.setFocus()
+        return True
+
+    def tab(self, forward: bool = True) -> None:
+        """Bring up the strip, and move the keyboard round inside it."""
         strip = self.pop_up()
         start = QApplication.focusWidget() or self
         after = QWidget.nextInFocusChain if forward else QWidget.previousInFocusChain
@@ -108,11 +120,13 @@ class Screen(QWidget):
                 widget.setFocus(Qt.FocusReason.TabFocusReason)
                 break
             widget = after(widget)
-        return True
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
             self._place_strip()
+        if isinstance(event, QKeyEvent) and (event.type(), event.key()) == _TAB_PRESSED:
+            self.tab()
+            return True
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

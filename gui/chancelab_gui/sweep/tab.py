@@ -83,13 +83,20 @@ class SweepTab(Tab):
         lab = self.session.lab
         if lab.view.sweep:
             return lab.view.sweep, lab.view.sweep_measures
-        usual = next((preset for preset in lab.puzzle.sweeps if not preset.params), None)
+        usual = next((preset for preset in lab.puzzle.sweeps if self._fits(preset)), None)
         if usual:
             return tuple(usual.ranges), lab.view.sweep_measures or tuple(usual.measures)
         names = [parameter.name for parameter in sweepable(lab.puzzle)][:1]
-        return tuple(
-            f"{name}={usual_values(lab.experiment, name)}" for name in names
-        ), lab.view.sweep_measures
+        ranges = tuple(f"{name}={usual_values(lab.experiment, name)}" for name in names)
+        return ranges, lab.view.sweep_measures
+
+    def _fits(self, preset: SweepPreset) -> bool:
+        """Whether the parameters that a ready-made sweep fixes have those values now."""
+        experiment = self.session.lab.experiment
+        try:
+            return experiment.changed(**preset.params) == experiment
+        except InputError:
+            return False
 
     def _plan(self, ranges: tuple[str, ...], measures: tuple[str, ...] = ()) -> Sweep:
         lab = self.session.lab
@@ -150,12 +157,7 @@ class SweepTab(Tab):
             _refill(self._chip_row, list(self.chips.values()))
         for preset, shown in zip(puzzle.sweeps, self.presets, strict=True):
             shown.setCheckable(True)
-            fits = all(
-                self.session.lab.experiment.params.get(k) == puzzle.parameter(k).parse(v)
-                for k, v in preset.params.items()
-                if k in self.session.lab.experiment.params
-            )
-            shown.setChecked(fits and tuple(preset.ranges) == self._wanted()[0])
+            shown.setChecked(self._fits(preset) and tuple(preset.ranges) == self._wanted()[0])
 
     def _use(self, preset: SweepPreset) -> None:
         lab = self.session.lab
