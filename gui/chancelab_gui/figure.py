@@ -1,8 +1,9 @@
 """Something on show that can be exported."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from chancelab import Experiment
 from chancelab_gui.kit import Canvas
 
 if TYPE_CHECKING:
@@ -33,6 +34,15 @@ class Figure(NamedTuple):
     note: str = ""
     scene: "Scene | None" = None
     margin: int = 18
+
+
+def small_print(experiment: Experiment, without: Container[str] = ()) -> str:
+    """The parameters, for a `Figure.note`. Advanced ones appear only if they were changed."""
+    values = experiment.params
+    shown = (
+        p for p in experiment.puzzle.parameters if not p.advanced or values[p.name] != p.parse(p.default)
+    )
+    return ", ".join(f"{p.name} = {p.text(values[p.name])}" for p in shown if p.name not in without)
 
 
 def plot_painter(build: Callable[[], Any], data: object) -> Callable[[Canvas], None]:

@@ -68,7 +68,8 @@ def tex_result(value: Number, digits: int = 4) -> str:
 
 @lru_cache(maxsize=64)
 def _renderer(svg: str, colour: str) -> QSvgRenderer:
-    return QSvgRenderer(svg.replace(INK, colour).encode())
+    # On a vector device Qt would otherwise outline every glyph, which makes formulas bold.
+    return QSvgRenderer(svg.replace(INK, colour).replace("<svg ", '<svg stroke-width="0" ', 1).encode())
 
 
 def paint_page(canvas: Canvas, page: Page, svgs: Mapping[str, str]) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton
 from chancelab.facts import Facts, gather_facts
 from chancelab_gui.explain.page import Page, paint_page
 from chancelab_gui.explain.typeset import typeset
-from chancelab_gui.figure import Figure
+from chancelab_gui.figure import Figure, small_print
 from chancelab_gui.kit import Canvas
 from chancelab_gui.library import part
 from chancelab_gui.state.session import Session
@@ -114,7 +114,9 @@ class ExplainTab(Tab):
         if not self.pages:
             return []
         paint = partial(paint_page, page=self.pages[self.number - 1], svgs=self._svgs)
-        return [Figure("explain", "Explain step", self.session.lab.puzzle.title, (1000, 460), paint)]
+        lab = self.session.lab
+        note = small_print(lab.experiment)
+        return [Figure("explain", "Explain step", lab.puzzle.title, (1000, 460), paint, note=note, margin=0)]
 
     def _write(self, facts: Facts) -> None:
         pages = part(self.session.lab.puzzle, "explain")(facts)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from chancelab import Experiment, tables, wording
-from chancelab_gui.figure import Figure, plot_painter
+from chancelab_gui.figure import Figure, plot_painter, small_print
 from chancelab_gui.kit import Canvas
 from chancelab_gui.play import charts
 from chancelab_gui.play.results import Line, paint_headline, result_lines
@@ -21,7 +21,7 @@ _HEADLINE, _PITCH = 104, 28
 def play_figures(session: Session) -> list[Figure]:
     """While the answer is hidden, the pictures keep it hidden and there are no tables."""
     lab, run = session.lab, session.runner.run
-    setting = _setting(lab.experiment)
+    setting = small_print(lab.experiment)
     tally = f"{wording.plural(run.trials, 'trial')}, seed {lab.seed}" if run and run.trials else ""
     note = " · ".join(filter(None, [lab.puzzle.title, setting, tally]))
     results = _results(session)._replace(note=" · ".join(filter(None, [setting, tally])))
@@ -29,15 +29,6 @@ def play_figures(session: Session) -> list[Figure]:
     if lab.hidden:
         figures = [figure._replace(table=None) for figure in figures]
     return [figure._replace(margin=0) for figure in (*_stage(session, setting), *figures)]
-
-
-def _setting(experiment: Experiment) -> str:
-    """The parameters. Advanced ones appear only if they were changed."""
-    values = experiment.params
-    shown = (
-        p for p in experiment.puzzle.parameters if not p.advanced or values[p.name] != p.parse(p.default)
-    )
-    return ", ".join(f"{p.name} = {p.text(values[p.name])}" for p in shown)
 
 
 def _worked_out(lab: Lab) -> Experiment:

@@ -10,7 +10,7 @@ from chancelab import Experiment, InputError, SweepPreset
 from chancelab.parsing import parse_trials
 from chancelab.sweep import Series, Sweep, SweepResult, Update, fill, sweepable
 from chancelab.tables import sweep_table
-from chancelab_gui.figure import Figure, plot_painter
+from chancelab_gui.figure import Figure, plot_painter, small_print
 from chancelab_gui.plots.sweep import Curve, SweepData, SweepPlot
 from chancelab_gui.state.session import Session
 from chancelab_gui.sweep.ranges import RangeRow, usual_values
@@ -141,8 +141,17 @@ class SweepTab(Tab):
         data = SweepData(frozen, self._measures, ghost=self.plot.data.ghost)
         paint = plot_painter(partial(SweepPlot, interactive=False), data)
         title = f"{frozen.sweep.title} · {' and '.join(each.title for each in frozen.sweep.ranges)}"
+        sweep, experiment = frozen.sweep, self.session.lab.experiment
+        notes = [
+            small_print(experiment, without=experiment.params.keys() - sweep.params.keys()),
+            f"{sweep.trials:,} trials at each point, seed {sweep.seed}" * bool(sweep.trials),
+            f"only {frozen.progress:.0%} filled in" * (not frozen.done),
+        ]
+        table = partial(sweep_table, frozen, self._measures)
         return [
-            Figure("sweep", "Sweep", title, (860, 480), paint, partial(sweep_table, frozen, self._measures))
+            Figure(
+                "sweep", "Sweep", title, (860, 480), paint, table, " · ".join(filter(None, notes)), margin=0
+            )
         ]
 
     def _offer(self, labels: dict[str, str]) -> None:

@@ -1,7 +1,7 @@
 """Shows the tab that the view names."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import STRETCH, button, column, frame, label, literal, row
@@ -73,5 +73,5 @@ class TabHost(QStackedWidget):
         had_focus = shown.isAncestorOf(self.focusWidget() or self)
         self.setCurrentWidget(shown)
         focused = shown.focusWidget()
-        if not had_focus and isinstance(focused, QPushButton) and focused.hasFocus():
-            shown.setFocus()  # Qt hands the keyboard to the first button, which Space would then press.
+        if not had_focus and focused and focused.hasFocus():
+            shown.setFocus()  # Qt hands the keyboard to the first control, which would swallow the shortcuts.

@@ -8,7 +8,7 @@ from chancelab.wording import plural
 from chancelab_gui.kit import Box, Canvas, Graph, Point, between, ease_out, phase, pop, pulse, token
 from chancelab_gui.library.featured.risk.armies import MOST_PAWNS, Army, pawn_unit
 from chancelab_gui.library.featured.risk.tray import ATTACK, DEFENCE, MODIFIERS, Beats, Tray, side_colour
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.stage import Moment, Poster, Stage
 
 _COURSE_POINTS = 70
 
@@ -26,6 +26,7 @@ def flag(c: Canvas, x: float, y: float, height: float, side: int, t: float = 1) 
 class Fighting(Stage):
     """What a battle and a campaign share: the field, with an army on each side of the dice."""
 
+    poster = Poster(0.5)
     course: Sequence[Point]
     """The attackers and all the defenders at each position."""
 
