@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from chancelab import RulesError
 from chancelab_gui.state.notices import Notice
@@ -57,14 +57,11 @@ class Mistakes(QObject):
             session.notices.clear()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Esc keeps its other uses, unless the rules are overdue."""
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+        """Plots and fields swallow Esc, but they first pass on the offer to treat it as a shortcut."""
+        offered = event.type() == QEvent.Type.ShortcutOverride
+        if offered and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             watchdog = self._session.watchdog
-            if event.type() == QEvent.Type.ShortcutOverride and watchdog.overdue:
-                event.accept()
-                return True
-            wanted = watchdog.overdue or (watchdog.busy and not self._window.isFullScreen())
-            if event.type() == QEvent.Type.KeyPress and wanted:
+            has_other_use = self._window.isFullScreen() or isinstance(self._window.focusWidget(), QLineEdit)
+            if watchdog.overdue or (watchdog.busy and not has_other_use):
                 watchdog.stop()
-                return True
         return False

@@ -79,6 +79,8 @@ class Reloader(QObject):
 
     def _reload(self, file: Path) -> None:
         self._follow(file)
+        if file == self._on_show and not self._session.runner.compiling:
+            self._session.runner.pause()
         self._session.lanes["loader"].request(jobs.load, str(file), on_value=self._show, on_error=self._fail)
 
     def _show(self, puzzle: Puzzle) -> None:

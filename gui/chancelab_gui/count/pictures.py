@@ -51,7 +51,9 @@ def paint_distribution(
 ) -> Scale:
     """A solid bar for what is counted, and a pale one up to its bound. Gives the bars' scale."""
     theme, slots, bounds = c.theme, shown_slots(found), found.slot_bounds
-    tops = [bounds[slot][1] for slot in slots] + ([] if solver is None else [solver[slot] for slot in slots])
+    # Wide bounds run off the top, so that what has been counted stays visible.
+    counted = max(found.shares)
+    tops = [min(counted + float(found.unresolved), 3 * counted or 1), *(solver or ())]
     graph = Graph(
         box.inset(0, 32, 0, 0), (-0.6, len(slots) - 0.4), (0, min(1.0, 1.1 * max(tops)) or 1), margin=46
     )
@@ -59,12 +61,14 @@ def paint_distribution(
     graph.frame(c, whole_x=True, x_text=lambda _: "", y_text=percent_tick)
     width = min(0.8 * unit, 130)
     for place, slot in enumerate(slots):
-        x, (low, high) = graph.x(place), map(graph.y, bounds[slot])
+        x, low, high = graph.x(place), graph.y(bounds[slot][0]), graph.y(bounds[slot][1])
         if slot == pointed:
             c.rect(Box(x - unit / 2, plot.y, unit, plot.h), theme.tint(theme.cool, 0.08))
+        capped, high = high >= plot.y - 0.5, max(high, plot.y)
         if low - high > 0.5:
             c.rect(Box(x - width / 2, high, width, low - high), theme.tint(theme.good, 0.2))
-            c.line((x - width / 2, high), (x + width / 2, high), theme.good, 1.2)
+            if capped:
+                c.line((x - width / 2, high), (x + width / 2, high), theme.good, 1.2)
         c.rect(Box(x - width / 2, low, width, plot.bottom - low), theme.good, radius=min(2, width / 4))
         if unit > 70 and low - high < 1 and found.shares[slot]:
             share = wording.percent(

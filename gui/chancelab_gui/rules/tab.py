@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pygments.lexers.python import PythonLexer
-from pygments.token import Token
+from pygments.token import Token, is_token_subtype
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontDatabase, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
@@ -115,11 +115,14 @@ class RulesTab(Tab):
                 look = QTextCharFormat()
                 look.setFont(face)
                 look.setForeground(
-                    next((colour for family, colour in colours.items() if kind in family), theme.ink)
+                    next(
+                        (colour for family, colour in colours.items() if is_token_subtype(kind, family)),
+                        theme.ink,
+                    )
                 )
                 if _is_draw([each for _, each in tokens[max(index - 2, 0) : index + 3]]):
                     look.setBackground(theme.tint(theme.gold, 0.25))
-                if kind in Token.Name.Function:
+                if is_token_subtype(kind, Token.Name.Function):
                     look.setFontWeight(QFont.Weight.Bold)
                 cursor.insertText(word, look)
         cursor.endEditBlock()

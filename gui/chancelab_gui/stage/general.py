@@ -163,7 +163,8 @@ def paint_problem(c: Canvas, box: Box, error: Exception) -> None:
     if isinstance(error, RulesError) and error.file:
         heading = Path(error.file).name + (f", line {error.line}" if error.line else "")
         cause = error.cause[:1].upper() + error.cause[1:]
-    box = Box.around(box.cx, box.cy, min(box.w, 560), min(box.h, 170))
+    width = min(box.w, 560)
+    box = Box.around(box.cx, box.cy, width, min(box.h, 60 + 19 * len(c.wrap(cause[:600], width - 64, 14))))
     c.rect(box, c.theme.tint(c.theme.warm, 0.1), c.theme.warm, 1, radius=12)
     mark(c, box.x + 28, box.y + 28, 11, False)
     c.text(box.x + 48, box.y + 28, heading, 16, bold=True, align="left", room=box.w - 64)

@@ -109,7 +109,9 @@ def _dice(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
     count = 1 if draw.kind == "die" else draw.arguments[0]
     sides = draw.arguments[-1]
     faces = faces if sides <= 6 else faces[:40]
-    places, cell = pack(len(faces), _room_for(c, box, count - len(faces), t), largest=min(0.8 * box.h, 124))
+    places, cell = pack(
+        len(faces), _room_for(c, box.inset(14, 0), count - len(faces), t), largest=min(0.7 * box.h, 112)
+    )
     for index, (face, place) in enumerate(zip(faces, places, strict=True)):
         own = _staggered(t, index, len(faces), 0.75)
         rolling_die(c, *place, 0.8 * cell, face, c.theme.cool, own, 131 * key + index, sides)

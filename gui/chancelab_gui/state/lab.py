@@ -40,7 +40,7 @@ class Pinned(NamedTuple):
 
 
 def _names(puzzle: Puzzle) -> list[tuple[type, str]]:
-    return [(type(each), each.name) for each in (*puzzle.parameters, *puzzle.measures)]
+    return [(type(p), p.name) for p in puzzle.parameters] + [(type(m), m.name) for m in puzzle.measures]
 
 
 def _carried(old: Experiment, puzzle: Puzzle) -> Experiment:

@@ -70,7 +70,11 @@ class Runner(QObject):
     @property
     def compiling(self) -> bool:
         """Whether the engine has the experiment, and is not yet ready to tally it."""
-        return not self._fresh and (self._status.run is None or self._catching_up) and not self._status.error
+        return (
+            not self._fresh
+            and (self.run is None or (self._catching_up and self.running))
+            and not self._status.error
+        )
 
     @property
     def silence(self) -> float | None:
@@ -195,7 +199,8 @@ class Runner(QObject):
     def _take(self, status: Status) -> None:
         if status.run and (self.run is None or status.trials != self._heard_trials):
             self._advanced_at, self._heard_trials = time.monotonic(), status.trials
-        if status.note and status.note != self._status.note:
+        shown = self._notices.current
+        if status.note and status.note != self._status.note and not (shown and shown.is_error):
             self._notices.show(Notice(status.note))
         self._catching_up = (
             self._catching_up and status.trials < self.trials and not (status.error and status.run)

@@ -36,6 +36,7 @@ class Watchdog(QObject):
         self._timer = QTimer(self, singleShot=True, interval=_LOOK_MS)
         self._timer.timeout.connect(self._look)
         lanes.requested.connect(self._wake)
+        lanes.answered.connect(self._reconsider)
         player.interrupted.connect(self.stop)
         runner.interrupted.connect(self.stop)
         lab.restarted.connect(self._look)
@@ -48,9 +49,12 @@ class Watchdog(QObject):
 
     def stop(self) -> None:
         """Kill every process that is running a user's code. Whoever asked for the work hears `Stopped`."""
-        if self._runner.silence is not None:
+        runner = self._runner
+        if not self._lab.puzzle.entry.built_in:
             # A healthy engine keeps its tally to go on from. One that does not pause is killed then.
-            self._runner.abandon() if self._runner.compiling else self._runner.pause()
+            runner.abandon() if runner.compiling or runner.run is None else runner.pause()
+        elif runner.silence is not None:
+            runner.abandon()
         for lane in self._watched():
             lane.abort()
         if self.overdue:
@@ -68,6 +72,10 @@ class Watchdog(QObject):
     def _wake(self) -> None:
         if not self._timer.isActive() and self.busy:
             self._timer.start()
+
+    def _reconsider(self) -> None:
+        if self.overdue:
+            self._look()
 
     def _look(self) -> None:
         runner = self._runner

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from chancelab.puzzle import Entry
@@ -45,6 +46,9 @@ class LibraryList(QWidget):
         self.list.currentItemChanged.connect(self._choose)
         self.tools = row((self.search, 1), margins=(14, 0))
         self.setLayout(column(self.tools, row(self.list, margins=(9, 0, 4, 0)), gap=4))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.list.scrollTo(self.list.currentIndex())
 
     def offer(self, entries: Sequence[Entry]) -> None:
         self.entries = entries

@@ -1,6 +1,5 @@
 """Listing, starting, editing and reloading puzzle files in the window."""
 
-import os
 from fractions import Fraction
 from pathlib import Path
 
@@ -95,7 +94,8 @@ def test_imported_neighbours_are_found_without_running_them(tmp_path):
     (tmp_path / "a.py").write_text("import b as bee, c\ndef broken(:\n    from d import x\n")
     (tmp_path / "d.py").write_text("import a, e\n")
     found = contents(tmp_path / "a.py")
-    assert {path.stem: data is not None for path, data in found.items()} == dict(a=1, b=0, c=0, d=1, e=0)
+    assert sorted(path.stem for path in found) == list("abcde")
+    assert [path.stem for path, data in found.items() if data] == ["a", "d"]
 
 
 def test_every_way_of_saving_reloads_and_the_edited_rules_run(open_rules, tmp_path):
@@ -112,8 +112,8 @@ def test_every_way_of_saving_reloads_and_the_edited_rules_run(open_rules, tmp_pa
     assert app.player.playing and app.runner.trials == 0
     for value in (300, 400):
         (tmp_path / "new").write_text(text.replace("100", str(value)))
-        os.replace(file, tmp_path / "backup")
-        os.replace(tmp_path / "new", file)
+        file.replace(tmp_path / "backup")
+        (tmp_path / "new").replace(file)
         shows(app, value)
     errors = []
     app.session.notices.failed.connect(errors.append)

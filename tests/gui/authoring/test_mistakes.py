@@ -158,6 +158,17 @@ def test_an_endless_loop_under_another_tab_is_announced_and_stopped(open_rules, 
     assert_all_stop_and_the_window_lives(app, file)
 
 
+def test_escape_stops_the_rules_wherever_the_keyboard_is(open_rules):
+    app, file = open_rules("return spin()", top=SPIN)
+    for widget in (app.play.histogram.plot, app.play.run_controls.exactly, app.window.sidebar.library.list):
+        app.until(lambda: spinning(file) and app.session.watchdog.overdue)
+        widget.setFocus()
+        app.press("Esc")
+        assert not app.session.watchdog.busy
+        app.until(lambda: not spinning(file))
+        app.click(app.play.transport.play)
+
+
 def test_an_endless_loop_of_draws_ends_as_an_unfinished_trial(open_rules):
     app, _ = open_rules("while True:\n    trial.coin()", top="DRAW_CAP = 3000")
     app.until(lambda: app.lab.puzzle.id == "rules" and app.player.replay)
