@@ -57,7 +57,10 @@ def test_bars_sit_on_their_ticks_and_reach_their_shares_in_every_format(app, tmp
 @pytest.mark.parametrize("look", ["light", "transparent-dark"])
 def test_vector_files_hold_no_bitmap_and_look_like_the_png(app, tmp_path, look):
     app.lab.pin(app.runner.run)
-    for view in ("stage", "histogram", "convergence", "results"):
+    for view in ("stage", "histogram", "convergence", "results", "explain"):
+        if view == "explain":
+            app.lab.set_view(tab=view)
+            app.settle()
         png, svg, pdf = (export(app, view, tmp_path / f"a.{x}", look=look)[0] for x in ("png", "svg", "pdf"))
         assert "<image" not in svg.read_text(encoding="utf-8")
         with pypdfium2.PdfDocument(pdf.read_bytes()) as document:

@@ -1,0 +1,105 @@
+"""Staying power: `python benchmarks/endurance.py [trials] [monkey]`. Exits 1 if a target is missed.
+
+Ten billion duels, and thousands of random actions in the real window. Memory is read from /proc.
+"""
+
+import gc
+import os
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import screen
+from report import Report
+
+import chancelab
+
+ACTIONS = 1500
+ROUNDS = 4
+TRUTH = 4613 / 24973
+
+
+def megabytes() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def many_trials(report: Report) -> None:
+    duel, seconds, memory = chancelab.experiment("duel"), {}, {}
+    duel.simulate(1000)
+    for power in (7, 9, 10):
+        seen, started = [], time.perf_counter()
+        run = duel.simulate(
+            10**power, threads=2, history=True, progress=lambda _, seen=seen: seen.append(megabytes())
+        )
+        seconds[power], memory[power] = time.perf_counter() - started, max([*seen, megabytes()])
+    counts, wins = run["winner"].histogram.counts, run["a_wins"]
+    report.check(
+        "10¹⁰ duels: the largest bar",
+        f"{max(counts):,}",
+        "past 2³², all adding up",
+        max(counts) > 2**32 and sum(counts) == 10**10,
+    )
+    report.under(
+        f"The estimate, {wins.mean:.7f}, from 4613/24973",
+        abs(wins.mean - TRUTH) / wins.stderr,
+        3,
+        "standard errors",
+    )
+    report.under("Memory beyond that of 10⁷ trials", memory[10] - memory[7], 5, "MB")
+    growth = seconds[10] / seconds[9]
+    report.check(
+        f"Time ({seconds[10]:.0f} s) against 10⁹ trials", f"{growth:.1f}×", "9× to 11×", 9 <= growth <= 11
+    )
+
+
+def monkey_about(window):
+    sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+    from PySide6.QtWidgets import QApplication
+    from support.monkey import Monkey
+
+    from chancelab_gui.authoring import editors
+
+    editors.has_desktop = lambda: False  # The monkey must start no other program.
+    folder = Path(os.environ["CHANCELAB_HOME"])
+    os.chdir(folder)
+    monkey, rounds, longest = Monkey(window, int(os.environ.get("MONKEY_SEED", 1)), folder), [], 0.0
+    for _ in range(ROUNDS):
+        for _ in range(ACTIONS):
+            started = time.perf_counter()
+            monkey.act()
+            longest = max(longest, time.perf_counter() - started)
+            yield monkey.random.choice((0, 0, 0.005, 0.04, 0.15))
+        monkey.calm_down()
+        yield lambda: window.session.settled
+        gc.collect()
+        rounds.append((megabytes(), len(QApplication.allWidgets()), threading.active_count()))
+        print(rounds[-1], *monkey.bugs, sep="\n", file=sys.stderr)
+    screen.tell(rounds=rounds, bugs=len(monkey.bugs), longest=longest)
+    QApplication.exit(0)  # Closing would ask about the monkey's unsaved lesson.
+
+
+def random_actions(report: Report) -> None:
+    with tempfile.TemporaryDirectory() as folder, screen.display() as environment:
+        told = screen.drive(monkey_about, environment | {"CHANCELAB_HOME": folder}, "open", "duel")
+    report.check(
+        f"Exceptions in {ACTIONS * ROUNDS:,} random actions", str(told["bugs"]), "0", not told["bugs"]
+    )
+    report.under("The longest action", told["longest"], 5, "s")
+    memory, widgets, threads = zip(*told["rounds"], strict=True)
+    report.note(f"Memory after each {ACTIONS:,}", ", ".join(f"{each:.0f}" for each in memory) + " MB")
+    report.note(
+        "Widgets, and threads, after each", f"{', '.join(map(str, widgets))}; {', '.join(map(str, threads))}"
+    )
+    report.under(
+        "Growth in memory over the second half", 100 * (memory[-1] / memory[ROUNDS // 2 - 1] - 1), 10, "%"
+    )
+
+
+if __name__ == "__main__":
+    figures = Report()
+    for name, part in (("trials", many_trials), ("monkey", random_actions)):
+        if name in sys.argv[1:] or not sys.argv[1:]:
+            part(figures)
+    figures.finish()

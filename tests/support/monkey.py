@@ -1,0 +1,197 @@
+"""A seeded monkey: random but possible things that a user might do to the window."""
+
+import random
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QSlider,
+    QWidget,
+)
+
+import chancelab
+from chancelab import lessons
+from chancelab_gui.assets import resource
+from chancelab_gui.plots.base import Plot
+from chancelab_gui.widgets.surface import Surface
+
+ENTRIES = (
+    "0",
+    "1",
+    "2",
+    "3",
+    "7",
+    "12",
+    "50",
+    "1000",
+    "1e6",
+    "-1",
+    "20%",
+    "1/3",
+    "0.999",
+    "nan",
+    "",
+    "x",
+    "2,3",
+    "1..9",
+    "HTH",
+    "<b>&",
+)
+KEYS = (
+    Qt.Key.Key_Left,
+    Qt.Key.Key_Right,
+    Qt.Key.Key_Up,
+    Qt.Key.Key_PageDown,
+    Qt.Key.Key_PageUp,
+    Qt.Key.Key_Escape,
+    Qt.Key.Key_Tab,
+)
+
+
+class Monkey:
+    """Files go to `folder`. Whoever uses it must see to it that no other program can be started."""
+
+    def __init__(self, window, seed, folder):
+        self.window, self.session, self.folder = window, window.session, folder
+        self.random = random.Random(seed)
+        self.bugs = []
+        self.done = []
+        self.session.notices.changed.connect(self._watch)
+
+    def _watch(self):
+        notice = self.session.notices.current
+        if notice and any(
+            words in notice.text for words in ("went wrong", "unexpectedly", "could not be read")
+        ):
+            self.bugs.append((notice.text, self.done[-5:]))
+
+    def act(self):
+        moves = {
+            self.command: 6,
+            self.click: 5,
+            self.point: 4,
+            self.type: 4,
+            self.slide: 2,
+            self.choose: 2,
+            self.key: 2,
+        }
+        moves |= {self.switch: 2, self.tab: 2, self.resize: 0.5, self.open_lesson: 0.3}
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QFileDialog | QMessageBox) or (dialog and self.random.random() < 0.3):
+            moves = {self.answer: 1}
+        elif dialog:
+            moves = {self.click: 2, self.type: 2, self.choose: 2, self.point: 1}
+        (move,) = self.random.choices(list(moves), list(moves.values()))
+        self.done.append(f"{move.__name__} in {self.session.lab.experiment!r}, {self.session.lab.view.tab}")
+        move()
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def calm_down(self):
+        """Close what is open, and stop what is running."""
+        for dialog in self.window.findChildren(QDialog):
+            dialog.reject()
+        self.session.lab.set_view(tab="play")
+        self.session.lab.open(chancelab.experiment("duel"))
+        self.session.player.set_repeating(False)
+
+    def _any(self, *kinds, unless=lambda widget: False):
+        root = QApplication.activeModalWidget() or self.window
+        found = [
+            w for w in root.findChildren(QWidget) if isinstance(w, kinds) and w.isVisible() and w.isEnabled()
+        ]
+        found = [widget for widget in found if not unless(widget)]
+        return self.random.choice(found) if found else None
+
+    def command(self):
+        key = self.random.choice([key for key in self.window.commands if key != "quit"])
+        self.done[-1] += f": {key}"
+        self.window.commands[key].trigger()
+
+    def click(self):
+        # A button with a menu would block until the menu closes.
+        if button := self._any(
+            QAbstractButton, unless=lambda button: getattr(button, "menu", lambda: None)()
+        ):
+            self.done[-1] += f": {button.text()}"
+            button.click()
+
+    def point(self):
+        if widget := self._any(Plot, Surface):
+            target = widget.viewport() if isinstance(widget, Plot) else widget
+            place = QPoint(
+                self.random.randrange(max(target.width(), 1)), self.random.randrange(max(target.height(), 1))
+            )
+            QTest.mouseMove(target, place)
+            QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=place)
+
+    def type(self):
+        if field := self._any(QLineEdit):
+            text = self.random.choice(ENTRIES)
+            self.done[-1] += f": {text!r} in {field.accessibleName()}"
+            field.clear()
+            QTest.keyClicks(field, text)
+            QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def slide(self):
+        if slider := self._any(QSlider):
+            slider.setValue(
+                self.random.choice(
+                    [
+                        slider.minimum(),
+                        slider.maximum(),
+                        self.random.randint(slider.minimum(), slider.maximum()),
+                    ]
+                )
+            )
+
+    def choose(self):
+        if (box := self._any(QComboBox)) and box.count():
+            box.setCurrentIndex(index := self.random.randrange(box.count()))
+            box.activated.emit(index)
+
+    def key(self):
+        QTest.keyClick(QApplication.focusWidget() or self.window, self.random.choice(KEYS))
+
+    def switch(self):
+        self.window.open_puzzle(self.random.choice(self.window.sidebar.library.entries).ref)
+
+    def tab(self):
+        self.window.tabs.cycle(self.random.randint(1, 4))
+
+    def resize(self):
+        self.window.resize(self.random.randint(600, 1900), self.random.randint(400, 1050))
+
+    def open_lesson(self):
+        slide = self.random.choice(
+            lessons.load(self.random.choice(sorted(resource("lessons").glob("*.toml")))).slides
+        )
+        self.session.restore(slide, slide.experiment())
+
+    def answer(self):
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QMessageBox):
+            self.random.choice(dialog.buttons()).click()
+        elif isinstance(dialog, QFileDialog) and self.random.random() < 0.8:
+            saved = sorted(self.folder.glob("*.*"))
+            if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+                suffix = dialog.selectedFiles()[0].rpartition(".")[2] if dialog.selectedFiles() else "toml"
+                path = self.folder / f"{len(self.done)}.{suffix if len(suffix) < 5 else 'toml'}"
+            elif saved:
+                path = self.random.choice(saved)
+            else:
+                dialog.reject()
+                return
+            dialog.setDirectory(str(self.folder))
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+        else:
+            dialog.reject()
