@@ -79,7 +79,7 @@ def test_a_lesson_built_at_home_gives_the_same_numbers_next_term(open_window, tm
     app.press("Ctrl+S")
     choose_file(app, tmp_path / "mine")
     assert not app.window.isWindowModified() and app.window.windowTitle() == "mine – Chancelab"
-    app.window.hide()
+    app.window.close()  # Two live windows cannot share the workers.
 
     later = open_window("wirefly")
     later.window.lessons.recent.aboutToShow.emit()

@@ -82,6 +82,14 @@ def test_the_strip_pops_up_for_the_mouse_and_the_keyboard(app):
     assert not app.window.isFullScreen()
 
 
+def test_the_strip_stays_away_when_the_stage_is_clicked_and_then_replaced(app):
+    screen = present(app)
+    app.click(screen.stage)
+    app.press("H")
+    app.press("Ctrl+Tab")
+    assert screen.strip is None and screen.hasFocus()
+
+
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080), (3840, 2160)])
 def test_type_is_large_on_every_screen(app, size, monkeypatch):
     app.runner.run_to(1000)

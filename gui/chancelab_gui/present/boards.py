@@ -86,7 +86,9 @@ class Numbers(Surface):
         c.text(box.x, box.bottom - 10, words, 15, theme.muted, align="left", room=box.w)
         tall = min(box.w * _HEADLINE[1] / _HEADLINE[0], box.h - 24 - 32 * bool(guess))
         with c.fitted(box._replace(h=tall), _HEADLINE, (1000, _HEADLINE[1])) as large:
-            paint_headline(large, large.area, headline._replace(remark=""))
+            # "1 in N" helps a class. A long fraction only makes the type smaller.
+            remark = "" if "/" in headline.remark else headline.remark
+            paint_headline(large, large.area, headline._replace(remark=remark))
         rest = box.inset(0, tall + 2, 0, 22)
         if guess:
             band = rest._replace(h=30 if rest.h < 70 else 38)

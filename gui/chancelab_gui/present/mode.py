@@ -157,7 +157,7 @@ class Presenter(QObject):
         if key == _Key.Key_Escape:
             self.leave()
         elif key == _Key.Key_Tab:
-            self.screen.focusNextPrevChild(True)
+            self.screen.tab()
         elif key in _STEPS and not in_play:
             self._click(_STEPS[key])
         elif key in _STEPS:
