@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 
 from chancelab import Estimate, Run, wording
 from chancelab.measures import is_averaged
-from chancelab_gui.kit import Box, Canvas, Scale
+from chancelab_gui.kit import Box, Canvas, Scale, clamp
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import set_tip
@@ -126,20 +126,23 @@ class Results(Surface):
         lab, theme = self.session.lab, c.theme
         box = c.area.inset(16, 12, 16, 2)
         headline, *others = self.lines
+        extra = [] if lab.hidden else list(lab.solution.highlights.items())
+        table = _ROW[1] * (len(others) + len(extra) + bool(others))
+        gap = clamp((box.h - 86 - _GAUGE - table) / 4, 0, 36)  # Room to spare is shared out.
+        box = box.inset(0, gap / 2, 0, 0)
         paint_headline(c, box, headline, lab.guess)
         self._rows = [(box._replace(h=82), headline.measure)]
-        extra = [] if lab.hidden else list(lab.solution.highlights.items())
         note = headline.remark if headline.exact == "–" else ""
-        rest = box.inset(0, 86, 0, 0)
+        rest = box.inset(0, 86 + gap, 0, 0)
         if note:
             height = c.paragraph(rest._replace(h=34), note, 12, theme.muted, align="left", top=True)
             rest = rest.inset(0, height + 6, 0, 0)
-        if rest.h - _ROW[1] * (len(others) + len(extra) + bool(others)) >= _GAUGE and not lab.hidden:
+        if rest.h - table >= _GAUGE and not lab.hidden:
             self._paint_gauge(c, rest._replace(h=_GAUGE - 8), headline.measure)
-            rest = rest.inset(0, _GAUGE, 0, 0)
+            rest = rest.inset(0, _GAUGE + gap, 0, 0)
         if (others or extra) and not lab.hidden:
             c.line((rest.x, rest.y), (rest.right, rest.y), theme.border, 1)
-            self._paint_table(c, rest.inset(0, 3, 0, 0), others, extra)
+            self._paint_table(c, rest.inset(0, 3 + gap / 3, 0, 0), others, extra)
 
     def _paint_gauge(self, c: Canvas, box: Box, measure: str) -> None:
         """The interval on a line, drawn to its own scale, with the exact value marked."""

@@ -85,7 +85,7 @@ class Plot(pg.GraphicsView):
                 tickFont=font(round(TICK_SIZE * zoom)),
                 tickLength=0,
                 tickTextOffset=round(6 * zoom),
-                hideOverlappingLabels=False,
+                hideOverlappingLabels=round(40 * zoom),  # How far a label may overhang the axis.
                 textFillLimits=[(0, 100.0)],
             )
         self.refresh()

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chancelab_gui.stage.base import Stage
 
@@ -18,7 +19,7 @@ _MOVING = 0.68
 
 class Timeline:
     def __init__(self, stage: Stage) -> None:
-        wanted = np.array([max(stage.seconds(index), 1e-4) for index in range(len(stage.steps))], dtype=float)
+        wanted = np.maximum(np.fromiter(map(stage.seconds, range(len(stage.steps))), float), 1e-4)
         self._seconds = np.append(_squeezed(wanted, LONGEST - _ENDING), _ENDING)
         self._seconds *= max(1.0, SHORTEST / self._seconds.sum())
         self._starts = np.concatenate([[0.0], np.cumsum(self._seconds)])
@@ -50,16 +51,19 @@ class Timeline:
         return position != int(position) and self.step_seconds(position) < _HURRIED
 
 
-def _squeezed(wanted: "np.ndarray", limit: float) -> "np.ndarray":
+def _squeezed(wanted: NDArray[np.float64], limit: float) -> NDArray[np.float64]:
     """Steps sped up to fit `limit`: all a little if that is enough, else more and more towards the middle."""
     total = wanted.sum()
     if total <= 1.5 * limit:
         return wanted * min(1.0, limit / max(total, 1e-9))
     middles = np.cumsum(wanted) - wanted / 2
     depth = np.maximum(np.minimum(middles, total - middles) - _KEPT / 2, 0)
+    rush = np.minimum(depth / (4 * _KEPT), 1) ** 3
+    ramps = rush < 1  # All the other steps are sped up alike, and there may be very many of them.
+    ramp_seconds, ramp_rush, flat_seconds = wanted[ramps], rush[ramps], wanted[~ramps].sum()
     low, high = 0.0, 40.0
-    for _ in range(24):  # Bisect on the log of how sharply play speeds up.
-        sharpness = (low + high) / 2
-        seconds = wanted / (1 + np.minimum(depth / _KEPT, 4) ** 3 * math.expm1(sharpness) / 64)
-        low, high = (sharpness, high) if seconds.sum() > limit else (low, sharpness)
-    return np.asarray(seconds * min(1.0, limit / seconds.sum()))
+    for _ in range(24):  # Bisect on the log of the top speed.
+        middle = (low + high) / 2
+        taken = (ramp_seconds / (1 + ramp_rush * math.expm1(middle))).sum() + flat_seconds / math.exp(middle)
+        low, high = (middle, high) if taken > limit else (low, middle)
+    return np.asarray(wanted / (1 + rush * math.expm1(high)))
