@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.exact import Exact
+from chancelab.exact import Exact, as_float
 from chancelab.measures import Amount, Category, Count, Measure, Tone, YesNo, given
 from chancelab.params import Params
 
@@ -54,18 +54,41 @@ class Axis:
         """A slot's values in words, such as "3", "10 to 14" or "over 30"."""
         first, last = self.extent(slot)
         if slot == 0:
-            return f"under {value_text(self.low)}"
+            return self._beyond(self.low, below=True)
         if slot > self.bars:
-            return f"over {value_text(first - self.step)}"
+            return self._beyond(first - self.step, below=False)
         if self.width == self.step and first in self.names:
             return self.names[int(first)]
         side = ""
         if self.sides and (first >= 0 or last < 0):
             side = self.sides[first >= 0] + ": "
+            if first == 0 and 0 in self.names:  # A tie belongs to neither side.
+                side, first = f"{self.names[0]}, or {side}", self.step
             first, last = sorted((abs(first), abs(last)))
-        if self.width == self.step:
-            return side + value_text(first)
-        return f"{side}{value_text(first)} to {value_text(last)}"
+        if self.width == self.step or first == last:
+            return side + self.text(first)
+        return f"{side}{self.text(first)} to {self.text(last)}"
+
+    def text(self, value: float) -> str:
+        """A value with enough digits to tell it from those of the next bar."""
+        widths = abs(value) / self.width
+        if self.step >= 1 or value == round(value):
+            return value_text(value)
+        if widths < 1e-9:  # What rounding leaves of 0.
+            return "0"
+        digits = 6 if self.bars == 1 else min(max(6, math.ceil(math.log10(widths)) + 3), 15)
+        return f"{value:,.{digits}g}".replace("-", "−")
+
+    def _beyond(self, end: float, below: bool) -> str:
+        """The values past one end of the axis. A signed count says which side they are on."""
+        if not self.sides:
+            return f"{'under' if below else 'over'} {self.text(end)}"
+        side, other = self.sides[end >= 0], self.sides[end < 0]
+        if below == (end < 0):
+            return f"{side}: over {self.text(abs(end))}"
+        if abs(end) > self.step:
+            return f"{side}: under {self.text(abs(end))}, or {other}"
+        return f"{self.names[0]}, or {other}" if end and 0 in self.names else other
 
     def exact_shares(self, exact: Exact) -> NDArray[np.float64] | None:
         """The true probability of each slot, if the solver gave a distribution."""
@@ -73,12 +96,15 @@ class Axis:
             edges = self.edge + self.width * np.arange(self.bars + 1)
             edges[:-1] = np.nextafter(edges[:-1], -np.inf)  # A value on an edge belongs to the bar above.
             reached = np.clip([0.0, *(exact.cdf(float(edge)) for edge in edges), 1.0], 0.0, 1.0)
-            return np.asarray(np.diff(np.maximum.accumulate(reached)), dtype=np.float64)
-        if exact.distribution is None:
+            shares = np.asarray(np.diff(np.maximum.accumulate(reached)), dtype=np.float64)
+        elif exact.distribution is not None:
+            values = [float(value) for value in exact.distribution]
+            chances = [as_float(chance) for chance in exact.distribution.values()]
+            shares = np.bincount(self.slots(values), chances, self.bars + 2).astype(np.float64)
+        else:
             return None
-        values = [float(value) for value in exact.distribution]
-        chances = [float(chance) for chance in exact.distribution.values()]
-        return np.bincount(self.slots(values), chances, self.bars + 2).astype(np.float64)
+        # Rounding must not make one of several possible slots certain.
+        return np.minimum(shares, math.nextafter(1, 0)) if np.count_nonzero(shares) > 1 else shares
 
 
 def value_text(value: float) -> str:
@@ -131,8 +157,10 @@ def _laid_out(measure: Amount, params: Params, low: float, high: float, step: fl
     values = max(1, round((high - low) / step) + 1)
     group = 1 if values <= MAX_BARS else round(_round_up(values / (MAX_BARS - 2), (1, 2, 4, 5)))
     # Bars begin at round values, but a count that starts at 1 must not get a bar that is partly impossible.
-    if group > 1 and low % step == 0 and not 0 < low < group * step:
-        low = math.floor(low / (group * step)) * group * step
+    # A bar also begins at the first value from 0 up, so that none mixes losses with gains.
+    if group > 1 and (low < 0 <= high or (low % step == 0 and not 0 < low < group * step)):
+        origin = low % step if 1e-9 < low % step / step < 1 - 1e-9 else 0
+        low = origin + math.floor((low - origin) / (group * step)) * group * step
         values = round((high - low) / step) + 1
     axis = Axis(float(low), group * step, math.ceil(values / group), step)
     if isinstance(measure, Count):

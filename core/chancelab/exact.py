@@ -13,7 +13,8 @@ TINY = math.ulp(0.0)
 """Stands for a probability that is above 0 but too small for a float."""
 
 
-def _float(value: Number) -> float:
+def as_float(value: Number) -> float:
+    """`value` as a float that is 0 only if `value` is not above 0."""
     return float(value) or (TINY if value > 0 else 0.0)
 
 
@@ -42,9 +43,9 @@ class Exact:
         complement: Number | None = None,
     ) -> None:
         """Pass a slow `distribution` as a function: it is called only when someone looks."""
-        self.mean = _float(mean)
+        self.mean = as_float(mean)
         self.fraction = Fraction(mean) if isinstance(mean, int | Fraction) else None
-        self.complement = None if complement is None else _float(complement)
+        self.complement = None if complement is None else as_float(complement)
         self.cdf = cdf
         self._distribution = distribution
 
