@@ -60,14 +60,14 @@ def percent(p: Number, complement: Number | None = None, decimals: int = 2) -> s
     if places <= max(6, decimals):
         return f"{100 * float(p):.{places}f}%"
     if rest < p:
-        return ">99.9999%"
+        return f">99.{'9' * max(4, decimals - 1)}%"
     return "<1e-298%" if near <= _UNDERFLOW else scientific(100 * near) + "%"
 
 
 def short_percent(p: Number) -> str:
     """A probability that someone typed, without trailing zeros: 20%, 12.5%."""
     text = f"{100 * float(p):.4g}"
-    return percent(p) if text == "100" or "e" in text else text + "%"
+    return percent(p) if text in ("0", "100") or "e" in text else text + "%"
 
 
 def one_in(p: Number) -> str:
@@ -112,12 +112,18 @@ def _scaled(estimate: Estimated, values: Sequence[float]) -> list[str]:
     reach = scale * (high - low) / 2
     if not 0 < reach < math.inf:
         return [number(value, 4) for value in values]
-    places = max(0, 1 - math.floor(math.log10(reach)))
+    places = 1 - math.floor(math.log10(reach))
     if estimate.is_chance:
         return [percent(value, decimals=places) if 0 < value < 1 else f"{value:.0%}" for value in values]
-    if places > 9:
-        return [number(value, 3) for value in values]
-    return [signed(f"{round(value, places) + 0.0:,.{places}f}") for value in values]
+    rounded = [round(value, places) + 0.0 for value in values]
+    if places > 9 or max(abs(low), abs(high)) >= 1e15:
+        return [
+            scientific(value, min(max(1, places + 1 + math.floor(math.log10(abs(value)))), 15))
+            if value
+            else "0"
+            for value in rounded
+        ]
+    return [signed(f"{value:,.{max(0, places)}f}") for value in rounded]
 
 
 def estimate_text(estimate: Estimated) -> str:

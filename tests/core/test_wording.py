@@ -55,3 +55,21 @@ def test_words(words, expected):
 def test_an_estimate_shows_only_the_digits_it_has_earned(mean, reach, is_chance, estimate, interval):
     sample = Sample(100, mean, reach / 2, (mean - reach, mean + reach), is_chance)
     assert (wording.estimate_text(sample), wording.interval_text(sample)) == (estimate, interval)
+
+
+@pytest.mark.parametrize(
+    ("mean", "reach", "estimate", "interval"),
+    [
+        (1234567, 123456, "1,230,000", "1,110,000 to 1,360,000"),
+        (1.2346e-12, 1.5e-15, "1.2346e-12", "1.2331e-12 to 1.2361e-12"),
+        (0.5, 3e-10, "5.0000000000e-1", "4.9999999970e-1 to 5.0000000030e-1"),
+        (1.2346e30, 1.5e27, "1.2346e30", "1.2331e30 to 1.2361e30"),
+    ],
+)
+def test_huge_and_tiny_means_have_their_earned_digits_too(mean, reach, estimate, interval):
+    test_an_estimate_shows_only_the_digits_it_has_earned(mean, reach, False, estimate, interval)
+
+
+def test_a_bound_near_certainty_is_as_precise_as_the_digits_asked_for():
+    assert wording.percent(1 - 2e-13, decimals=9) == ">99.99999999%"
+    assert wording.short_percent(F(1, 10**400)) == "<1e-298%"
