@@ -25,11 +25,20 @@ class Unfinished(BaseException):
     """A trial passed its cap on draws. Not an `Exception`, so that rules cannot swallow it."""
 
 
+def _whole(number: Any) -> int:
+    """As Python's own `int`, which unlike NumPy's cannot overflow."""
+    if number != int(number):
+        raise TypeError(f"a whole number is needed here, not {number}")
+    return int(number)
+
+
 def pool(items: Items) -> NDArray[Any]:
     """A fresh array to draw from: a copy of `items`, or 0 to n − 1 for a number n."""
+    if (isinstance(items, int | np.integer) and items > MAX_POOL) or (
+        isinstance(items, range) and items[MAX_POOL:]
+    ):
+        raise ValueError("shuffle and sample take 10,000,000 items at most")
     if isinstance(items, int | np.integer):
-        if items > MAX_POOL:
-            raise ValueError("shuffle and sample take 10,000,000 items at most")
         return np.arange(items, dtype=np.int64)
     if isinstance(items, np.ndarray) and items.ndim == 1:
         return items.copy()
@@ -97,8 +106,9 @@ class Trial:
             raise ValueError("sorted_dice takes 1 to 8 dice of 1 to 100 sides")
         if count <= TABLE_DICE and sides <= TABLE_SIDES:
             # Four dice are drawn whatever the count, so a battle's next draw never waits for its last result.
+            sides = _whole(sides)
             digits = self._below(sides**TABLE_DICE)
-            faces = [1 + digits // int(sides) ** place % int(sides) for place in range(count)]
+            faces = [1 + digits // sides**place % sides for place in range(count)]
         else:
             faces = [1 + self._below(sides) for _ in range(count)]
         return Roll(sorted(faces, reverse=True))
@@ -193,9 +203,9 @@ class Trial:
 
     def _below(self, bound: int) -> int:
         """0 to `bound` − 1 with no bias, by Lemire's multiply-and-reject method."""
-        if bound != int(bound):
-            raise TypeError(f"a whole number is needed here, not {bound}")
-        bound = int(bound)
+        bound = _whole(bound)
+        if bound > 2**64:
+            raise ValueError("a draw can choose among 2⁶⁴ values at most")
         product = self._word() * bound
         while product & stream.MASK < 2**64 % bound:
             product = self._word() * bound

@@ -199,3 +199,37 @@ def test_the_cache_is_used_and_survives_rivals_damage_and_absence(tmp_path):
     (tmp_path / "a file").touch()
     others = [simulate_in_a_new_process(folder) for folder in (cache, tmp_path / "a file" / "cache")]
     assert [other.communicate()[0] for other in others] == [expected] * 2
+
+
+def test_a_paced_run_after_a_finished_one_keeps_the_pace(monkeypatch):
+    clock = type("Clock", (), {"now": 0.0, "perf_counter": staticmethod(engine.time.perf_counter)})
+    clock.monotonic = lambda: clock.now
+    with Simulation(chancelab.experiment("duel"), 1, threads=1) as simulation:
+        simulation.wait()
+        monkeypatch.setattr(engine, "time", clock)
+        simulation.run_to(10, paced=True)
+        simulation.wait()
+        clock.now = 60.0
+        simulation.run_to(2_000_000, paced=True)
+        clock.now = 63.001
+        next(_ for _ in itertools.count() if simulation.status().trials >= 98)
+        assert simulation.status().trials <= 100 and simulation.status().paced
+        monkeypatch.undo()
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (lambda trial: trial.integer(0, 10**20), "2⁶⁴"),
+        (lambda trial: trial.die(2**64 + 1), "2⁶⁴"),
+        (lambda trial: trial.sample(range(10**7 + 1), 2), "10,000,000 items"),
+    ],
+)
+def test_a_draw_from_too_many_values_is_refused(draw, message):
+    with pytest.raises(ValueError, match=message):
+        draw(chancelab.Trial(1, cap=100))
+
+
+def test_small_numpy_integers_draw_as_plain_ones_do():
+    for state in range(20):
+        assert chancelab.Trial(state).sorted_dice(3, np.uint8(6)) == chancelab.Trial(state).sorted_dice(3, 6)

@@ -109,8 +109,9 @@ class Simulation:
         with self._lock:
             if trials < self._claimed:
                 self.pause()
+            resting = self._done >= self._target
             self._target = max(min(trials, MAX_TRIALS), self._done)
-            if not paced or self._pace is None or self._done == self._claimed == self._target:
+            if not paced or self._pace is None or resting:
                 self._pace = (time.monotonic(), max(self._done, PACE_START)) if paced else None
             self._samples.clear()
             self._work.notify_all()
