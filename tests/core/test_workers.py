@@ -94,3 +94,10 @@ def test_no_worker_outlives_a_parent_that_is_killed():
     assert parent.stdout.readline().strip() == b"spinning"
     parent.kill()
     assert parent.communicate(timeout=60) == (b"", b"")
+
+
+def test_an_answer_that_cannot_be_read_ends_its_job(worker):
+    endless = "(type('Odd', (), {'__reduce__': lambda _: (int, ('x',))})() for _ in iter(int, 1))"
+    with pytest.raises(chancelab.ChancelabError, match="could not be read"):
+        worker.result(eval, endless)
+    assert worker.result(abs, -3) == 3

@@ -1,6 +1,7 @@
 """The window's end of a worker process."""
 
 import json
+import os
 import pickle
 import subprocess
 import sys
@@ -20,9 +21,12 @@ GRACE_SECONDS = 0.15
 
 # A fresh interpreter with the parent's import path, which never runs the parent's main script again.
 _START = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    "import json, os, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    "hasattr(os, 'nice') and os.nice(10); "  # The window's frames come first.
     "from chancelab.workers.child import serve; serve()"
 )
+
+_WINDOWS_FLAGS = ("CREATE_NO_WINDOW", "BELOW_NORMAL_PRIORITY_CLASS")
 
 
 class Job:
@@ -64,6 +68,10 @@ class Worker:
     def cancel(self) -> None:
         with self._changed:
             self._next = None
+            self._cancel_current()
+
+    def _cancel_current(self) -> None:
+        with self._changed:
             job = self._current
             if job and not job.cancelled:
                 job.cancelled = True
@@ -127,7 +135,13 @@ class Worker:
             [sys.executable, "-P", "-c", _START, json.dumps([str(folder) for folder in sys.path])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            # With no console, Windows would hand the worker a broken pipe, on which every `print` fails.
+            stderr=None if sys.stderr else subprocess.DEVNULL,
+            creationflags=sum(getattr(subprocess, flag, 0) for flag in _WINDOWS_FLAGS),
+            env={
+                "OPENBLAS_NUM_THREADS": "1",
+                **os.environ,
+            },  # Its idle threads spin, and no solver needs them.
         )
         assert process.stdout
         with self._changed:
@@ -164,7 +178,7 @@ class Worker:
                 value = None if job.cancelled else pickle.loads(payload)
             except Exception as error:
                 self._listener(job, "error", ChancelabError(f"A worker's answer could not be read: {error}"))
-                job.cancelled = True
+                self._cancel_current()
             if kind != "value":
                 return kind, None if job.cancelled else value
             if not job.cancelled:
