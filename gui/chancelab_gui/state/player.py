@@ -293,7 +293,8 @@ class Player(QObject):
             self.changed.emit()
 
     def _notice_tally(self) -> None:
-        if self._new and self._runner.goal >= self.trial:  # A batch or a run takes it along.
+        # A batch or a run takes it along, and a tally that is cut back leaves it behind.
+        if self._new and self._runner.goal != self.trial - 1:
             self._new = False
             self.changed.emit()
 

@@ -12,7 +12,7 @@ from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.notices import Notice, Notices
 
-_POLL_MS = 50
+_POLL_MS = 62
 _NOTICED_SECONDS = 0.3
 _DEAF_SECONDS = 0.3
 _WARM_UP_MS = 250
@@ -169,6 +169,7 @@ class Runner(QObject):
         if fresh and target != host.PAUSE:
             target = self.goal
         if fresh:
+            self._status, self._catching_up = self._status._replace(error=None), self.run is not None
             self._advanced_at = time.monotonic()
             self._hosting_file = self._hosting_file or not self._lab.puzzle.entry.built_in
         epoch, self._asking = self._epoch, True
@@ -188,6 +189,8 @@ class Runner(QObject):
             self._take(status)
         if (status is None and (self.running or self.run is None)) or (lost and epoch != self._epoch):
             self._timer.start(0)
+        elif (status is None or lost) and self._order is not None:
+            self._timer.start(0)  # The dropped engine never heard this order.
         self.changed.emit()
 
     def _drop_engine(self) -> None:
@@ -209,7 +212,8 @@ class Runner(QObject):
             self._status = status
         if self._order is not None:
             return  # This snapshot is older than the latest order.
-        self.paced = status.paced
+        # The engine may have been past the goal already when it heard of it.
+        self.goal, self.paced = max(self.goal, self.trials), status.paced
         if self._pausing or status.error:
             asked, self._pausing, self.goal = self.running, False, self.trials
             self._fresh = self._fresh or bool(status.error)
