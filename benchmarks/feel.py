@@ -26,18 +26,24 @@ HEAVIEST = {
 
 
 class Frames:
-    """The gaps between a 60 Hz timer's ticks. A tick is late by whatever painting and other work took."""
+    """The gaps between the frames of a `clock`, or else of a 60 Hz timer. Work that overruns delays them."""
 
-    def __init__(self, window) -> None:
+    def __init__(self, window, clock=None) -> None:
         from PySide6.QtCore import Qt, QTimer
 
-        self._times: list[float] = []
+        self._times = [time.perf_counter()]
         self._timer = QTimer(window, interval=16, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(lambda: self._times.append(time.perf_counter()))
-        self._timer.start()
+        self._clock = clock or self._timer.timeout
+        self._clock.connect(self._note)
+        if clock is None:
+            self._timer.start()
+
+    def _note(self) -> None:
+        self._times.append(time.perf_counter())
 
     def stop(self) -> list[float]:
         self._timer.stop()
+        self._clock.disconnect(self._note)
         times = [*self._times, time.perf_counter()]
         return sorted(1000 * (later - earlier) for earlier, later in pairwise(times))
 
@@ -62,7 +68,7 @@ def animate_at_full_speed(window):
         session.runner.run_to()
         yield lambda: session.runner.trials
         session.player.set_repeating(True)
-        frames = Frames(window)
+        frames = Frames(window, session.player.ticked)
         yield 10
         gaps[puzzle] = frames.stop()
     screen.tell(gaps=gaps)

@@ -184,7 +184,7 @@ def test_a_puzzle_file_is_not_run_and_moves_with_its_lesson(tmp_path):
     puzzle.write_text("raise ValueError('it ran')")
     slide = Slide(str(puzzle), {"Odd name": "20%"}, view=View(measure="m", sweep=("x=1..2",)))
     lessons.save(Lesson("", [slide]), tmp_path / "old" / "a.toml")
-    assert 'puzzle = "rules/mine.py"' in (tmp_path / "old" / "a.toml").read_text()
+    assert 'puzzle = "rules/mine.py"' in (tmp_path / "old" / "a.toml").read_text(encoding="utf-8")
     (tmp_path / "old").rename(tmp_path / "new")
     [opened] = lessons.load(tmp_path / "new" / "a.toml").slides
     assert opened.is_file and Path(opened.puzzle) == tmp_path / "new" / "rules" / "mine.py"

@@ -89,7 +89,7 @@ def test_an_edit_counts_even_with_the_same_size_and_date(tmp_path):
     edits = [(path, "[1]", "[2]", 12), (path, "10", "20", 22), (tmp_path / "beside.py", "0", "5", 27)]
     for file, old, new, result in edits:
         dates = file.stat()
-        file.write_text(file.read_text().replace(old, new))
+        file.write_text(file.read_text(encoding="utf-8").replace(old, new))
         os.utime(file, ns=(dates.st_atime_ns, dates.st_mtime_ns))
         edited = chancelab.experiment(path)
         assert edited.replay().measures["x"] == edited.simulate(10)["x"].mean == result
@@ -262,13 +262,13 @@ def test_a_copy_has_the_same_trials_and_no_solver(puzzle, tmp_path):
 
 def test_new_files_never_replace_old_ones(tmp_path):
     first = new_puzzle(tmp_path / "new", RESOURCES / "template.py")
-    first.write_text(first.read_text() + "\n\ndef solve(params):\n    return {'wins': 0.5}\n")
-    work, puzzle = first.read_text(), chancelab.experiment(first).puzzle
+    first.write_text(first.read_text(encoding="utf-8") + "\n\ndef solve(params):\n    return {'wins': 0.5}\n")
+    work, puzzle = first.read_text(encoding="utf-8"), chancelab.experiment(first).puzzle
     others = [new_puzzle(first.parent, RESOURCES / "template.py")]
     others += [copy_puzzle(puzzle, first.parent) for _ in range(2)]
     made = [chancelab.experiment(path) for path in others]
     assert [each.puzzle.title for each in made] == ["My puzzle (2)", "My puzzle (copy)", "My puzzle (copy 2)"]
-    assert first.read_text() == work and not any(each.exact() for each in made)
+    assert first.read_text(encoding="utf-8") == work and not any(each.exact() for each in made)
     with pytest.raises(chancelab.InputError, match="Cannot write"):
         copy_puzzle(puzzle, first)
 

@@ -12,9 +12,9 @@ def test_the_old_file_stands_until_the_new_one_is_whole(tmp_path):
     with pytest.raises(KeyboardInterrupt), replacing(path) as draft:
         draft.write_text("half")
         raise KeyboardInterrupt
-    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+    assert path.read_text(encoding="utf-8") == "old" and list(tmp_path.iterdir()) == [path]
     save_bytes(path, b"new")
-    assert path.read_text() == "new" and list(tmp_path.iterdir()) == [path]
+    assert path.read_text(encoding="utf-8") == "new" and list(tmp_path.iterdir()) == [path]
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def test_saving_follows_the_extension(tmp_path):
     tables.save_table(table, tmp_path / "a.CSV")
     tables.save_table(table, tmp_path / "a.json")
     assert (tmp_path / "a.CSV").read_bytes() == "\ufeffé\r\n1\r\n".encode()
-    assert json.loads((tmp_path / "a.json").read_text())["columns"] == ["é"]
+    assert json.loads((tmp_path / "a.json").read_text(encoding="utf-8"))["columns"] == ["é"]
     with pytest.raises(InputError, match=r"must end in one of \.csv"):
         tables.save_table(table, tmp_path / "a.xlsx")
 

@@ -108,6 +108,22 @@ def test_exactly_that_many_trials_are_run(open_window, text):
     assert app.runner.run["score_a"].histogram == app.lab.experiment.simulate(1000)["score_a"].histogram
 
 
+def test_a_number_that_the_engine_has_already_passed_is_still_met_exactly(open_window):
+    app = open_window()
+    app.runner.run_to()
+    app.until(lambda: app.runner.trials > 1_000_000)
+    wanted = app.runner.trials + 1
+    app.type(app.play.run_controls.exactly, str(wanted))
+    app.settle()
+    assert app.runner.trials == wanted
+
+
+def test_a_bar_is_not_called_certain_while_a_sliver_lies_off_the_axis(open_window):
+    app = open_window("risk", attackers=200, defenders=50)
+    app.lab.set_view(measure="defenders_left")
+    assert app.play.histogram.plot.data.bars.describe(0, False) == ["0", "exact: >99.9999%"]
+
+
 def test_a_change_updates_the_answer_and_starts_a_fresh_tally(open_window):
     app = open_window()
     app.runner.run_to()

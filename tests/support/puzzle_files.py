@@ -26,4 +26,4 @@ def write_telltale(folder):
     log = Path(folder) / "runs.txt"
     top = f"import os\nwith open({str(log)!r}, 'a') as log:\n    log.write(f'{{os.getpid()}} ')"
     path = write_rules(folder, "return trial.die(game.sides)", top, parameters='Integer("sides", 6, 2, 20)')
-    return path, lambda: set(map(int, log.read_text().split())) if log.exists() else set()
+    return path, lambda: set(map(int, log.read_text(encoding="utf-8").split())) if log.exists() else set()

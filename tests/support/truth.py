@@ -14,7 +14,7 @@ SIGMAS = 5
 def reference_cases(puzzle):
     """The rows of reference.json for a puzzle, as pairs of parameters and {measure: row}."""
     cases = defaultdict(dict)
-    for row in json.loads((DATA / "reference.json").read_text()):
+    for row in json.loads((DATA / "reference.json").read_text(encoding="utf-8")):
         if row["puzzle"] == puzzle:
             cases[json.dumps(row["params"])][row["measure"]] = row
     return [(json.loads(params), rows) for params, rows in cases.items()]

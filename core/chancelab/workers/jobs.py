@@ -15,7 +15,6 @@ from chancelab.exact import Exact
 from chancelab.experiments import NO_METHOD, Experiment, Statement, find_puzzle
 from chancelab.files.outline import outline
 from chancelab.files.replaying import failure_of, replay_file
-from chancelab.files.source import Excerpt, rules_source
 from chancelab.params import Params
 from chancelab.puzzle import Puzzle
 from chancelab.replay import Replay
@@ -46,10 +45,6 @@ class Solution:
 def load(file: str) -> Puzzle:
     """The outline of the puzzle in a user's file."""
     return outline(find_puzzle(Path(file)))
-
-
-def source(ref: str) -> list[Excerpt]:
-    return rules_source(find_puzzle(ref))
 
 
 def solve(experiment: Experiment, first: str, highlights: Highlights | None) -> Iterator[Solution]:

@@ -27,7 +27,7 @@ class HistogramCard(QFrame):
         toggles = [actions.button(key, key.capitalize(), "small") for key in ("log", "cumulative", "pin")]
         self._head = row((self.measure, 100), STRETCH, *toggles, self.show_me, gap=5, margins=(10, 0, 12, 0))
         self.setLayout(column(self._head, (self.plot, 1), gap=0, margins=(2, 8, 2, 6)))
-        Stagger(session.runner, 1, self._grow, self)
+        Stagger(session, 2, self._grow, self)
         for signal in (lab.solved, lab.view_changed, session.player.changed):
             signal.connect(self._refresh)
         session.appearance.changed.connect(self._dress)
@@ -74,7 +74,7 @@ class ConvergenceCard(QFrame):
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         head = row(self.title, margins=(16, 5, 12, 4))
         self.setLayout(column(head, (self.plot, 1), gap=0, margins=(2, 8, 2, 6)))
-        Stagger(session.runner, 2, self._refresh, self)
+        Stagger(session, 3, self._refresh, self)
         for signal in (session.lab.solved, session.lab.view_changed):
             signal.connect(self._refresh)
         session.appearance.changed.connect(self._dress)

@@ -11,6 +11,7 @@ from chancelab.measures import is_averaged
 from chancelab_gui.kit import Box, Canvas, Scale, clamp
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.stagger import Stagger
 from chancelab_gui.widgets.basics import set_tip
 from chancelab_gui.widgets.surface import Surface
 
@@ -107,7 +108,8 @@ class Results(Surface):
         self.setMinimumSize(270, 150)
         self.lines: list[Line] = []
         self._rows: list[tuple[Box, str]] = []
-        for signal in (session.runner.changed, session.lab.solved, session.lab.view_changed):
+        Stagger(session, 1, self._refresh, self)
+        for signal in (session.lab.solved, session.lab.view_changed):
             signal.connect(self._refresh)
         self._refresh()
 

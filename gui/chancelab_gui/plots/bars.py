@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab import Run, wording
-from chancelab.axis import Axis, value_text
+from chancelab.axis import Axis
 from chancelab.workers.jobs import Solution
 from chancelab_gui.kit import ticks
 from chancelab_gui.plots.base import Ticks, tick_width
@@ -38,6 +38,8 @@ class Bars:
     axis: Axis
     columns: tuple[Column, ...]
     trials: int
+    exact: tuple[float, ...]
+    """The exact share of every slot, also of one too small to have a column."""
 
     @classmethod
     def of(cls, measure: str, solution: Solution, run: Run | None) -> "Bars | None":
@@ -62,7 +64,7 @@ class Bars:
                     UNFINISHED, x, run.unfinished, run.unfinished / trials, math.nan, run.unfinished_examples
                 )
             )
-        return cls(axis, tuple(columns), trials)
+        return cls(axis, tuple(columns), trials, tuple(exact.tolist()))
 
     def heights(self, cumulative: bool) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The simulated and the exact height of each column."""
@@ -83,10 +85,8 @@ class Bars:
             count = round(share * self.trials)
             lines.append(f"{count:,} of {self.trials:,}: {wording.percent(count / self.trials)}")
         if not math.isnan(exact):
-            others = (
-                self.columns[index + 1 :] if cumulative else self.columns[:index] + self.columns[index + 1 :]
-            )
-            rest = sum(other.exact for other in others if other.slot != UNFINISHED)
+            below, above = sum(self.exact[: column.slot]), sum(self.exact[column.slot + 1 :])
+            exact, rest = (below + column.exact, above) if cumulative else (exact, below + above)
             odds = wording.rarity(exact, rest) if exact < 0.5 else ""
             lines.append(f"exact: {wording.percent(exact, rest)}" + (f", {odds}" if odds else ""))
         return lines
@@ -125,7 +125,7 @@ class Bars:
         return sorted(kept)
 
     def _value_label(self, value: float) -> str:
-        return value_text(abs(value) if self.axis.sides else value)
+        return self.axis.text(abs(value) if self.axis.sides else value)
 
     def _short_label(self, slot: int) -> str:
         if self.axis.sides and slot != UNFINISHED:

@@ -50,7 +50,7 @@ class Screen(QWidget):
         self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
         self._linger.timeout.connect(self._put_away_if_idle)
         lab = session.lab
-        Stagger(session.runner, 1, self._grow, self)
+        Stagger(session, 2, self._grow, self)
         for signal in (lab.solved, lab.view_changed, session.player.changed):
             signal.connect(self._grow)
         lab.view_changed.connect(self._choose_parts)

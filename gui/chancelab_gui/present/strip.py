@@ -70,5 +70,5 @@ class Strip(QFrame):
     def _refresh(self) -> None:
         session = self._session
         self.run.setText("Pause" if session.runner.pausable else "Run")
-        self.play.setText("Pause" if session.player.playing else "Play")
+        self.play.setText("Pause" if session.player.playing or session.player.stuck else "Play")
         self.cover.setVisible(not session.lab.hidden)

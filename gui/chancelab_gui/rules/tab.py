@@ -1,21 +1,15 @@
 """Shows the very function that is replayed, compiled and counted."""
 
-from pathlib import Path
-
-from pygments.lexers.python import PythonLexer
-from pygments.token import Token, is_token_subtype
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontDatabase, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from chancelab.files.source import Excerpt
-from chancelab.workers import jobs
+from chancelab_gui.rules.listing import listing
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import STRETCH, column, frame, label, row
 from chancelab_gui.window.actions import Actions
 from chancelab_gui.window.tab import Tab
 
-_MOST_LINES = 600
 _GUIDE = (
     "This is all there is to the rules. The same code is replayed for the stage, and compiled for the "
     "histograms.\n\nAll chance comes from trial, whose draws are marked. trial.show tells the stage what "
@@ -26,7 +20,7 @@ _GUIDE = (
 class RulesTab(Tab):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, actions)
-        self.excerpts: list[Excerpt] = []
+        self._pieces: list[tuple[str, str]] = []
         self._puzzle: object = None
         self.code = QTextEdit(readOnly=True, lineWrapMode=QTextEdit.LineWrapMode.NoWrap)
         self.code.setAccessibleName("The rules in Python")
@@ -70,19 +64,19 @@ class RulesTab(Tab):
         )
         self.returned.setText(", ".join(measure.name for measure in puzzle.measures))
         if puzzle is not self._puzzle:
-            self.excerpts = []
+            self._pieces = []
             self._write()
             report = self.session.notices.report
             self.session.lanes["explain"].request(
-                jobs.source, puzzle.entry.ref, on_value=self._accept, on_error=report
+                listing, puzzle.entry.ref, on_value=self._accept, on_error=report
             )
 
     def leave(self) -> None:
-        if not self.excerpts:
+        if not self._pieces:
             self.invalidate()
 
-    def _accept(self, excerpts: list[Excerpt]) -> None:
-        self.excerpts, self._puzzle = excerpts, self.session.lab.puzzle
+    def _accept(self, pieces: list[tuple[str, str]]) -> None:
+        self._pieces, self._puzzle = pieces, self.session.lab.puzzle
         self._write()
 
     def _write(self) -> None:
@@ -90,49 +84,21 @@ class RulesTab(Tab):
         theme = self.session.appearance.theme
         face = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         face.setPixelSize(13)
-        colours = {
-            Token.Keyword: theme.purple,
-            Token.Operator.Word: theme.purple,
-            Token.Name.Function: theme.cool,
-            Token.Name.Builtin: theme.cool,
-            Token.Literal.Number: theme.warm,
-            Token.Literal.String: theme.good,
-            Token.Comment: theme.muted,
-        }
+        colours = {"plain": theme.ink, "draw": theme.ink, "comment": theme.muted, "keyword": theme.purple}
+        colours |= {"function": theme.cool, "builtin": theme.cool, "number": theme.warm, "string": theme.good}
+        looks = {name: QTextCharFormat() for name in colours}
+        for name, look in looks.items():
+            look.setFont(face)
+            look.setForeground(colours[name])
+        looks["draw"].setBackground(theme.tint(theme.gold, 0.25))
+        looks["function"].setFontWeight(QFont.Weight.Bold)
         self.code.clear()
         cursor = QTextCursor(self.code.document())
         spacing = QTextBlockFormat()
         spacing.setLineHeight(125, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         cursor.setBlockFormat(spacing)
         cursor.beginEditBlock()
-        file = None
-        for excerpt in self.excerpts:
-            heading = f"# {Path(excerpt.file).name}\n" if excerpt.file != file else ""
-            file = excerpt.file
-            text = heading + "".join(excerpt.text.splitlines(keepends=True)[:_MOST_LINES]) + "\n"
-            tokens = list(PythonLexer(stripnl=False).get_tokens(text))
-            for index, (kind, word) in enumerate(tokens):
-                look = QTextCharFormat()
-                look.setFont(face)
-                look.setForeground(
-                    next(
-                        (colour for family, colour in colours.items() if is_token_subtype(kind, family)),
-                        theme.ink,
-                    )
-                )
-                if _is_draw([each for _, each in tokens[max(index - 2, 0) : index + 3]]):
-                    look.setBackground(theme.tint(theme.gold, 0.25))
-                if is_token_subtype(kind, Token.Name.Function):
-                    look.setFontWeight(QFont.Weight.Bold)
-                cursor.insertText(word, look)
+        for name, text in self._pieces:
+            cursor.insertText(text, looks[name])
         cursor.endEditBlock()
         self.code.moveCursor(QTextCursor.MoveOperation.Start)
-
-
-def _is_draw(around: list[str]) -> bool:
-    """Whether the middle of five tokens is part of a draw such as `trial.die`."""
-    return any(
-        around[start : start + 2] == ["trial", "."]
-        and around[start + 2] not in ("show", "showing", "display")
-        for start in range(len(around) - 2)
-    )

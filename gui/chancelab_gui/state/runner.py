@@ -213,6 +213,9 @@ class Runner(QObject):
         if self._order is not None:
             return  # This snapshot is older than the latest order.
         # The engine may have been past the goal already when it heard of it.
+        if self.long_run and self.trials > self.goal and not (self._pausing or status.error):
+            self.run_to(self.goal)
+            return
         self.goal, self.paced = max(self.goal, self.trials), status.paced
         if self._pausing or status.error:
             asked, self._pausing, self.goal = self.running, False, self.trials

@@ -2,29 +2,42 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, QTimer
 
-from chancelab_gui.state.runner import Runner
+from chancelab_gui.state.session import Session
 
 _FRAME_MS = 17
 
 
 class Stagger(QObject):
-    """Calls `redraw` when the tally changes: during a run `frames` frames later, and otherwise at once."""
+    """Calls `redraw` when the tally changes: during a run `frames` frames later, and otherwise at once.
 
-    def __init__(self, runner: Runner, frames: int, redraw: Callable[[], object], parent: QObject) -> None:
+    While a trial plays, that is at the start of one of its frames, where it cannot delay the next.
+    """
+
+    def __init__(self, session: Session, frames: int, redraw: Callable[[], object], parent: QObject) -> None:
         super().__init__(parent)
-        self._runner = runner
-        self._timer = QTimer(
-            self, singleShot=True, interval=frames * _FRAME_MS, timerType=Qt.TimerType.PreciseTimer
-        )
-        self._timer.timeout.connect(redraw)
-        self._redraw = redraw
-        runner.changed.connect(self._follow)
+        self._runner, self._frames, self._redraw = session.runner, frames, redraw
+        self._left = 0
+        self._timer = QTimer(self, singleShot=True, interval=(frames + 1) * _FRAME_MS)
+        self._timer.timeout.connect(self._fire)
+        session.runner.changed.connect(self._follow)
+        session.player.ticked.connect(self._count_down)
 
     def _follow(self) -> None:
         if not (self._runner.running and self._runner.trials):
-            self._timer.stop()
-            self._redraw()
-        elif not self._timer.isActive():
+            self._fire()
+        elif not self._left:
+            self._left = self._frames
             self._timer.start()
+
+    def _count_down(self) -> None:
+        if self._left == 1:
+            self._fire()
+        elif self._left:
+            self._left -= 1
+
+    def _fire(self) -> None:
+        self._left = 0
+        self._timer.stop()
+        self._redraw()

@@ -1,8 +1,10 @@
 """The control for each kind of parameter."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -23,9 +25,13 @@ Setter = Callable[[str, object], None]
 def slider_stops(parameter: Numeric, high: Fraction | int | None = None) -> list[Fraction]:
     """The round values that a slider stops at. Wide ranges have more of them at the small end."""
     low, high = parse_number(parameter.low), parse_number(parameter.high if high is None else high)
-    whole = isinstance(parameter, Integer)
+    return _stops(low, high, isinstance(parameter, Integer), isinstance(parameter, Probability))
+
+
+@lru_cache(maxsize=256)
+def _stops(low: Fraction, high: Fraction, whole: bool, even: bool) -> list[Fraction]:
     finest = Fraction(1) if whole else low or max(high / 10**4, min(Fraction(1, 10), high / 100))
-    if isinstance(parameter, Probability) or low < 0 or high <= 60 * finest:
+    if even or low < 0 or high <= 60 * finest:
         step = parse_number(tick_step(float(high - low), 100, whole))
         stops = {step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)}
     else:
@@ -100,9 +106,7 @@ class Control(QWidget):
             self._stops = slider_stops(parameter, high)
             self.slider.blockSignals(True)
             self.slider.setRange(0, len(self._stops) - 1)
-            self.slider.setValue(
-                min(range(len(self._stops)), key=lambda index: abs(self._stops[index] - value))
-            )
+            self.slider.setValue(bisect_left(self._stops, value))
             self.slider.blockSignals(False)
 
     def _try(self, value: object) -> None:

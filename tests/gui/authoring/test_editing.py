@@ -105,7 +105,7 @@ def test_every_way_of_saving_reloads_and_the_edited_rules_run(open_rules, tmp_pa
     shows(app, 100)
     app.runner.run_to(1000)
     app.settle()
-    text = file.read_text()
+    text = file.read_text(encoding="utf-8")
 
     file.write_text(text.replace("100", "200"))
     shows(app, 200)

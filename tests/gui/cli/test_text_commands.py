@@ -115,7 +115,7 @@ def test_sweep(text, data, tmp_path):
     path = tmp_path / "grid.csv"
     grid = text(f"sweep risk attackers=1..2 defenders=1..3 --trials 0 -o {shlex.quote(str(path))}")
     assert re.search(r" 1 +41\.67% +10\.61% +2\.70%", grid)
-    assert len(path.read_text().splitlines()) == 7
+    assert len(path.read_text(encoding="utf-8").splitlines()) == 7
 
 
 @pytest.mark.parametrize(

@@ -132,7 +132,7 @@ def test_a_lesson_runs_a_puzzle_file_only_with_permission(run, tmp_path):
     status, message = run("a.toml --per-trial -o a.csv")
     assert status == 2 and str(rules) in message and "--run-puzzle-file" in message and not trace.exists()
     assert run("a.toml --per-trial --run-puzzle-file -o a.csv") == (0, "")
-    assert len((tmp_path / "a.csv").read_text().splitlines()) == 21 and trace.exists()
+    assert len((tmp_path / "a.csv").read_text(encoding="utf-8").splitlines()) == 21 and trace.exists()
 
 
 def test_an_error_in_a_worker_is_one_message(run, tmp_path):

@@ -126,7 +126,7 @@ def test_numbered_steps_replace_files_only_when_the_user_agrees(app, tmp_path):
     (old := tmp_path / "a-01.svg").write_text("old")
     dialog = open_dialog(app, "Stage", "One SVG for each step")
     for answer in ("Cancel", "Replace"):
-        assert old.read_text() == "old" and list(tmp_path.iterdir()) == [old]
+        assert old.read_text(encoding="utf-8") == "old" and list(tmp_path.iterdir()) == [old]
         app.click(dialog.save)
         name_the_file(app, tmp_path / "a.svg")
         app.click(next(each for each in app.dialog.findChildren(QPushButton) if each.text() == answer))

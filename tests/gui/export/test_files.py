@@ -128,7 +128,9 @@ def test_tables_hold_the_tally_and_each_trial(app, tmp_path):
     with export(app, "histogram", tmp_path / "b.csv")[0].open(newline="", encoding="utf-8-sig") as file:
         for row in csv.DictReader(file):
             assert int(row["Trials"]) == sum(x["margin"] == int(row["From"]) for x in outcomes)
-    results = json.loads(export(app, "results", tmp_path / "c.json", title="Mine")[0].read_text())
+    results = json.loads(
+        export(app, "results", tmp_path / "c.json", title="Mine")[0].read_text(encoding="utf-8")
+    )
     assert results["title"] == "Mine"
     assert results["rows"][0][1] == sum(x["conquered"] for x in outcomes) / TRIALS
 
@@ -148,7 +150,7 @@ def test_cancelling_leaves_no_file_and_keeps_the_old_one(app, tmp_path, view, na
     steps = saving(subject_of(app, view), Options(path.suffix, 400, frames=frames), path, app.session.lanes)
     next(share for share in steps if not frames or share > 0.5)
     steps.close()
-    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path] and path.read_text(encoding="utf-8") == "old"
     assert "export" not in app.session.lanes.busy()
 
 

@@ -57,7 +57,7 @@ MEASURES = [
 ]
 
 SWEEPS = [
-    SweepPreset("As A's die gets heavier", ("p=0..0.95:0.05",), ("a_wins", "tie", "b_wins")),
+    SweepPreset("As A's die gets heavier", ("p=0..0.95:0.05",), ("b_wins", "a_wins", "tie")),
     SweepPreset("Both chances", ("p=0..0.9:0.05", "q=0..0.9:0.05"), ("a_wins",)),
 ]
 

@@ -1,5 +1,7 @@
 """`chancelab open`: the window."""
 
+import os
+
 import click
 
 from chancelab_gui.cli import options
@@ -18,6 +20,7 @@ def command(puzzle: str | None, settings: tuple[str, ...], seed: int | None) -> 
     \b
     Example: chancelab open risk attackers=12 defenders=9
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting NumPy's threads would only slow the launch.
     from chancelab_gui.display import start_qt
     from chancelab_gui.lessons.request import read_request
 
