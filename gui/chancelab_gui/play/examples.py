@@ -27,13 +27,13 @@ def offers(session: Session) -> list[tuple[str, Sequence[int]]]:
         else [m for m in puzzle.measures if isinstance(m, YesNo)][:1]
     )
     found: list[tuple[str, Sequence[int]]] = []
-    for measure in cases:
-        histogram = run[measure.name].histogram if run else None
-        if isinstance(measure, YesNo):
-            named = {2: measure.yes, 1: measure.no}
-            prefix = f"{lab.statement.labels[measure.name]}: " if measure.yes == YesNo.yes else ""
+    for case in cases:
+        histogram = run[case.name].histogram if run else None
+        if isinstance(case, YesNo):
+            named = {2: case.yes, 1: case.no}
+            prefix = f"{lab.statement.labels[case.name]}: " if case.yes == YesNo.yes else ""
         else:
-            named, prefix = dict(enumerate(measure.names, 1)), ""
+            named, prefix = dict(enumerate(case.names, 1)), ""
         found += [
             (prefix + name, histogram.examples[slot] if histogram else ()) for slot, name in named.items()
         ]

@@ -64,7 +64,8 @@ class RunControls(QWidget):
         runner = self._runner
         count, rate = tally_words(runner)
         self.count.setText(count)
-        self.rate.setText(rate or ("" if runner.trials else "Press Run, or add them one by one"))
+        idle = f"from seed {self._session.lab.seed}" if runner.trials else ""
+        self.rate.setText(rate or idle or "Press Run, or add them one by one")
         self.run.setText("Pause" if runner.pausable else "Run")
         self.exactly.setVisible(not runner.paced)
         self.full_speed.setVisible(runner.paced)

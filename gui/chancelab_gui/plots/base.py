@@ -84,6 +84,7 @@ class Plot(pg.GraphicsView):
             axis.setStyle(
                 tickFont=font(round(TICK_SIZE * zoom)),
                 tickLength=0,
+                tickAlpha=0,
                 tickTextOffset=round(6 * zoom),
                 hideOverlappingLabels=round(40 * zoom),  # How far a label may overhang the axis.
                 textFillLimits=[(0, 100.0)],

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -94,11 +94,11 @@ class ConvergencePlot(Plot):
         )
         return (max(0.0, low - pad), min(1.0, high + pad)) if data.is_chance else (low - pad, high + pad)
 
-    def _placed(self, trials: "np.ndarray", values: "np.ndarray") -> list[Point]:
+    def _placed(self, trials: Any, values: Any) -> list[Point]:
         """Points on the plot, no closer together than can be seen."""
         reach = self.y.high - self.y.low
-        xs = self.x(np.log10(trials))  # type: ignore[arg-type]
-        ys = self.y(np.clip(values, self.y.low - reach, self.y.high + reach))  # type: ignore[arg-type]
+        xs = self.x(np.log10(trials))
+        ys = self.y(np.clip(values, self.y.low - reach, self.y.high + reach))
         every = max(1, round(1.5 * len(trials) / max(self.plot.w, 1)))
         kept = [*range(0, len(trials) - 1, every), len(trials) - 1]
         return list(zip(np.take(xs, kept).tolist(), np.take(ys, kept).tolist(), strict=True))

@@ -66,9 +66,8 @@ def title(draw: Drawn) -> str:
         case "sample", (size, count):
             return f"{count:,} drawn from {wording.plural(size, 'item')}"
         case "streak", (p, limit):
-            return f"A streak at {wording.short_percent(p)} a try" + f", {limit:,} at most" * (
-                limit < NO_LIMIT
-            )
+            most = f", {limit:,} at most" if limit < NO_LIMIT else ""
+            return f"A streak at {wording.short_percent(p)} a try{most}"
         case "uniform", (low, high):
             return f"Any number from {item_text(low)} to {item_text(high)}"
         case "normal", (mean, sd):

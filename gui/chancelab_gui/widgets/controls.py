@@ -69,7 +69,8 @@ class Control(QWidget):
         self.editor: QCheckBox | Picker | Field
         parts: list[Any]
         if isinstance(parameter, Flag):
-            self.editor = QCheckBox(literal(parameter.title), focusPolicy=Qt.FocusPolicy.TabFocus)
+            self.editor = QCheckBox(literal(parameter.title))
+            self.editor.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self.editor.clicked.connect(self._try)
             parts = [self.editor]
         elif isinstance(parameter, Choice):
@@ -82,7 +83,8 @@ class Control(QWidget):
             assert isinstance(self.editor, Field)
             self.editor.setAlignment(Qt.AlignmentFlag.AlignCenter)
             self.editor.setFixedWidth(66)
-            self.slider = _Slider(Qt.Orientation.Horizontal, focusPolicy=Qt.FocusPolicy.TabFocus)
+            self.slider = _Slider(Qt.Orientation.Horizontal)
+            self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self.slider.setAccessibleName(f"{parameter.title} slider")
             self.slider.valueChanged.connect(lambda index: self._try(self._stops[index]))
             parts = [row((title, 1), self.editor), self.slider]

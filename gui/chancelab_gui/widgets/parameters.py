@@ -83,7 +83,7 @@ class ParameterPanel(QWidget):
         values = dict(lab.experiment.params)
         for name, control in self.controls.items():
             control.show_value(values, lab.statement.hints.get(name, ""))
-        preset = lab.puzzle.presets and lab.puzzle.presets.matching(values, lab.puzzle.parameters)
+        preset = lab.puzzle.presets.matching(values, lab.puzzle.parameters) if lab.puzzle.presets else None
         if self.presets:
             self.presets.select(preset)
         changed = (p for p in lab.puzzle.parameters if p.advanced and values[p.name] != p.parse(p.default))

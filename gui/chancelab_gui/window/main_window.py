@@ -47,8 +47,9 @@ class MainWindow(QMainWindow):
         self.page = QWidget()
         self.page.setLayout(column(self.header, tab_row, 4, (self.tabs, 1), gap=4, margins=(20, 12, 20, 16)))
         self.body = row(self.sidebar, (self.page, 1), gap=0)
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(self.body)
+        centre = QWidget()
+        centre.setLayout(self.body)
+        self.setCentralWidget(centre)
         self.banner = Banner(session.notices, self)
         self._add_commands()
         self.lessons = Lessons(self)
@@ -86,7 +87,8 @@ class MainWindow(QMainWindow):
         self.session.lab.set_view(tab=shortcut.tab)
         if focused := self.focusWidget():
             focused.clearFocus()
-        self.tabs.currentWidget().setFocus(Qt.FocusReason.ShortcutFocusReason)
+        if tab := self.tabs.currentWidget():
+            tab.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _dress(self) -> None:
         apply_theme(self.session.appearance.theme)

@@ -18,7 +18,8 @@ class TabHost(QStackedWidget):
         self._session, self._actions, lab = session, actions, session.lab
         self._specs: list[TabSpec] = []
         self._built: dict[TabSpec, Tab] = {}
-        self.bar = QTabBar(expanding=False, usesScrollButtons=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.bar = QTabBar(expanding=False, usesScrollButtons=False)
+        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.bar.setAccessibleName("Tabs")
         self.bar.currentChanged.connect(lambda index: lab.set_view(tab=self._specs[index].key))
         words = label("This tab would give the answer away.", "heading")
