@@ -47,7 +47,11 @@ class Editing(QObject):
             self._refresh()
 
     def _apply(self, command: str) -> None:
-        getattr(self._typed_in or self._lessons, command)()
+        if self._typed_in is not None and not isValid(self._typed_in):  # Its puzzle has been left.
+            self._typed_in = None
+            self._refresh()
+        if self._typed_in is not None or command not in _ON_TEXT:
+            getattr(self._typed_in or self._lessons, command)()
 
     def _refresh(self) -> None:
         document, typing = self._lessons.document, self._typed_in is not None
