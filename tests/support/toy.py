@@ -1,4 +1,4 @@
-"""A tiny puzzle file whose answers are known on paper, with hostile words in every label."""
+"""A tiny puzzle file whose answers are plain arithmetic, with hostile words in every label."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The tally on show. It asks the engine for the newest snapshot on its own timer, so nothing queues up."""
+"""The tally on show. A timer fetches it from the engine, so a fast run cannot flood the window."""
 
 import time
 

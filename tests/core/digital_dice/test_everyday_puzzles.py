@@ -1,4 +1,4 @@
-"""Digital Dice problems 1 to 8, against cases worked on paper or by brute force."""
+"""Digital Dice problems 1 to 8, against small cases, formulas and brute force."""
 
 import math
 from collections import Counter

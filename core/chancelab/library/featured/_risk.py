@@ -141,7 +141,7 @@ def battle_story(p: Params, target: str) -> str:
     attack = ("up to " if p.attack_dice > 1 else "") + dice(p.attack_dice, p.attack_sides)
     defence = most if p.attack_sides == p.defence_sides else dice(most, p.defence_sides)
     choice = {
-        "threshold": " The defender throws only one if the attacker's second-highest is above 3.",
+        "threshold": " The defender throws only one if at least two attacking dice are above 3.",
         "optimal": " The defender sees the attack, then throws the best number.",
     }.get(p.defence if most > 1 else "", "")
     stop = f" The attack stops when it is down to {armies(reserve(p))}." if p.stop_at else ""

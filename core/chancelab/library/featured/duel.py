@@ -26,7 +26,7 @@ PARAMETERS = [
         "first_roll_scores",
         False,
         label="First roll always scores",
-        help="A turn that ends on its very first roll scores the face shown.",
+        help="A player who misses with the first roll still scores that face.",
         advanced=True,
     ),
     Integer("sides", 6, 2, 100, label="Sides on each die", advanced=True),

@@ -14,7 +14,7 @@ from chancelab.solvers.wirefly import Cards
 from chancelab.solvers.wirefly.series import Game, largest_likely_army
 from chancelab.wording import plural, short_percent
 
-CREDIT = "A puzzle from Magic: The Gathering, after a blog post on the card Wirefly Hive."
+CREDIT = "Wirefly Hive is a Magic: The Gathering card. The question comes from a blog post about it."
 OPENING = "The opponent has {life} life, and you have no wireflies yet."
 HISTOGRAM = "wireflies"
 
@@ -67,7 +67,7 @@ def question(p: Params) -> str:
 
 
 class Hive(NamedTuple):
-    """`hopeless` is the life from which the chance still left is provably below 10⁻¹²."""
+    """`hopeless` is the life at which a trial gives up: a proven bound puts a win under 10⁻¹² there."""
 
     life: int
     heads: float

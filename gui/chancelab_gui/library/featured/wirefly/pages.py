@@ -49,7 +49,7 @@ def _grid(data: Worked) -> Page:
     game = data.game
     return Page(
         "The game is a walk on a grid",
-        "Let x be the opponent's life when the current streak of heads began, and y your wireflies. Heads "
+        "Across, x is the life that the opponent had before this streak. Up, y is your wireflies. Heads "
         "moves up one. Tails slides down to the right, because the opponent keeps the life gained.\n\nYou "
         f"win on reaching the lethal line. From life {game.life} that takes {game.needed():,} heads in a "
         "row, and failed streaks push you towards where the line is higher.",
