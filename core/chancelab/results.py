@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.axis import Axis
-from chancelab.errors import unknown
+from chancelab.by_measure import ByMeasure
 from chancelab.statistics import student, wilson
 
 
@@ -98,7 +98,7 @@ class Estimate:
 
 
 @dataclass(frozen=True, eq=False)
-class Run(Mapping[str, Estimate]):
+class Run(ByMeasure[Estimate]):
     """Maps each measure's name to its `Estimate`.
 
     `unfinished` of the `trials` passed the cap on draws. They have no measures, so means are over the rest.
@@ -109,17 +109,6 @@ class Run(Mapping[str, Estimate]):
     unfinished: int
     unfinished_examples: tuple[int, ...]
     measures: Mapping[str, Estimate]
-
-    def __getitem__(self, name: str) -> Estimate:
-        if name not in self.measures:
-            raise KeyError(unknown("measure", str(name), self.measures))
-        return self.measures[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.measures)
-
-    def __len__(self) -> int:
-        return len(self.measures)
 
     def __repr__(self) -> str:
         means = ", ".join(f"{name}={estimate.mean:.6g}" for name, estimate in self.items())

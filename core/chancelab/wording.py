@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import Protocol
 
@@ -103,6 +104,16 @@ def fraction_text(fraction: Fraction | None) -> str:
     if fraction is None or not 1 < fraction.denominator < _LONGEST_FRACTION:
         return ""
     return signed(str(fraction))
+
+
+def whole_text(whole: int) -> str:
+    """Every digit of a number, even past Python's limit on turning an int into text."""
+    return str(Decimal(whole))
+
+
+def fraction_in_full(fraction: Fraction) -> str:
+    """Text such as "3/8" or "2", however long."""
+    return "/".join(map(whole_text, fraction.as_integer_ratio())).removesuffix("/1")
 
 
 def _scaled(estimate: Estimated, values: Sequence[float]) -> list[str]:

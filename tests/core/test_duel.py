@@ -9,6 +9,7 @@ import pytest
 import chancelab
 from chancelab.library.featured.duel import Rolled, outlook
 from chancelab.solvers import duel
+from chancelab.wording import fraction_in_full
 
 GAMES = [
     {},
@@ -95,11 +96,11 @@ def test_a_fraction_can_be_written_past_pythons_limit_on_digits():
     chance = "0." + "123456789" * 5
     p = chancelab.experiment("duel", a=99, b=100, sides=100, p=chance, q=chance).values
     wins = duel.both_rules(p).splits[False][0]
-    text, limit = duel.fraction_in_full(wins), sys.get_int_max_str_digits()
+    text, limit = fraction_in_full(wins), sys.get_int_max_str_digits()
     assert len(text) > 2 * sys.int_info.default_max_str_digits
     sys.set_int_max_str_digits(0)
     try:
         assert text == str(wins)
     finally:
         sys.set_int_max_str_digits(limit)
-    assert [duel.fraction_in_full(Fraction(n, 11)) for n in (0, 1, 11)] == ["0", "1/11", "1"]
+    assert [fraction_in_full(Fraction(n, 11)) for n in (0, 1, 11)] == ["0", "1/11", "1"]

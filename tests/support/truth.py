@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
+from fractions import Fraction
 from pathlib import Path
 
 DATA = Path(__file__).parent.parent / "data"
@@ -18,6 +19,15 @@ def reference_cases(puzzle):
         if row["puzzle"] == puzzle:
             cases[json.dumps(row["params"])][row["measure"]] = row
     return [(json.loads(params), rows) for params, rows in cases.items()]
+
+
+def possible(exact):
+    return {value: chance for value, chance in exact.distribution.items() if chance}
+
+
+def shares(values):
+    counts = Counter(values)
+    return {value: Fraction(count, counts.total()) for value, count in counts.items()}
 
 
 def share_tolerance(p, trials):

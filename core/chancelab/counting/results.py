@@ -1,7 +1,7 @@
 """What counting has proved so far."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -9,8 +9,8 @@ from typing import Any
 
 from chancelab import wording
 from chancelab.axis import Axis
+from chancelab.by_measure import ByMeasure
 from chancelab.counting.outcomes import rational
-from chancelab.errors import unknown
 from chancelab.exact import Exact
 
 _MOST_DECIMALS = 12
@@ -93,7 +93,7 @@ class Enclosure:
 
 
 @dataclass(frozen=True)
-class Counted(Mapping[str, Enclosure]):
+class Counted(ByMeasure[Enclosure]):
     """Maps each measure's name to its `Enclosure`.
 
     Attributes:
@@ -122,17 +122,6 @@ class Counted(Mapping[str, Enclosure]):
         return (
             f"Counted {ways} through the rules, which leaves {rest} unresolved.{_REASONS.get(self.stop, '')}"
         )
-
-    def __getitem__(self, name: str) -> Enclosure:
-        if name not in self.measures:
-            raise KeyError(unknown("measure", str(name), self.measures))
-        return self.measures[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.measures)
-
-    def __len__(self) -> int:
-        return len(self.measures)
 
     def __repr__(self) -> str:
         return (

@@ -1,7 +1,6 @@
 """The duel's geometric series, summed in fractions."""
 
 import math
-from decimal import Decimal
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -107,15 +106,6 @@ def decided_share(outcomes: Split) -> Fraction | None:
 def highlights(p: Params) -> dict[str, str]:
     share = decided_share(split(*players(p)))
     return {"A's share of decided games": "all tie" if share is None else percent(share, decimals=1)}
-
-
-def whole_text(number: int) -> str:
-    """Every digit of a number, even past Python's limit on turning an int into text."""
-    return str(Decimal(number))
-
-
-def fraction_in_full(chance: Fraction) -> str:
-    return "/".join(map(whole_text, chance.as_integer_ratio())).removesuffix("/1")
 
 
 class Grid(NamedTuple):

@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Mapping
-from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from typing import Any
@@ -12,12 +11,7 @@ import click
 import numpy as np
 
 from chancelab import Estimate, Exact, Experiment
-
-
-def fraction_string(fraction: Fraction) -> str:
-    """Text such as "3/8". `Decimal` is free of Python's limit on the digits of an int."""
-    top, bottom = (str(Decimal(part)) for part in (fraction.numerator, fraction.denominator))
-    return top if bottom == "1" else f"{top}/{bottom}"
+from chancelab.wording import fraction_in_full
 
 
 def jsonable(value: Any) -> Any:
@@ -27,7 +21,7 @@ def jsonable(value: Any) -> Any:
     if isinstance(value, Enum):
         return value.name.lower()
     if isinstance(value, Fraction):
-        return fraction_string(value)
+        return fraction_in_full(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if value is None or isinstance(value, str | int):

@@ -24,12 +24,8 @@ def _channels(shares: NDArray[np.float64]) -> NDArray[np.uint8]:
     )
 
 
-def heat_colour(share: float) -> QColor:
-    return QColor(*_channels(np.array([share]))[0].tolist())
-
-
 def heat_ink(share: float) -> QColor:
-    """A colour for text on `heat_colour(share)`."""
+    """A colour for text on a cell of that share."""
     return QColor("#ffffff" if share < 0.36 else "#10203c")
 
 

@@ -7,7 +7,7 @@ from itertools import permutations, product
 
 import numpy as np
 import pytest
-from support.truth import assert_within_error, share_tolerance
+from support.truth import assert_within_error, possible, share_tolerance
 
 import chancelab
 from chancelab.library.digital_dice.test_guessing import letter
@@ -17,10 +17,6 @@ from chancelab.solvers import antithetic, harmonic_sums
 def own_places(orders):
     counts = Counter(sum(item == place for place, item in enumerate(order)) for order in orders)
     return {matches: Fraction(count, counts.total()) for matches, count in counts.items()}
-
-
-def possible(exact):
-    return {value: chance for value, chance in exact.distribution.items() if chance}
 
 
 @pytest.mark.parametrize(

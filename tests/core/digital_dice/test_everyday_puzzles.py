@@ -8,7 +8,7 @@ from itertools import permutations, product
 
 import numpy as np
 import pytest
-from support.truth import assert_within_error, share_tolerance
+from support.truth import assert_within_error, possible, share_tolerance, shares
 
 import chancelab
 from chancelab import ParameterError, experiment
@@ -26,15 +26,6 @@ PUZZLES = [
     "pipe-smoker",
     "toilet-paper",
 ]
-
-
-def shares(values):
-    counts = Counter(values)
-    return {value: Fraction(count, counts.total()) for value, count in counts.items()}
-
-
-def possible(exact):
-    return {value: chance for value, chance in exact.distribution.items() if chance}
 
 
 def test_dishwasher_matches_every_way_to_share_the_blame():

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import combinations, permutations, product
 
 import pytest
-from support.truth import assert_within_error, share_tolerance
+from support.truth import assert_within_error, share_tolerance, shares
 
 import chancelab
 from chancelab.exact import TINY
@@ -15,11 +15,6 @@ from chancelab.library.digital_dice import branching, optimal_stopping
 
 def exact(puzzle, **params):
     return chancelab.experiment(puzzle, **params).exact()
-
-
-def shares(values):
-    counts = Counter(values)
-    return {value: Fraction(count, counts.total()) for value, count in counts.items()}
 
 
 def possible(answer):

@@ -6,6 +6,7 @@ from fractions import Fraction
 import icepool
 import pytest
 from support.risk import DEFENCES, VARIANTS, BruteForce, battle, marginal, variant_id
+from support.truth import possible
 
 import chancelab
 from chancelab import wording
@@ -14,10 +15,6 @@ from chancelab.solvers.risk import desk, dice
 
 variants = pytest.mark.parametrize("variant", VARIANTS, ids=variant_id)
 defences = pytest.mark.parametrize("defence", DEFENCES)
-
-
-def possible(exact):
-    return {value: chance for value, chance in exact.distribution.items() if chance}
 
 
 def test_the_classic_table():

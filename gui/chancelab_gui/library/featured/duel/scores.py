@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
-from chancelab.solvers.duel import Scores, both_rules, fraction_in_full
+from chancelab.solvers.duel import Scores, both_rules
 from chancelab.tables import Table
+from chancelab.wording import fraction_in_full
 from chancelab_gui.figure import Figure
 from chancelab_gui.library.featured.duel import pictures
 from chancelab_gui.library.featured.duel.pictures import OUTCOMES, RULES
