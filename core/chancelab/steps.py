@@ -102,7 +102,7 @@ def _items(items: tuple[Any, ...], count: int) -> str:
 
 
 def clipped(text: str) -> str:
-    return "".join(text[:MAX_TEXT]) + "…" * (len(text) > MAX_TEXT)
+    return "".join(text[:MAX_TEXT]) + ("…" if len(text) > MAX_TEXT else "")
 
 
 def plain(value: Any) -> Any:

@@ -167,7 +167,7 @@ def _stepped(text: str, parameters: Sequence[Parameter], given: str) -> list[Any
 
 
 def _step(text: str, stride: str, whole: bool) -> Fraction:
-    demand = f"The step of {quoted(text)} must be a {'whole ' * whole}number above 0"
+    demand = f"The step of {quoted(text)} must be a {'whole number' if whole else 'number'} above 0"
     try:
         step = parse_number(stride)
     except InputError as error:

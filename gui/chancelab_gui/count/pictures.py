@@ -24,7 +24,10 @@ def paint_answers(c: Canvas, box: Box, lines: Sequence[Line]) -> None:
     weights = (30, 20, 32, 18) if exact else (30, 46, 6, 18)
     name, value, fraction, solver = box.columns(*weights, gap=12)
     heads = [(name, "MEASURE"), (value, "EXACT" if exact else "PROVEN BOUNDS")]
-    heads += [(fraction, "FRACTION")] * any(line.fraction for line in lines) + [(solver, "SOLVER")] * solved
+    if any(line.fraction for line in lines):
+        heads.append((fraction, "FRACTION"))
+    if solved:
+        heads.append((solver, "SOLVER"))
     for column, head in heads:
         c.text(column.x, box.y + 10, head, 11, theme.muted, bold=True, align="left")
     for index, line in enumerate(lines[:MOST_LINES]):
@@ -87,6 +90,7 @@ def paint_distribution(
         if every == 1 or room >= c.text_width(labels[place], 12):
             c.text(x, plot.bottom + 13, labels[place], 12, theme.muted, room=room)
     key = ["solid: counted", "pale: could still be added"] if found.unresolved else ["bars: exact"]
-    key += ["rings: the solver"] * (solver is not None)
+    if solver is not None:
+        key.append("rings: the solver")
     c.text(plot.right, box.y + 10, "     ".join(key), 12, theme.muted, align="right")
     return graph.x

@@ -47,7 +47,10 @@ def _state(subject: Subject) -> Iterator[str]:
     if name != STAGE:
         if view.measure and view.tab != "sweep":
             yield from ("--measure", view.measure)
-        yield from ["--log"] * view.log + ["--cumulative"] * view.cumulative
+        if view.log:
+            yield "--log"
+        if view.cumulative:
+            yield "--cumulative"
     if view.tab == "explain":
         yield from ("--page", str(view.page))
     if view.tab == "sweep":

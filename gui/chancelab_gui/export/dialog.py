@@ -206,7 +206,7 @@ class ExportDialog(QDialog):
             return f"The measures of trials 1 to {subject.slide.trials:,} of seed {subject.slide.seed}."
         if options.is_table:
             self.preview.present(table := table_of(subject, options))
-            pasted = " A copy pastes into a spreadsheet." * (options.suffix in (".csv", ".tsv"))
+            pasted = " A copy pastes into a spreadsheet." if options.suffix in (".csv", ".tsv") else ""
             return f"{wording.plural(len(table.rows), 'row')}, with every digit kept.{pasted}"
         sheet, scene = Sheet(subject.figure, options), subject.figure.scene
         self.preview.present(sheet)
@@ -219,7 +219,7 @@ class ExportDialog(QDialog):
             return (
                 f"{size}. The trial plays for {scene.timeline.duration:.0f} seconds, rests and starts again."
             )
-        carried = " Drop the file on the window to bring this experiment back." * (not subject.lost)
+        carried = "" if subject.lost else " Drop the file on the window to bring this experiment back."
         return f"{size}.{'' if options.suffix == '.pdf' else carried}"
 
     def _ask_for_rows(self, subject: Subject) -> None:

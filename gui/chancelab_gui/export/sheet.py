@@ -42,8 +42,8 @@ class Sheet:
     def __init__(self, figure: Figure, options: Options) -> None:
         self.figure, self.options, self.theme = figure, options, load_theme(options.theme)
         self.title = parse_title(figure.title[:MAX_TITLE] if options.title is None else options.title)
-        self._heading = (_HEADING + _NOTE * bool(figure.note)) if self.title else 0
-        self._heading += 10 * bool(self.title and figure.view == WINDOW)
+        heading = _HEADING + (_NOTE if figure.note else 0) + (10 if figure.view == WINDOW else 0)
+        self._heading = heading if self.title else 0
         self._top = self._heading + (figure.margin / 3 if self.title else figure.margin)
         wide, tall = figure.size[0] + 2 * figure.margin, round(figure.size[1] + self._top + figure.margin)
         self._natural = wide, tall

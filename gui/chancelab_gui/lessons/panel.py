@@ -109,7 +109,9 @@ class LessonPanel(QStackedWidget):
         self.setCurrentWidget(self._editor if document.is_open else self._welcome)
         if not self.title.hasFocus():
             self.title.show_value(document.lesson.title)
-        status = ["Unsaved changes"] * document.modified + ([document.path.name] if document.path else [])
+        status = ["Unsaved changes"] if document.modified else []
+        if document.path:
+            status.append(document.path.name)
         self.status.setText(" · ".join(status) or "Save keeps a copy of your own")
         set_tip(self.status, str(document.path or ""))
         rows.blockSignals(True)

@@ -125,7 +125,9 @@ class ConvergencePlot(Plot):
         if points and plot.y <= curve[-1][1] <= plot.bottom:
             c.circle(*curve[-1], 3, theme.cool)
         c.text(plot.cx, plot.bottom + 32, "trials", 12, theme.muted)
-        key = ["band: 95% interval"] * bool(points) + ["dashes: exact"] * (data.exact is not None)
+        key = ["band: 95% interval"] if points else []
+        if data.exact is not None:
+            key.append("dashes: exact")
         c.text(plot.right, 9, "     ".join(key), 12, theme.muted, align="right", room=c.area.w - 40)
         if not points and data.hint:
             self.paint_hint(

@@ -144,7 +144,8 @@ class SweepPlot(Plot):
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
         low = 0.0 if 0 <= low < 0.6 * high else low
         pad = 0.06 * (high - low) if high - low > 1e-9 * abs(high) else abs(high) / 10 or 1
-        return low - pad * bool(low), min(high + pad, 1.02) if self.data.is_chance else high + pad
+        top = min(high + pad, 1.02) if self.data.is_chance else high + pad
+        return (low - pad if low else low), top
 
     def paint_marks(self, c: Canvas) -> None:
         result, plot = self.data.result, self.plot
@@ -154,7 +155,8 @@ class SweepPlot(Plot):
         sweep = result.sweep
         c.text(plot.cx, plot.bottom + 33, sweep.ranges[0].title, 12, c.theme.muted, room=plot.w)
         key = self._paint_map(c, result) if self.data.is_map else self._paint_curves(c, result)
-        key += ["click a point to open it"] * self._interactive
+        if self._interactive:
+            key.append("click a point to open it")
         taken = c.text(
             c.area.right - 20, 11, "     ".join(key), 12, c.theme.muted, align="right", room=plot.w
         )
@@ -227,9 +229,14 @@ class SweepPlot(Plot):
             if len(self._curves) > 1 and np.isfinite(known).any():
                 ends.append((self.y(known[np.isfinite(known)][-1]), curve.name, colour))
         self._paint_names(c, ends)
-        key = ["lines: exact"] * any(np.isfinite(curve.series.exact).any() for curve in self._curves)
-        key += ["points: simulated, with 95% intervals"] * bool(result.sweep.trials)
-        return key + ["dashes: pinned"] * bool(self.data.ghost)
+        key = []
+        if any(np.isfinite(curve.series.exact).any() for curve in self._curves):
+            key.append("lines: exact")
+        if result.sweep.trials:
+            key.append("points: simulated, with 95% intervals")
+        if self.data.ghost:
+            key.append("dashes: pinned")
+        return key
 
     def _paint_line(
         self,
@@ -289,7 +296,9 @@ class SweepPlot(Plot):
             if sample := point.estimates.get(measure):
                 found.append(f"simulated {wording.estimate_text(sample)} ({wording.interval_text(sample)})")
             lines.append(f"{sweep.labels[measure]}: {', '.join(found) or point.reason(measure)[:90] or '…'}")
-        return lines + [f"{point.unfinished:,} trials unfinished"] * bool(point.unfinished)
+        if point.unfinished:
+            lines.append(f"{point.unfinished:,} trials unfinished")
+        return lines
 
     def _paint_pointed(self, c: Canvas, result: SweepResult, at: At) -> None:
         if self.data.is_map:

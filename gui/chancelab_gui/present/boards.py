@@ -68,7 +68,7 @@ class Numbers(Surface):
         lines = result_lines(lab, self.session.runner.run)
         self.lines = sorted(lines, key=lambda line: line.measure != lab.followed)
         first = self.lines[0]
-        guess = f" Our guess: {lab.guess}." * bool(lab.guess)
+        guess = f" Our guess: {lab.guess}." if lab.guess else ""
         self.setAccessibleDescription(
             f"{first.label}: simulated {first.estimate}, exact {first.exact}.{guess}"
         )
@@ -84,7 +84,7 @@ class Numbers(Surface):
             self._paint_question(c, box, words)
             return
         c.text(box.x, box.bottom - 10, words, 15, theme.muted, align="left", room=box.w)
-        tall = min(box.w * _HEADLINE[1] / _HEADLINE[0], box.h - 24 - 32 * bool(guess))
+        tall = min(box.w * _HEADLINE[1] / _HEADLINE[0], box.h - 24 - (32 if guess else 0))
         with c.fitted(box._replace(h=tall), _HEADLINE, (1000, _HEADLINE[1])) as large:
             # "1 in N" helps a class. A long fraction only makes the type smaller.
             remark = "" if "/" in headline.remark else headline.remark

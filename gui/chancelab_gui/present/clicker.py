@@ -147,7 +147,8 @@ class Clicker(QObject):
         elif not document.slides and lab.view.tab == PLAY.key and EXPLAIN in tabs_for(lab.puzzle):
             lab.set_view(tab=EXPLAIN.key, page=1)
         else:
-            self._session.notices.confirm(f"That is the end{' of the lesson' * bool(document.slides)}.")
+            words = "That is the end of the lesson." if document.slides else "That is the end."
+            self._session.notices.confirm(words)
 
     def _go_back(self) -> None:
         """The experiment before returns as it was left, so that a press too many is undone by one press."""

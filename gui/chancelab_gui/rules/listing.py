@@ -15,7 +15,9 @@ def listing(ref: str) -> list[tuple[str, str]]:
     """Pairs of a look and the text that has it."""
     source, file = "", None
     for excerpt in rules_source(find_puzzle(ref)):
-        source += f"# {Path(excerpt.file).name}\n" * (excerpt.file != file) + excerpt.text + "\n"
+        if excerpt.file != file:
+            source += f"# {Path(excerpt.file).name}\n"
+        source += excerpt.text + "\n"
         file = excerpt.file
     pieces = _pieces("".join(source.splitlines(keepends=True)[:_MOST_LINES]))
     return [

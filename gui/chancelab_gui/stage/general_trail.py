@@ -46,7 +46,7 @@ def _pieces(draw: Drawn) -> tuple[Sequence[object], str]:
 def _words(draw: Drawn) -> str:
     if draw.kind == "chance":
         return "Yes" if draw.result else "No"
-    return item_text(draw.result) + " in a row" * (draw.kind == "streak")
+    return item_text(draw.result) + (" in a row" if draw.kind == "streak" else "")
 
 
 def _piece_width(c: Canvas, draw: Drawn, piece: object) -> float:

@@ -32,7 +32,7 @@ class Pinned(NamedTuple):
         differing = (
             p for p in self.experiment.puzzle.parameters if mine[p.name] != current.params.get(p.name)
         )
-        edited = ["earlier rules"] * (self.experiment.puzzle.version != current.puzzle.version)
+        edited = ["earlier rules"] if self.experiment.puzzle.version != current.puzzle.version else []
         return (
             ", ".join([*edited, *(f"{p.name}={p.text(mine[p.name])}" for p in differing)])
             or "same parameters"

@@ -144,8 +144,8 @@ class SweepTab(Tab):
         sweep, experiment = frozen.sweep, self.session.lab.experiment
         notes = [
             small_print(experiment, without=experiment.params.keys() - sweep.params.keys()),
-            f"{sweep.trials:,} trials at each point, seed {sweep.seed}" * bool(sweep.trials),
-            f"only {frozen.progress:.0%} filled in" * (not frozen.done),
+            f"{sweep.trials:,} trials at each point, seed {sweep.seed}" if sweep.trials else "",
+            "" if frozen.done else f"only {frozen.progress:.0%} filled in",
         ]
         table = partial(sweep_table, frozen, self._measures)
         return [

@@ -96,7 +96,8 @@ class MainWindow(QMainWindow):
     def _name(self) -> None:
         document = self.lessons.document
         name = document.name if document.is_open else self.session.lab.puzzle.title
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}{' [*]' * document.modified} – Chancelab")
+        mark = " [*]" if document.modified else ""
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}{mark} – Chancelab")
         self.setWindowModified(document.modified)
 
     def event(self, event: QEvent) -> bool:

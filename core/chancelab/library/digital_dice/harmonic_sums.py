@@ -56,8 +56,12 @@ def term(k: int) -> str:
 
 
 def story(p: Params) -> str:
-    shown = [term(k) for k in range(1, min(p.terms, 3) + 1)] + ["…"] * (p.terms > 4)
-    series = "±" + " ± ".join(shown + [term(p.terms)] * (p.terms > 3))
+    shown = [term(k) for k in range(1, min(p.terms, 3) + 1)]
+    if p.terms > 4:
+        shown.append("…")
+    if p.terms > 3:
+        shown.append(term(p.terms))
+    series = "±" + " ± ".join(shown)
     return (
         "The sum 1 + 1/2 + 1/3 + … grows beyond all bounds. "
         f"Now let a fair coin choose every sign, and work out {series}."

@@ -37,7 +37,7 @@ SWEEPS = [
 
 
 def minutes(value: Fraction) -> str:
-    return f"{number_text(value)} minute{'s' * (value != 1)}"
+    return f"{number_text(value)} minute{'' if value == 1 else 's'}"
 
 
 def story(p: Params) -> str:

@@ -59,7 +59,7 @@ class ExponentialStage(Stage):
             c.rect(Box(edge, plot.y, plot.right - edge, plot.h), translucent(theme.warm, 0.08))
             c.line((edge, plot.y), (edge, plot.bottom), theme.warm, 1.5, dashed=True)
         graph.frame(c)
-        words = f"longer than {self.threshold:,g}" + " →" * (edge >= plot.right)
+        words = f"longer than {self.threshold:,g}" + (" →" if edge >= plot.right else "")
         c.text(plot.right - 8, graph.y(0.25), words, 13, theme.warm, bold=True, align="right")
         for drop, words in ((28, "chance that"), (44, "the wait is over")):
             c.text(plot.right - 8, plot.y + drop, words, 13, theme.cool, bold=True, align="right")

@@ -139,7 +139,7 @@ def explain(facts: Facts) -> list[Page]:
         graph.curve(c, [(k / 200, 20_000 / (k * (200 - k))) for k in range(8, 193)], c.theme.cool, 2.5)
         x, y = graph(float(heads), min(float(1 / decides), 13))
         token(c, x, y, 7, c.theme.warm)
-        words = f"your coin: {number(1 / decides, 3)}" + " ↑" * (1 / decides > 13)
+        words = f"your coin: {number(1 / decides, 3)}" + (" ↑" if 1 / decides > 13 else "")
         x = clamp(x, graph.plot.x + 70, graph.plot.right - 70)
         badge(c, x, y + (26 if 1 / decides > 11 else -26), words, c.theme.warm, size=13)
 

@@ -73,7 +73,7 @@ class StevesElevatorStage(Stage):
         theme = c.theme
         c.rect(box.inset(1, 2), theme.field, theme.muted, 2, radius=8)
         sign = Box.around(box.cx, box.y + 24, 88, 30)
-        with c.faded(1 - 3 * m.ending * bool(self.measures)):
+        with c.faded(1 - 3 * m.ending if self.measures else 1):
             c.rect(sign, theme.card, theme.ghost, radius=6)
             pointer(c, sign.x + 17, sign.cy, 13, True, theme.good if rising else theme.ghost)
             c.text(sign.cx + 12, sign.cy, str(round(level) or "L"), 20, bold=True)

@@ -123,8 +123,7 @@ def _remainders(p: Params, scores: Scores) -> Page:
     )
     return Page(
         "Split the sum by remainder",
-        "Rounding up spoils the pattern from one term to the next, but it repeats. "
-        * (period > 1)
+        ("Rounding up spoils the pattern from one term to the next, but it repeats. " if period > 1 else "")
         + f"When n rises by {period}, A gains {plural(period * p.a, 'point')}, and B needs exactly "
         f"{plural(answer, 'more roll')}. That multiplies a term by the same ratio each time.\n\n{split} its "
         "first term divided by 1 minus the ratio.",

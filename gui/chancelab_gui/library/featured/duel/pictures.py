@@ -98,7 +98,7 @@ def rule_bars(c: Canvas, scores: Scores, chosen: bool) -> None:
     for rule, band in zip((False, True), c.area.rows(1, 1), strict=True):
         split, thick = scores.splits[rule], clamp(band.h - 72, 14, 44)
         box = Box.around(band.cx, band.cy, band.w - 2, thick + 64)
-        title = RULES[rule] + " (in force)" * (rule == chosen)
+        title = RULES[rule] + (" (in force)" if rule == chosen else "")
         c.text(box.x, box.y + 8, title, 14, bold=rule == chosen, align="left", room=box.w)
         x, y = box.x, box.y + 21
         for chance, tone in zip(split, tones(c), strict=True):

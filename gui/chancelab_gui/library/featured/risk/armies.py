@@ -106,7 +106,7 @@ class Army(NamedTuple):
 
     def _notes(self, c: Canvas, x: float, y: float, room: float) -> None:
         colour = side_colour(c, self.side)
-        for words in filter(None, [f"one pawn is {self.unit:,} armies" * (self.unit > 1), self.note]):
+        for words in filter(None, [f"one pawn is {self.unit:,} armies" if self.unit > 1 else "", self.note]):
             c.text(x, y, words, 12, c.theme.muted, room=room)
             y += _LINE
         if self.reserve:

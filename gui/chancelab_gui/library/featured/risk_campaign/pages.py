@@ -45,8 +45,9 @@ def _route(c: Canvas, attackers: int, held: list[int]) -> None:
     """The first few battles, one under another."""
     shown = held[:4]
     more = len(held) - len(shown)
-    pitch = min((c.area.h - 26 * bool(more)) / len(shown), 110)
-    top = c.area.cy - (pitch * len(shown) + 26 * bool(more)) / 2
+    foot = 26 if more else 0
+    pitch = min((c.area.h - foot) / len(shown), 110)
+    top = c.area.cy - (pitch * len(shown) + foot) / 2
     for number, defenders in enumerate(shown):
         y, x = top + (number + 0.5) * pitch, c.area.cx
         tile = Box.around(x, y, 190, 46)
@@ -117,7 +118,7 @@ def _chained_page(p: Params, data: Campaigns) -> Page:
     formulas = [r"P(S_{t+1} = s) = \sum_{n} P(S_t = n + 1) \cdot B(n, d_{t+1}, s)"]
     if len(p.territories) > 1:
         formulas.append(rf"P(\text{{past }} 2) = \sum_{{s}} P(S_2 = s) {tex_chance(*data.passing[1])}")
-    alone = " Add a second territory to see it happen." * (len(p.territories) == 1)
+    alone = " Add a second territory to see it happen." if len(p.territories) == 1 else ""
     return Page(
         "Pass the survivors on",
         "The next battle may start with any number of attackers n. Fight it for every n, weight each result "

@@ -39,7 +39,8 @@ class RoundStage(Stage):
 
     def _name(self, c: Canvas, box: Box, side: int, count: int) -> None:
         notes = [dice(count, (self.p.attack_sides, self.p.defence_sides)[side])]
-        notes += ["wins ties"] * (self.p.ties == NAMES[side].lower())
+        if self.p.ties == NAMES[side].lower():
+            notes.append("wins ties")
         notes += MODIFIERS[self.p.modifier].split(": ")[1:] if side else []
         y = box.cy - 9 * len(notes) - 2
         c.text(box.x + 4, y, NAMES[side], 22, side_colour(c, side), bold=True, align="left")

@@ -67,7 +67,7 @@ def paint_table(c: Canvas, rows: Sequence[Proven], game: Game) -> Spots:
         if own:
             c.rect(box, c.theme.tint(c.theme.good), radius=4)
         c.text(box.x + 40, box.cy, str(proven.life), size, bold=own, align="right")
-        words = _written(proven) + " exactly" * proven.exact
+        words = _written(proven) + (" exactly" if proven.exact else "")
         c.text(box.x + 64, box.cy, words, size, bold=own, align="left", room=box.w - 68)
         spots[proven.life] = Spot(box.inset(1, 0), f"p({proven.life}) = {words}")
     return spots

@@ -150,7 +150,8 @@ def _enclosure(data: Worked) -> Page:
     far = last.life + game.gain
     low, high = last.enclosure()
     lead = "" if game.edge == 1 else rf"{game.edge}\,"
-    bound = rf"\frac{{{lead}h^{{{_needed(game, 'M')} - 1}}}}{{1 - h{f'^{{{game.gain}}}' * (game.gain > 1)}}}"
+    power = f"^{{{game.gain}}}" if game.gain > 1 else ""
+    bound = rf"\frac{{{lead}h^{{{_needed(game, 'M')} - 1}}}}{{1 - h{power}}}"
     return Page(
         "Trap the answer between two bounds",
         "Choose a far life M. Pretend that p = 0 from M on, and work backwards: that gives a lower bound."
@@ -158,7 +159,7 @@ def _enclosure(data: Worked) -> Page:
         "those add up to no more than a geometric series, B(M). Adding it gives an upper bound. As M grows "
         "the bounds close in, and any digit that they share is proven.",
         [
-            f"B(M) = {bound}" + " = 2^{2 - M}" * _is_default(game),
+            f"B(M) = {bound}" + (" = 2^{2 - M}" if _is_default(game) else ""),
             rf"M = {far}: \quad {_outwards(low, False)} \leq p({game.life}) \leq {_outwards(high, True)}",
         ],
         partial(_enclosure_picture, data=data),
@@ -236,8 +237,7 @@ def _sum(data: Worked) -> Page:
         "A win is a path to some life N, and then one streak that reaches the line. No game wins twice, so "
         f"these chances add up to p(L).\n\nFrom life {game.life} the path counts begin {counts}{named}. "
         "The counts grow, but the terms shrink in the end. No closed form for the sum is known."
-        + " Each bar here adds several terms."
-        * grouped,
+        + (" Each bar here adds several terms." if grouped else ""),
         [
             r"p(L) = \sum_{N = L}^{\infty} a(L, N)\, 2^{L + 1 - 2N}"
             if _is_default(game)

@@ -236,10 +236,10 @@ class PathsTab(Tab):
         end = found.game.life_after(paths.heads)
         count = count_text(paths.count)
         count = count if count.startswith("≈") else f"= {count}"
-        words = f"a({found.game.life}, {end}) {count} path{'s' * (paths.count != 1)}"
-        self.title.setText(
-            words + f", {OVERLAID} of them shown" * (self._shown is None and paths.count > OVERLAID)
-        )
+        words = f"a({found.game.life}, {end}) {count} {'path' if paths.count == 1 else 'paths'}"
+        if self._shown is None and paths.count > OVERLAID:
+            words += f", {OVERLAID} of them shown"
+        self.title.setText(words)
         self.grid.show_picture(partial(path_grid, paths=paths, number=self._shown))
         self.grid.setAccessibleDescription(self.title.text())
         self.sum.show_picture(partial(paint_sum, found=found, heads=paths.heads))

@@ -31,8 +31,8 @@ def _extent(walks: Walks, cell: Cell) -> tuple[int, int, int, int]:
 
 def _words(walks: Walks, cell: Cell) -> str:
     low, high, fewest, most = _extent(walks, cell)
-    life = f"Life {low:,}" + f" to {high:,}" * (high > low)
-    army = f"{fewest:,} to " * (most > fewest) + plural(most, "wirefly", "wireflies")
+    life = f"Life {low:,}" + (f" to {high:,}" if high > low else "")
+    army = (f"{fewest:,} to " if most > fewest else "") + plural(most, "wirefly", "wireflies")
     visits, wins = walks.visits[cell], walks.wins.get(cell, 0)
     share = percent(visits / walks.trials, decimals=1)
     won = f", and {wins:,} won here" if wins else ""
@@ -92,7 +92,7 @@ def _key(c: Canvas, walks: Walks) -> None:
     x += 108 + c.text(x + 108, y, f"{walks.trials:,} (log scale)", 12, theme.muted, align="left") + 24
     c.rect(Box(x, y - 6, 22, 12), theme.good, theme.ink, 1.2, radius=6)
     beyond = walks.won - sum(walks.wins.values())
-    words = f"Wins: {walks.won:,}" + f", {beyond:,} of them off the map" * bool(beyond)
+    words = f"Wins: {walks.won:,}" + (f", {beyond:,} of them off the map" if beyond else "")
     c.text(x + 28, y, words, 12, theme.muted, align="left", room=c.area.right - x - 28)
 
 

@@ -51,7 +51,7 @@ def paint_chance(c: Canvas, chance: Chance | None) -> None:
     for target in TARGETS:
         x, reached = bar.x + target * bar.w, bool(chance and desk.reaches(chance.value, target))
         c.line((x, bar.y - 3), (x, bar.bottom + 3), theme.ink, 1.2)
-        words = "✓ " * reached + short_percent(target)
+        words = ("✓ " if reached else "") + short_percent(target)
         c.text(x, bar.bottom + 14, words, 11, theme.ink if reached else theme.muted, bold=reached)
 
 

@@ -64,7 +64,7 @@ class Entry(QWidget):
         self.losses = {}
         for loss in _LOSSES:
             words, key = losses_text(*loss).capitalize(), LOSS_KEYS.get(loss)
-            text = f"−{max(loss)}{' each' * all(loss)}"
+            text = f"−{max(loss)}{' each' if all(loss) else ''}"
             made = button(text, partial(self.lost.emit, *loss), tip=f"{words} ({key})" if key else words)
             made.setAccessibleName(words)
             self.losses[loss] = made
