@@ -84,9 +84,8 @@ def to_markdown(table: Table) -> str:
     right = _numeric_columns(table)
     cells = [list(map(_markdown, row)) for row in (table.columns, *table.rows)]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(
-        1, ["-" * (width - 1) + (":" if flag else "-") for width, flag in zip(widths, right, strict=True)]
-    )
+    rule = [(":" if flag else "").rjust(width, "-") for width, flag in zip(widths, right, strict=True)]
+    cells.insert(1, rule)
     pads = [str.rjust if flag else str.ljust for flag in right]
     lines = (
         " | ".join(pad(x, width) for x, pad, width in zip(row, pads, widths, strict=True)) for row in cells

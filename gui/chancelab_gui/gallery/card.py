@@ -57,10 +57,9 @@ class Card(QAbstractButton):
                 c.rect(picture, theme.field, radius=6)
             x, y, right = picture.x + 2, picture.bottom + 17, picture.right
             is_open = entry.ref == self._session.lab.puzzle.entry.ref
-            taken = c.text(
-                right, y + 20, "open now" if is_open else "", 12, theme.cool, bold=True, align="right"
-            )
-            self._line(c, x, y + 20, " · ".join(entry.tags) or entry.id, right - taken - 4 * is_open, 12)
+            badge, gap = ("open now", 4) if is_open else ("", 0)
+            taken = c.text(right, y + 20, badge, 12, theme.cool, bold=True, align="right")
+            self._line(c, x, y + 20, " · ".join(entry.tags) or entry.id, right - taken - gap, 12)
             if entry.number:
                 x += c.text(x, y, entry.number[:6], 14, theme.cool, bold=True, align="left") + 7
             self._line(c, x, y, entry.title, right, 14)

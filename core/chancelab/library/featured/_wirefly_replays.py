@@ -68,9 +68,9 @@ def play_flips(experiment: Experiment, text: str) -> Replay:
     if replay.unfinished:
         last = replay.steps[-1] if flips else Flipped(False, replay.params.life, 0)
         missing = Cards.of(replay.params).needed(last.life) - last.wireflies
-        heads = plural(missing, "more head" if last.wireflies else "head") + (
-            " in a row" if missing > 1 else ""
-        )
+        heads = plural(missing, "more head" if last.wireflies else "head")
+        if missing > 1:
+            heads += " in a row"
         start = f"After {plural(len(flips), 'flip')} the game is still open" if flips else "No flips yet"
         return replace(replay, verdict=f"{start}: {heads} would win.")
     if unused := len(flips) - len(replay.steps):
