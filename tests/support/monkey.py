@@ -2,7 +2,7 @@
 
 import random
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -192,6 +192,12 @@ class Monkey:
                 return
             dialog.setDirectory(str(self.folder))
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            # Qt's own complaints and questions about a file name block until they are closed.
+            QTimer.singleShot(
+                0,
+                dialog,
+                lambda: [box.done(QMessageBox.StandardButton.No) for box in dialog.findChildren(QMessageBox)],
+            )
             dialog.accept()
         else:
             dialog.reject()
