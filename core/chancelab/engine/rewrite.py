@@ -189,7 +189,8 @@ class Rewriter:
     ) -> CodeType:
         """Compile a function, and put the globals that it reads into `namespace`."""
         module = compile(ast.Module([ast.fix_missing_locations(definition)], []), file, "exec")
-        code = next(constant for constant in module.co_consts if isinstance(constant, CodeType))
+        # From Python 3.14 on, the annotations have a code object of their own.
+        code = next(c for c in module.co_consts if isinstance(c, CodeType) and c.co_name == definition.name)
         self.fingerprint.append(ast.dump(definition))
         nodes = list(ast.walk(definition))[::-1]
         lines = {node.id: node.lineno for node in nodes if isinstance(node, ast.Name)}
