@@ -19,7 +19,7 @@ def editor_commands(file: Path, platform: str = sys.platform) -> list[list[str]]
     if platform == "win32":
         code = Path(os.environ.get("LOCALAPPDATA", ""), "Programs", "Microsoft VS Code", "Code.exe")
         notepad = Path(os.environ.get("SYSTEMROOT", r"C:\Windows"), "notepad.exe")
-        usual = [[str(code)]] * code.is_absolute() + [[str(notepad)]]
+        usual = [[str(code)], [str(notepad)]] if code.is_absolute() else [[str(notepad)]]
     elif platform == "darwin":
         usual = [["/usr/bin/open", "-t"]]
     else:

@@ -89,7 +89,7 @@ class Rolled(NamedTuple):
         if self.total >= self.rival:
             return f"{scored} {'B is ahead.' if self.total > self.rival else 'The scores are level.'}"
         more, short = divmod(self.rival - self.total, weighted)
-        rolls = plural(more + bool(short), "more roll")
+        rolls = plural(more + 1 if short else more, "more roll")
         return f"{scored} {rolls} of {weighted} would {'win' if short else 'tie'}."
 
 

@@ -108,11 +108,8 @@ class TablesView(Picture):
     @property
     def rows(self) -> list[Box]:
         """In the units of the canvas."""
-        return (
-            _rows(Box(0, 0, self.width() / self.zoom, self.height() / self.zoom), self.tables)
-            if self.tables
-            else []
-        )
+        area = Box(0, 0, self.width() / self.zoom, self.height() / self.zoom)
+        return _rows(area, self.tables) if self.tables else []
 
     def paint(self, c: Canvas) -> None:
         p = self.session.lab.experiment.values
@@ -150,14 +147,11 @@ class TablesView(Picture):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.tables:
-            self._point(
-                ((self.pointed or 0) + (1 if event.key() == Qt.Key.Key_Down else -1)) % len(self.rows)
-            )
-        elif (
-            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
-            and self.pointed is not None
-        ):
+        key = event.key()
+        if key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.tables:
+            step = 1 if key == Qt.Key.Key_Down else -1
+            self._point(((self.pointed or 0) + step) % len(self.rows))
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.pointed is not None:
             self.picked.emit(self.pointed)
         else:
             super().keyPressEvent(event)
