@@ -19,7 +19,7 @@ WAITING = "…"
 _MOST_ZOOM = 1.7
 
 
-class Picture(Surface):
+class ZoomingView(Surface):
     """Shows whatever it is given to `draw`, enlarged when it has more room than its `natural` size."""
 
     def __init__(self, session: Session, name: str, natural: Point) -> None:

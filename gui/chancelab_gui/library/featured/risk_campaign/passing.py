@@ -17,7 +17,7 @@ from chancelab.wording import percent, plural
 from chancelab_gui.figure import Figure
 from chancelab_gui.kit import Box, Canvas, Graph, percent_tick
 from chancelab_gui.library.featured.risk.chances import share_texts
-from chancelab_gui.library.featured.risk.panel import WAITING, Panel, Picture, card, paint_heading
+from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card, paint_heading
 from chancelab_gui.play.run_controls import RunControls
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import label, row
@@ -99,7 +99,7 @@ class PassingTab(Panel):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, actions)
         self._exact: Sequence[tuple[Number, Number]] = ()
-        self.view = Picture(session, "The chance of getting past each territory", (940, 440))
+        self.view = ZoomingView(session, "The chance of getting past each territory", (940, 440))
         # It comes first, or the keyboard would land in the field for trials when the tab opens.
         self.view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.note = label(role="muted", wrap=True)

@@ -15,7 +15,7 @@ from chancelab.wording import percent
 from chancelab_gui.figure import Figure
 from chancelab_gui.kit import Box, Canvas, die
 from chancelab_gui.library.featured.risk.chances import share_texts
-from chancelab_gui.library.featured.risk.panel import WAITING, Panel, Picture, card, paint_heading
+from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card, paint_heading
 from chancelab_gui.library.featured.risk_round.one_or_two import choice_table, choice_words, paint_choice
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import button, label, row
@@ -92,7 +92,7 @@ def throw_table(title: str, tables: Tables) -> Table:
     return Table(title, ("Attacking dice", "Defending dice", "Defender loses", *heads), rows)
 
 
-class TablesView(Picture):
+class TablesView(ZoomingView):
     """`picked` gives the row that is clicked, or reached with the arrow keys and entered."""
 
     picked = Signal(int)
@@ -163,7 +163,7 @@ class TablesTab(Panel):
         self._goal = USUAL_TRIALS
         self.view = TablesView(session)
         self.view.picked.connect(self._open)
-        self.choice = Picture(session, "One defending die or two?", (300, 480))
+        self.choice = ZoomingView(session, "One defending die or two?", (300, 480))
         self.status = label(role="muted", wrap=True)
         self.again = button("Simulate again", session.lab.new_seed, tip="Start afresh with a new seed")
         self.more = button("Ten times as many", self._run_more)

@@ -13,7 +13,7 @@ from chancelab.tables import Table
 from chancelab.wording import percent, rarity
 from chancelab_gui.kit import Box, Canvas, Graph, Point, clamp, percent_tick, ticks
 from chancelab_gui.kit.heat import heat_ink, heat_key, heat_map
-from chancelab_gui.library.featured.risk.panel import WAITING, Picture, paint_heading
+from chancelab_gui.library.featured.risk.panel import WAITING, ZoomingView, paint_heading
 from chancelab_gui.state.session import Session
 
 _MOVES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: (0, -1), Qt.Key.Key_Up: (0, 1)}
@@ -96,7 +96,7 @@ def _ring(c: Canvas, centre: Point, cell: Point, width: float, warm: bool = Fals
     c.rect(box, None, c.theme.warm if warm else heat_ink(1), width, 3)
 
 
-class MapView(Picture):
+class MapView(ZoomingView):
     picked = Signal(int, int)
 
     def __init__(self, session: Session) -> None:

@@ -23,7 +23,7 @@ from chancelab_gui.library.featured.risk.desk.entry import LOSS_KEYS, UNDO_KEY, 
 from chancelab_gui.library.featured.risk.desk.fight import Fight
 from chancelab_gui.library.featured.risk.desk.odds_map import Chart, MapView
 from chancelab_gui.library.featured.risk.desk.policy import paint_policy, policy_table, policy_words
-from chancelab_gui.library.featured.risk.panel import WAITING, Panel, Picture, card
+from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import STRETCH, Picker, column, frame, label, row
 from chancelab_gui.window.actions import Actions
@@ -46,10 +46,10 @@ class DeskTab(Panel):
         self.entry.lost.connect(self._lose)
         self.entry.undone.connect(self._undo)
         self.counting = Picker(COUNTING.title, self._count, COUNTING.labels)
-        self.answer = Picture(session, "The chance of conquest", (500, 124))
-        self.details = Picture(session, "Fewest attackers, and survivors", (500, 84))
-        self.luck = Picture(session, "How unlucky that was", (500, 62))
-        self.policy = Picture(session, "The defender's policy", (400, 150))
+        self.answer = ZoomingView(session, "The chance of conquest", (500, 124))
+        self.details = ZoomingView(session, "Fewest attackers, and survivors", (500, 84))
+        self.luck = ZoomingView(session, "How unlucky that was", (500, 62))
+        self.policy = ZoomingView(session, "The defender's policy", (400, 150))
         for picture, height in ((self.answer, 118), (self.details, 84), (self.luck, 60)):
             picture.setMinimumHeight(height)
         self.map = MapView(session)
