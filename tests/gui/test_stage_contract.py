@@ -1,5 +1,7 @@
 """What every puzzle's stage and Explain pages must do."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from support.parameters import boundary_experiments
@@ -13,6 +15,7 @@ from chancelab_gui.stage.scene import Scene
 
 pytestmark = [pytest.mark.parametrize("puzzle", chancelab.puzzles()), pytest.mark.usefixtures("qapp")]
 SEED = 2026
+PROJECTED = (992, 637)
 SIZES = [tuple(map(int, size)) for size in (SMALLEST, (LARGEST[0], SMALLEST[1]), (SMALLEST[0], LARGEST[1]))]
 
 
@@ -67,7 +70,10 @@ def test_explain_pages_are_typeset_and_legible(puzzle):
     default = chancelab.experiment(puzzle)
     assert any(page.formulas for page in explain_pages(default))
     for page in explain_pages(default):
-        assert all("<path" in svg for svg in typeset(page.formulas).values())
+        svgs = typeset(page.formulas)
+        assert all("<path" in svg for svg in svgs.values())
+        _, texts = render(partial(explain.paint_page, page=page, svgs=svgs), PROJECTED)
+        assert not text_faults(texts, PROJECTED), page.title
     for experiment in [default, *boundary_experiments(puzzle)]:
         for page in explain_pages(experiment):
             image, texts = render(page.picture, size)

@@ -11,14 +11,14 @@ from PySide6.QtSvg import QSvgRenderer
 from chancelab import wording
 from chancelab.params import Number
 from chancelab_gui.explain.typeset import INK
-from chancelab_gui.kit import Box, Canvas, clamp
+from chancelab_gui.kit import Box, Canvas
 
 SMALLEST = (440.0, 330.0)
 LARGEST = (560.0, 420.0)
 """A picture's area has a width and a height between these."""
 
-_PAGE = ((960.0, 420.0), (1180.0, 560.0))
-_NARROWEST = 780.0
+_WIDE_PAGE = ((960.0, 420.0), (1180.0, 560.0))
+_SQUARE_PAGE = ((780.0, 440.0), (860.0, 600.0))
 _GAP = 16
 
 
@@ -72,30 +72,57 @@ def _renderer(svg: str, colour: str) -> QSvgRenderer:
     return QSvgRenderer(svg.replace(INK, colour).replace("<svg ", '<svg stroke-width="0" ', 1).encode())
 
 
+def _panel_height(formulas: Sequence[QSvgRenderer], width: float) -> float:
+    sizes = [formula.viewBoxF().size() for formula in formulas]
+    heights = [size.height() * min(1.0, (width - 2 * _GAP) / size.width()) for size in sizes]
+    return sum(heights) + _GAP * (len(heights) + 1) if formulas else 0
+
+
+def _paint_formulas(c: Canvas, box: Box, formulas: Sequence[QSvgRenderer]) -> None:
+    """Each shrinks to the box's width, and all together to its height."""
+    if not formulas:
+        return
+    c.rect(box, c.theme.field, radius=10)
+    squeeze, y = box.h / _panel_height(formulas, box.w), box.y
+    for formula in formulas:
+        size = formula.viewBoxF().size()
+        size *= min(1.0, (box.w - 2 * _GAP) / size.width()) * squeeze
+        y += _GAP * squeeze
+        formula.render(c.painter, QRectF(box.cx - size.width() / 2, y, size.width(), size.height()))
+        y += size.height()
+
+
+def _paint_wide(c: Canvas, page: Page, formulas: Sequence[QSvgRenderer]) -> Box:
+    """Words above formulas on the left. Gives the box that is left for the picture."""
+    left, right = c.area.inset(28, 20).columns(1, 1, gap=36)
+    panel = min(_panel_height(formulas, left.w), 0.5 * left.h)
+    words = min(len(c.wrap(page.text, left.w, 16)) * 16 * 1.45, left.h - 44 - panel - _GAP)
+    y = left.y + (left.h - 44 - words - _GAP - panel) * 0.4
+    c.text(left.x, y + 14, page.title, 22, bold=True, align="left", room=left.w)
+    text = Box(left.x, y + 44, left.w, words)
+    y += 44 + _GAP + c.paragraph(text, page.text, 16, align="left", top=True, leading=1.45)
+    _paint_formulas(c, Box(left.x, y, left.w, panel), formulas)
+    return right
+
+
+def _paint_square(c: Canvas, page: Page, formulas: Sequence[QSvgRenderer]) -> Box:
+    """Words in a narrow column, and formulas under the picture, which so gets most of the width."""
+    left, right = c.area.inset(16, 10).columns(35, 65, gap=18)
+    title = len(c.wrap(page.title, left.w, 21, True)) * 21 * 1.2 + 12
+    words = min(len(c.wrap(page.text, left.w, 16)) * 16 * 1.35, left.h - title)
+    y = left.y + (left.h - title - words) * 0.3
+    c.paragraph(Box(left.x, y, left.w, title), page.title, 21, bold=True, align="left", top=True, leading=1.2)
+    c.paragraph(Box(left.x, y + title, left.w, words), page.text, 16, align="left", top=True)
+    panel = min(_panel_height(formulas, right.w), 0.3 * right.h)
+    _paint_formulas(c, Box(right.x, right.bottom - panel, right.w, panel), formulas)
+    return right.inset(0, 0, 0, panel + 6)
+
+
 def paint_page(canvas: Canvas, page: Page, svgs: Mapping[str, str]) -> None:
-    """Fill the canvas's area: words and formulas on the left, the picture on the right."""
-    (wide, low), largest = _PAGE
-    # On a squarer screen, narrower columns make for larger type.
-    width = clamp(largest[1] * canvas.area.w / canvas.area.h, _NARROWEST, wide)
-    with canvas.fitted(canvas.area, (width, low), largest) as c:
-        left, right = c.area.inset(28, 20).columns(1, 1, gap=36)
-        formulas = [_renderer(svgs[latex], c.theme.ink.name()) for latex in page.formulas if latex in svgs]
-        sizes = [formula.viewBoxF().size() for formula in formulas]
-        scales = [min(1.0, (left.w - 2 * _GAP) / size.width()) for size in sizes]
-        tall = sum(size.height() * scale + _GAP for size, scale in zip(sizes, scales, strict=True)) + _GAP
-        squeeze = min(1.0, 0.5 * left.h / tall)
-        panel = tall * squeeze if formulas else 0
-        words = min(len(c.wrap(page.text, left.w, 16)) * 16 * 1.45, left.h - 44 - panel - _GAP)
-        y = left.y + (left.h - 44 - words - _GAP - panel) * 0.4
-        c.text(left.x, y + 14, page.title, 22, bold=True, align="left", room=left.w)
-        text = Box(left.x, y + 44, left.w, words)
-        y += 44 + _GAP + c.paragraph(text, page.text, 16, align="left", top=True, leading=1.45)
-        if formulas:
-            c.rect(Box(left.x, y, left.w, panel), c.theme.field, radius=10)
-        for formula, size, scale in zip(formulas, sizes, scales, strict=True):
-            width, height = size.width() * scale * squeeze, size.height() * scale * squeeze
-            y += _GAP * squeeze
-            formula.render(c.painter, QRectF(left.cx - width / 2, y, width, height))
-            y += height
-        with c.fitted(right, SMALLEST, LARGEST) as picture:
+    """Fill the canvas's area: words on the left, the picture on the right."""
+    formulas = [_renderer(svgs[latex], canvas.theme.ink.name()) for latex in page.formulas if latex in svgs]
+    is_wide = canvas.area.w > 1.75 * canvas.area.h
+    with canvas.fitted(canvas.area, *(_WIDE_PAGE if is_wide else _SQUARE_PAGE)) as c:
+        box = (_paint_wide if is_wide else _paint_square)(c, page, formulas)
+        with c.fitted(box, SMALLEST, LARGEST) as picture:
             page.picture(picture)
