@@ -15,6 +15,7 @@ from chancelab.lessons import Lesson, Slide, View
 from chancelab_gui.kit import Canvas
 from chancelab_gui.lessons.sources import BUNDLED, Source, bundled_path
 from chancelab_gui.present.clicker import TRIALS, stops
+from chancelab_gui.state.notices import Notice
 
 
 @pytest.fixture
@@ -80,6 +81,31 @@ def test_the_strip_pops_up_for_the_mouse_and_the_keyboard(app):
     assert {strip.run, strip.reset, strip.leave} <= reached and all(map(strip.isAncestorOf, reached))
     app.click(strip.leave)
     assert not app.window.isFullScreen()
+
+
+def test_a_real_coins_flips_can_be_entered_while_presenting(app):
+    app.lab.open(chancelab.experiment("wirefly"), 1)
+    app.settle()
+    strip = present(app).pop_up()
+    app.click(strip.tool_toggle)
+    assert strip.tool.isVisible() and not strip.parameters.isVisible()
+    app.click(strip.tool.tails)
+    app.click(strip.tool.heads)
+    app.until(lambda: app.player.scene and not app.player.trial and not app.player.playing)
+    assert strip.tool.field.text() == "TH" and app.runner.trials == 0
+    app.click(strip.tool_toggle)
+    assert strip.parameters.isVisible() and not strip.tool.isVisible()
+
+
+def test_messages_grow_for_the_class_and_shrink_afterwards(app):
+    banner = app.window.banner
+    app.session.notices.show(Notice("That is the end of the lesson."))
+    usual = banner.size()
+    screen = present(app)
+    screen.setFixedSize(1440, 1080)
+    assert banner.text.font().pixelSize() == 26 and banner.width() > 1.8 * usual.width()
+    app.press("Esc")
+    assert banner.text.font().pixelSize() == 13 and banner.size() == usual
 
 
 def test_the_strip_stays_away_when_the_stage_is_clicked_and_then_replaced(app):

@@ -87,6 +87,7 @@ class Presenter(QObject):
         window.body.replaceWidget(screen, window.page)
         screen.hide()
         screen.deleteLater()
+        window.banner.set_zoom(1)
         window.page.show()
         window.setWindowState(self._state & ~Qt.WindowState.WindowFullScreen)
         self._show_furniture(True)

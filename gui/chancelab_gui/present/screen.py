@@ -32,7 +32,7 @@ class Screen(QWidget):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
         session = window.session
-        self._session, self._actions = session, window.commands
+        self._session, self._actions, self._banner = session, window.commands, window.banner
         self.zoom, self._cards = 1.0, dict[QWidget, Box]()
         self.setAccessibleName("Presentation")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -135,6 +135,8 @@ class Screen(QWidget):
     def _rebuild(self) -> None:
         self._drop_strip()
         self._lay_out()
+        if not self.isHidden():
+            self._banner.set_zoom(max(1.0, self.zoom))
 
     def _lay_out(self) -> None:
         self._hidden = self._session.lab.hidden

@@ -1,14 +1,16 @@
 """The controls that pop up over a presentation."""
 
-import re
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
 
+from chancelab_gui.library import part
+from chancelab_gui.play.stage_tool import ToolSpec
 from chancelab_gui.present.guess import GuessBar
 from chancelab_gui.state.session import Session
-from chancelab_gui.widgets.basics import STRETCH, column, row
+from chancelab_gui.widgets.basics import STRETCH, button, column, literal, row
 from chancelab_gui.widgets.parameters import ParameterPanel
+from chancelab_gui.widgets.style import enlarge_style
 from chancelab_gui.window.actions import Actions
 
 _ACROSS = 5
@@ -19,8 +21,8 @@ class _Parameters(ParameterPanel):
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
-        for index, part in enumerate(parts):
-            holder = column(part, STRETCH, gap=0, margins=(0, 0, 14, 0))
+        for index, control in enumerate(parts):
+            holder = column(control, STRETCH, gap=0, margins=(0, 0, 14, 0))
             grid.addLayout(holder, index // _ACROSS, index % _ACROSS)
         for index in range(min(max(len(parts), 3), _ACROSS)):
             grid.setColumnStretch(index, 1)
@@ -43,9 +45,12 @@ class Strip(QFrame):
         self.play.setToolTip("Play or Pause (Enter)")
         self.reset, self.cover = actions.button("reset", "Reset"), actions.button("hide", "Hide the answer")
         self.leave = actions.button("present", "Leave")
-        trials = (actions.button("next-trial", "Next trial"), 12, actions.button("add-1000", "+1,000"))
+        one, thousand = actions.button("add-1", "+1"), actions.button("add-1000", "+1,000")
+        trials = (actions.button("next-trial", "Next trial"), 12, one, thousand)
         buttons = row(self.play, *trials, self.run, self.reset, STRETCH, self.cover, self.guess, self.leave)
-        self.setLayout(column(self.parameters, buttons, gap=2, margins=(16, 10)))
+        spec = part(session.lab.puzzle, "STAGE_TOOL")
+        upper = self._with_tool(spec) if spec else self.parameters
+        self.setLayout(column(upper, buttons, gap=2, margins=(16, 10)))
         self.guess.follow()
         self._enlarge(zoom)
         for signal in (session.runner.changed, session.player.changed, session.lab.view_changed):
@@ -53,8 +58,6 @@ class Strip(QFrame):
         self._refresh()
 
     def _enlarge(self, zoom: float) -> None:
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
         for widget in self.findChildren(QWidget):
             if width := round(widget.minimumWidth() * zoom):
                 is_fixed = widget.minimumWidth() == widget.maximumWidth()
@@ -62,10 +65,25 @@ class Strip(QFrame):
         for layout in self.findChildren(QLayout):
             layout.setContentsMargins(layout.contentsMargins() * zoom)
             layout.setSpacing(round(layout.spacing() * zoom))
-        sheet = "QWidget { font-size: 13px; }\n" + app.styleSheet()
-        # Qt draws a corner square if rounding takes its radius past half of its box.
-        sheet = re.sub(r"(?<=radius: )\d+", lambda size: str(int(size[0]) - 1), sheet)
-        self.setStyleSheet(re.sub(r"\b(\d+)px", lambda size: f"{int(int(size[1]) * zoom)}px", sheet))
+        enlarge_style(self, zoom)
+
+    def _with_tool(self, spec: ToolSpec) -> QLayout:
+        """A stage tool takes the parameters' place, so that the strip hides no more of the stage."""
+        self.tool = spec.build(self._session)
+        self.tool.hide()
+        self.tool_toggle = button(literal(spec.title))
+        self.tool_toggle.setCheckable(True)
+        self.tool_toggle.toggled.connect(self._show_tool)
+        return row(
+            (self.parameters, 1), (self.tool, 1), column(self.tool_toggle, STRETCH), margins=(0, 0, 0, 4)
+        )
+
+    def _show_tool(self, wanted: bool) -> None:
+        self.tool_toggle.setFocus()
+        self.parameters.setVisible(not wanted)
+        self.tool.setVisible(wanted)
+        if wanted:
+            self.tool.setFocus()
 
     def _refresh(self) -> None:
         session = self._session

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from chancelab_gui.state.notices import Notices
 from chancelab_gui.widgets.basics import button, label, literal, row
-from chancelab_gui.widgets.style import set_style_property
+from chancelab_gui.widgets.style import enlarge_style, set_style_property
 
 _BRIEF_MS = 4000
 _WIDEST = 760
@@ -17,7 +17,7 @@ class Banner(QFrame):
 
     def __init__(self, notices: Notices, parent: QWidget) -> None:
         super().__init__(parent)
-        self._notices = notices
+        self._notices, self._zoom = notices, 1.0
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.action = button("", self._act, "small")
@@ -29,6 +29,12 @@ class Banner(QFrame):
         notices.changed.connect(self._refresh)
         parent.installEventFilter(self)
         self._refresh()
+
+    def set_zoom(self, zoom: float) -> None:
+        """Enlarge it for a presentation, in the present theme. 1 brings back its own size."""
+        self._zoom = zoom
+        self.setStyleSheet("") if zoom == 1 else enlarge_style(self, zoom)
+        self._place()
 
     def _refresh(self) -> None:
         notice = self._notices.current
@@ -48,9 +54,12 @@ class Banner(QFrame):
     def _place(self) -> None:
         parent = self.parentWidget()
         assert parent
-        buttons = 120 + (self.action.sizeHint().width() + 10 if self.action.isVisibleTo(self) else 0)
+        self.text.ensurePolished()
+        buttons = round(120 * self._zoom) + (
+            self.action.sizeHint().width() + 10 if self.action.isVisibleTo(self) else 0
+        )
         wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + buttons
-        width = min(wanted, _WIDEST, parent.width() - 40)
+        width = min(wanted, round(_WIDEST * self._zoom), parent.width() - 40)
         height = max(self.heightForWidth(width), 44)
         self.setGeometry((parent.width() - width) // 2, parent.height() - height - 26, width, height)
         self.raise_()

@@ -1,5 +1,6 @@
 """Dresses Qt's widgets in a theme."""
 
+import re
 from string import Template
 
 from PySide6.QtGui import QColor, QFont, QPalette
@@ -43,6 +44,16 @@ def apply_theme(theme: Theme) -> None:
     sheet = Template(resource("themes", "widgets.qss").read_text(encoding="utf-8"))
     names = {name: colour.name() for name, colour in colours.items()}
     app.setStyleSheet(sheet.substitute(names, icons=resource("icons").as_posix(), name=theme.name))
+
+
+def enlarge_style(widget: QWidget, zoom: float) -> None:
+    """Give a widget, and all in it, the present theme with every length multiplied by `zoom`."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = "QWidget { font-size: 13px; }\n" + app.styleSheet()
+    # Qt draws a corner square if rounding takes its radius past half of its box.
+    sheet = re.sub(r"(?<=radius: )\d+", lambda size: str(int(size[0]) - 1), sheet)
+    widget.setStyleSheet(re.sub(r"\b(\d+)px", lambda size: f"{int(int(size[1]) * zoom)}px", sheet))
 
 
 def set_style_property(widget: QWidget, name: str, value: object) -> None:
