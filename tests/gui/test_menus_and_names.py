@@ -62,6 +62,25 @@ def test_the_sheet_lists_every_shortcut_and_about_gives_credit(open_window):
     app.dialog.reject()
 
 
+def test_tab_follows_the_eye_and_escape_gives_the_keys_back_to_the_stage(open_window):
+    app = open_window()
+    window = app.window
+    window.sidebar.library.search.setFocus()
+    app.press("Tab")
+    assert QApplication.focusWidget().text() == "Gallery"
+    window.sidebar.new_seed.setFocus()
+    met = []
+    for _ in range(3):
+        app.press("Tab")
+        met.append(QApplication.focusWidget().text())
+    assert met == ["Hide the answer", "Present", "Export…"]
+    app.press("Right")
+    assert app.player.resting_position == 0
+    app.press("Esc")
+    app.press("Right")
+    assert app.player.resting_position == 1
+
+
 def test_the_edit_menu_acts_on_the_text_being_typed(open_window):
     app = open_window(seed=4711)
     commands, seed = app.window.commands, app.window.sidebar.seed

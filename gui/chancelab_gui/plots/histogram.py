@@ -232,14 +232,11 @@ class HistogramPlot(Plot):
         for index, column in enumerate(bars.columns):
             if data.marked and data.marked[0] == column.slot:
                 half = c.text_width(data.marked[1], 12, True) / 2
-                near = [
-                    i
-                    for i, other in enumerate(bars.columns)
-                    if abs(other.x - column.x) * self.x.unit < half + 4
-                ]
-                top = self._y_of(max(self._heights[index], *self._heights[near], *np.nan_to_num(exact[near])))
                 x = clamp(self.x(column.x), plot.x + half, c.area.right - half - 4)
-                c.text(x, top - 12, data.marked[1], 12, bold=True)
+                reach = half + max(8, 0.41 * self.x.unit)  # To the edge of a neighbour's ring or bar.
+                near = [i for i, other in enumerate(bars.columns) if abs(self.x(other.x) - x) < reach]
+                top = self._y_of(max(self._heights[index], *self._heights[near], *np.nan_to_num(exact[near])))
+                c.text(x, max(top - 14, plot.y - 12), data.marked[1], 12, bold=True)
 
     def clicked(self, point: Point) -> None:
         self.pointer = point
@@ -252,6 +249,11 @@ class HistogramPlot(Plot):
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         self._cursor = max(self._cursor, 0)
+        self.refresh()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.refresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         bars, step = self.data.bars, {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))

@@ -1,6 +1,7 @@
 """The main window. It only wires parts together, and names no puzzle."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QKeySequence
@@ -27,6 +28,7 @@ from chancelab_gui.window.sidebar import Sidebar
 from chancelab_gui.window.tab_host import TabHost
 
 DEFAULT_SIZE = (1440, 900)
+_MOVING_KEYS = {"Next Control": "Tab", "Leave the Control": "Esc"}
 _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End}
 
 
@@ -55,7 +57,7 @@ class MainWindow(QMainWindow):
         self.lessons = Lessons(self)
         self.presenter = Presenter(self)
         Editing(self, self.commands, self.lessons)
-        add_help(self, self.commands, {"While presenting": PRESENTING_KEYS})
+        add_help(self, self.commands, {"While presenting": PRESENTING_KEYS, "Controls": _MOVING_KEYS})
         self.export = ExportMenus(self)
         GalleryOpener(self, session, self.commands, self.sidebar.library)
         self.authoring = Authoring(self)
@@ -64,6 +66,7 @@ class MainWindow(QMainWindow):
         session.lab.puzzle_changed.connect(self._name)
         self.lessons.document.changed.connect(self._name)
         self._name()
+        self._order_controls()
         self.resize(*DEFAULT_SIZE)
         self.play.stage.setFocus()
 
@@ -79,11 +82,22 @@ class MainWindow(QMainWindow):
             add(f"{each.puzzle}-{each.tab}", ("View", 1), each.text, partial(self._jump, each), each.keys)
         add("quit", ("File", 9), "&Quit", self.close, "Ctrl+Q")
 
+    def _order_controls(self) -> None:
+        """Features add their buttons last, but Tab should meet them where the eye does."""
+        library = self.sidebar.library
+        rows = ((library.search, library.tools), (self.sidebar.new_seed, self.header.buttons))
+        for first, layout in rows:
+            items = map(layout.itemAt, range(layout.count()))
+            others = [widget for item in items if item and (widget := item.widget()) and widget is not first]
+            for before, after in pairwise([first, *others]):
+                QWidget.setTabOrder(before, after)
+
     def _jump(self, shortcut: Shortcut) -> None:
         """All of this happens at once, so that keys typed straight after it reach the tab."""
         self.presenter.leave()
         if self.session.lab.puzzle.entry.ref != shortcut.puzzle:
             self.open_puzzle(shortcut.puzzle)
+        self.session.lab.set_hidden(False)  # Behind the veil, the keys would go to the window's commands.
         self.session.lab.set_view(tab=shortcut.tab)
         if focused := self.focusWidget():
             focused.clearFocus()
@@ -109,6 +123,13 @@ class MainWindow(QMainWindow):
                 event.accept()
                 return True
         return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc leaves such a control, so that Space and the arrows work the stage again."""
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif focused := self.focusWidget():
+            focused.clearFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.lessons.may_close():
