@@ -7,6 +7,7 @@ from support.truth import assert_within_error
 
 import chancelab
 from chancelab.parsing import MAX_TRIALS
+from chancelab_gui.stage.scene import Scene
 
 
 def test_a_teacher_walks_through_a_trial_runs_and_replays_a_rare_bar(open_window):
@@ -122,6 +123,21 @@ def test_a_bar_is_not_called_certain_while_a_sliver_lies_off_the_axis(open_windo
     app = open_window("risk", attackers=200, defenders=50)
     app.lab.set_view(measure="defenders_left")
     assert app.play.histogram.plot.data.bars.describe(0, False) == ["0", "exact: >99.9999%"]
+
+
+def test_a_game_given_up_at_once_is_not_called_impossible(qapp):
+    experiment = chancelab.experiment("wirefly", life=200)
+    assert experiment.exact()["wins"].mean > 0
+    assert Scene(experiment.puzzle, experiment.replay(1, 1, outlook=True)).chance(0) == ""
+
+
+def test_the_library_ends_on_a_whole_row(open_window):
+    app = open_window()
+    rows = app.window.sidebar.library.list
+    for height in (700, 731, 777):
+        app.window.resize(1280, height)
+        app.settle()
+        assert rows.viewport().height() % rows.sizeHintForRow(0) == 0
 
 
 def test_a_change_updates_the_answer_and_starts_a_fresh_tally(open_window):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 
 from chancelab import Estimate, Run, wording
 from chancelab.measures import is_averaged
@@ -124,6 +124,10 @@ class Results(Surface):
         self.setAccessibleDescription(" ".join(spoken))
         self.update()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a large window the numbers grow, as the stage beside them does."""
+        self.zoom = clamp(min(self.width() / 400, self.height() / 310), 1, 1.5)
+
     def paint(self, c: Canvas) -> None:
         lab, theme = self.session.lab, c.theme
         box = c.area.inset(16, 12, 16, 2)
@@ -197,7 +201,8 @@ class Results(Surface):
             else:
                 c.text(box.x, y, line.label, label_size, align="left", room=room)
             for at, colour in enumerate((theme.ink, theme.muted, theme.good)):
-                c.text(rights[at], y, texts[at], size - (at == 1), colour, align="right")
+                if (at, texts[at]) != (1, "–"):  # It would read as the exact value's minus sign.
+                    c.text(rights[at], y, texts[at], size - (at == 1), colour, align="right")
             y += pitch
         for label, text in extra:
             taken = c.text(box.right, y, text, size, theme.good, align="right", room=box.w / 2)

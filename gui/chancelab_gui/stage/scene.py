@@ -45,6 +45,8 @@ class Scene:
         is_open = self.replay.unfinished and not self.replay.trial  # What was entered ran out.
         if not outlook or not self.stage.answers_shown or (seen == self.replay.end and not is_open):
             return ""
+        if not self.replay.steps and not is_open:  # Its outlook is its result, which may be a giving up.
+            return ""
         return f"Chance from here: {percent(outlook[seen], decimals=1)}"
 
     def paint(self, c: Canvas, position: float, remark: str = "", zoom: float = 1) -> None:

@@ -24,6 +24,16 @@ def matching(entries: Iterable[Entry], query: str) -> list[Entry]:
     return [entry for entry in entries if all(matches(entry, word) for word in query.casefold().split())]
 
 
+class _WholeRows(QListWidget):
+    """Never ends on half a row."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        spare = self.contentsRect().height() % max(self.sizeHintForRow(0), 1)
+        if spare != self.viewportMargins().bottom():
+            self.setViewportMargins(0, 0, 0, spare)
+        super().resizeEvent(event)
+
+
 class LibraryList(QWidget):
     """Features put their buttons in `tools`, beside the search field."""
 
@@ -39,14 +49,14 @@ class LibraryList(QWidget):
         self.search.setAccessibleName("Find a puzzle")
         self.search.textChanged.connect(self._fill)
         self.search.returnPressed.connect(self._open_first)
-        self.list = QListWidget()
+        self.list = _WholeRows()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setAccessibleName("Puzzles")
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerItem)
         self.list.currentItemChanged.connect(self._choose)
         self.tools = row((self.search, 1), margins=(14, 0))
-        self.setLayout(column(self.tools, row(self.list, margins=(9, 0, 4, 0)), gap=4))
+        self.setLayout(column(self.tools, row(self.list, margins=(9, 0, 4, 0)), gap=2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.list.scrollTo(self.list.currentIndex())
