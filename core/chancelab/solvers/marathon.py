@@ -44,12 +44,25 @@ class Errors:
         )
 
     def below(self, error: float) -> float:
-        """The chance of an error below `error`, as a histogram's bars need: each includes its lower edge."""
+        """The chance of an error below `error`, and not within rounding of it."""
         return self._highest_at_most(np.ceil(self._bib_for(error) - 1e-9) - 1)
 
     def within(self, size: float) -> float:
         """The chance of an error below `size` either way."""
         return max(0.0, self.below(size) - self._highest_at_most(np.floor(self._bib_for(-size) + 1e-9)))
+
+    def at_most(self, error: float) -> float:
+        """Compares the very floats that a trial gives, as an error can fall exactly on the edge of a bar."""
+        runners, seen, bibs = self._runners, self._seen, np.round(self._bib_for(error))
+        nearest = 100 * ((seen + 1) * bibs - seen * (runners + 1)) / (seen * runners)
+        return self._highest_at_most(bibs - (nearest > error))
+
+    def size_at_most(self, size: float) -> float:
+        return max(0.0, self.at_most(size) - self.at_most(math.nextafter(-size, -math.inf)))
+
+    def square_at_most(self, square: float) -> float:
+        size = math.sqrt(max(square, 0))
+        return self.size_at_most(math.nextafter(size, -math.inf) if size * size > square else size)
 
     def _bib_for(self, error: float) -> NDArray[np.float64]:
         return np.asarray(self._seen * (self._runners * (1 + error / 100) + 1) / (self._seen + 1))

@@ -168,3 +168,15 @@ def test_simulation_agrees_with_the_solver_in_an_awkward_corner(puzzle, params, 
         truth = histogram.axis.exact_shares(answer)
         for share, chance in zip(histogram.shares, [] if truth is None else truth, strict=False):
             assert abs(share - chance) <= share_tolerance(chance, trials), name
+
+
+@pytest.mark.parametrize("params", [{}, {"min_runners": 1, "max_runners": 700, "sample_percent": 1}])
+def test_a_marathon_error_on_the_edge_of_a_bar_counts_where_a_trial_puts_it(monkeypatch, params):
+    experiment = chancelab.experiment("marathon", **params)
+    answers = []
+    for most in (0, 10**9):
+        monkeypatch.setattr("chancelab.solvers.marathon._MOST_VALUES", most)
+        answers.append(experiment.puzzle.solve(experiment.values))
+    for name, axis in experiment.axes.items():
+        summed, listed = (axis.exact_shares(each[name]) for each in answers)
+        assert summed == pytest.approx(listed, abs=1e-12), name

@@ -4,7 +4,6 @@ Number: 12
 Tags: estimation, sampling
 """
 
-import math
 from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
@@ -156,12 +155,12 @@ def solve(p: Params) -> dict[str, Exact]:
         return Exact(mean, listed, cdf=None if listed else cdf)
 
     return {
-        "abs_percent_error": known(error.mean_size(), abs, error.within),
-        "percent_error": known(0, float, error.below),
+        "abs_percent_error": known(error.mean_size(), abs, error.size_at_most),
+        "percent_error": known(0, float, error.at_most),
         "squared_percent_error": known(
             error.mean_square(),
             lambda size: size * size,
-            lambda square: error.within(math.sqrt(max(square, 0))),
+            error.square_at_most,
         ),
         "overestimate": Exact.chance(error.too_high()),
     }
