@@ -24,6 +24,12 @@ _IN_WORDS: dict[type[BaseException], str] = {
     ImportError: "something cannot be imported",
     AssertionError: "an assert failed",
 }
+_USUAL_DRAWS = {
+    "choice": "items[trial.integer(0, len(items) - 1)]",
+    "choices": "items[trial.weighted(weights)]",
+    "random": "trial.uniform(), or trial.chance(p) for a yes or no",
+    "gauss": "trial.normal(mean, sd)",
+}
 _USUAL_IMPORTS = {
     "np": "import numpy as np",
     "numpy": "import numpy",
@@ -59,6 +65,8 @@ def _cause(error: BaseException, frame: FrameType | None) -> str:
         known = [*frame.f_locals, *frame.f_globals] if frame else []
         return f"the name '{error.name}' is not defined. {_advice(error.name, known)}".strip()
     if isinstance(error, AttributeError) and error.name:
+        if isinstance(error.obj, Trial) and error.name in _USUAL_DRAWS:
+            return f"trial has no draw called '{error.name}'. Use {_USUAL_DRAWS[error.name]}."
         if isinstance(error.obj, Trial):
             return _no_such("trial has no draw", error.name, [n for n in vars(Trial) if n[0] != "_"])
         if type(error.obj).__name__ == "Game" and hasattr(error.obj, "_fields"):

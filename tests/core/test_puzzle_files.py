@@ -154,6 +154,17 @@ def test_a_mistake_is_explained_with_its_line(tmp_path, top, body, cause, runner
     assert (error.file, error.line) == (str(path.resolve()), marked_line(path))
 
 
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [("trial.shuffle(deck)", r"shuffled = trial.shuffle\(deck\)"), ("trial.choice(deck)", "trial.integer")],
+)
+def test_habits_from_the_random_module_are_explained(tmp_path, line, advice):
+    path = write_rules(tmp_path, f"deck = [1, 2, 3]\n{line}  # here\nreturn deck[0]")
+    with pytest.raises(chancelab.RulesError, match=advice) as raised:
+        chancelab.experiment(path).count()
+    assert raised.value.line == marked_line(path)
+
+
 def test_other_randomness_outside_the_rules_is_allowed(tmp_path):
     top = "import random\ndef own_check():\n    return random.random()\n"
     assert chancelab.experiment(write_rules(tmp_path, "random = 2\nreturn random", top)).count().complete

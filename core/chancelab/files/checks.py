@@ -46,6 +46,7 @@ def refuse_other_randomness(puzzle: Puzzle) -> None:
             ):
                 parts.append((statement, scope))  # type: ignore[arg-type]
     for node, scope in parts:
+        _refuse_lost_shuffle(node, scope)
         for line, source in _foreign_uses(node, scope):
             cause = (
                 f"this takes randomness from {source.lstrip('_')}, so the trial could not be replayed or "
@@ -53,6 +54,18 @@ def refuse_other_randomness(puzzle: Puzzle) -> None:
                 "trial.chance(p), trial.uniform(), trial.shuffle(items) and so on."
             )
             raise RulesError(cause, scope["__file__"], line)
+
+
+def _refuse_lost_shuffle(node: ast.AST, scope: dict[str, Any]) -> None:
+    """`random.shuffle` works in place, and the same habit here would quietly leave the items in order."""
+    for statement in ast.walk(node):
+        call = statement.value if isinstance(statement, ast.Expr) else None
+        if isinstance(call, ast.Call) and ast.unparse(call.func) == "trial.shuffle":
+            cause = (
+                "trial.shuffle gives a new array and leaves the old order as it was. "
+                f"Keep its result: shuffled = {ast.unparse(call)[:80]}."
+            )
+            raise RulesError(cause, scope["__file__"], call.lineno)
 
 
 def _is_shared(value: Any) -> bool:
