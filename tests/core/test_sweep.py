@@ -194,9 +194,19 @@ def test_a_point_too_hard_to_solve_is_still_simulated(toy):
     assert 400 < hard.unfinished == 5000 - hard.estimates["one"].finished
 
 
-def test_a_label_that_quotes_the_swept_parameter_gives_way_to_the_name(toy):
-    assert Sweep.of(toy, "sides=2..5").labels["top"] == "Top"
+def test_a_label_that_quotes_the_swept_parameter_has_a_letter_for_it(toy):
+    assert Sweep.of(toy, "sides=2..5").labels["top"] == "Rolls n"
+    assert Sweep.of("montmort", "target=1,2").labels["hit_target"] == "Exactly n matches"
+    assert Sweep.of("exponential", "threshold=0..1:0.5").labels["exceeds"] == "Longer than x"
+    assert Sweep.of("optimal-stopping", "top=1,2").labels["success"] == "Success"
     assert Sweep.of(toy, "stall=0,0.1").labels["top"] == "Rolls 4"
+
+
+def test_progress_starts_from_nothing_where_there_is_nothing_to_solve(toy):
+    result = SweepResult(Sweep.of(toy, "stall=0,0.1", params={"sides": 9}, trials=100))
+    for update in islice(fill(result.sweep), 2):
+        result.apply(update)
+    assert result.progress == 0
 
 
 def test_an_endless_point_keeps_reporting_and_can_be_cancelled():

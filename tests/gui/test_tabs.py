@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from support.pictures import render
 
 import chancelab
 from chancelab.sweep import Sweep, sweepable
@@ -53,11 +54,24 @@ def test_two_ranges_give_a_map_or_curves_and_measures_overlay(open_window):
     tab.plot.setFocus()
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Right):
         QTest.keyClick(tab.plot, key)
-    assert tab.plot.accessibleDescription().startswith("attackers = 2; defenders = 1")
+    assert tab.plot.accessibleDescription().startswith("Attacking armies: 2; Defending armies: 1")
     app.type(tab.rows[1].values, "1,3")
     app.click(tab.chips["rounds"])
     app.settle()
     assert len(tab.plot.data.curves()) == 4 and len(tab.figures()[0].table().rows) == 8
+
+
+def test_a_sweeps_figure_names_its_measure_and_gives_a_chance_its_own_scale(open_window):
+    app = open_window("risk")
+    app.lab.set_view(sweep=("attackers=1..30", "defenders=5,10"), sweep_trials=0)
+    tab = open_tab(app, "sweep")
+
+    def words():
+        return {text for text, _ in render(tab.figures()[0].paint, (860, 480))[1]}
+
+    assert {"The territory falls", "Defending armies: 5", "100%"} <= words()
+    app.click(tab.chips["attackers_left"])
+    assert {"20", "50%", "100%"} <= words()
 
 
 @pytest.mark.parametrize(

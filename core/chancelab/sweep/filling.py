@@ -1,6 +1,7 @@
 """Works a sweep out, as a stream of small picklable updates."""
 
 import math
+import time
 from collections.abc import Generator, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
@@ -11,9 +12,10 @@ from chancelab.experiments import Experiment, find_puzzle
 from chancelab.measures import Amount
 from chancelab.puzzle import Puzzle
 from chancelab.results import Run
-from chancelab.sweep.plan import At, Sweep
+from chancelab.sweep.plan import At, Sweep, measure_labels
 
 _LONGEST_FRACTION_BITS = 1000
+_COMPILING_SECONDS = 12
 _ONE_BAR = Axis(0, 1, 1, 1)
 
 
@@ -51,7 +53,13 @@ class Gap(NamedTuple):
     reason: str
 
 
-Update: TypeAlias = Solved | Sampled | Gap
+class Worded(NamedTuple):
+    """The measures' labels, for a sweep that was planned from an outline and so lacks some."""
+
+    labels: Mapping[str, str]
+
+
+Update: TypeAlias = Worded | Solved | Sampled | Gap
 
 
 class _StillRunning(Exception):
@@ -62,9 +70,11 @@ def fill(sweep: Sweep, threads: int | None = None) -> Generator[Update, None, No
     """The exact values of all points, which need no compiler, and then their estimates.
 
     An update comes after each solve, and ten times a second while compiling or simulating.
-    Closing the generator cancels the rest.
+    Rules that are stuck send none, so that whoever waits can tell. Closing the generator cancels the rest.
     """
     puzzle, playable = find_puzzle(sweep.puzzle), []
+    if (labels := measure_labels(puzzle, sweep)) != sweep.labels:
+        yield Worded({name: labels.get(name, label) for name, label in sweep.labels.items()})
     for at in coarse_to_fine(sweep):
         update = _solve(sweep, puzzle, at)
         if isinstance(update, Solved):
@@ -120,13 +130,17 @@ def _simulate(sweep: Sweep, puzzle: Puzzle, at: At, threads: int | None) -> Iter
     axes = _axes_without_pilot(experiment)
     with Simulation(experiment, sweep.seed_at(at), threads, history=False, axes=axes) as simulation:
         simulation.run_to(sweep.trials)
+        told, compiled_by = 0, time.monotonic() + _COMPILING_SECONDS
         while True:
             try:
                 run = simulation.wait(give_way)
                 break
             except _StillRunning:
                 so_far = simulation.status().run
-            yield _sampled(sweep, at, so_far)
+            if so_far.trials > told if so_far is not None else time.monotonic() < compiled_by:
+                update = _sampled(sweep, at, so_far)
+                told = update.trials
+                yield update
     yield _sampled(sweep, at, run)
 
 

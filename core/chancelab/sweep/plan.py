@@ -12,6 +12,7 @@ from chancelab.experiments import DEFAULT_SEED, Experiment, find_puzzle
 from chancelab.measures import YesNo, is_averaged
 from chancelab.parsing import MAX_SEED, parse_seed, parse_trials
 from chancelab.puzzle import Puzzle
+from chancelab.sweep.labels import common_label
 from chancelab.sweep.ranges import MAX_POINTS, Range, declaration, parse_range
 
 DEFAULT_TRIALS = 10_000
@@ -71,7 +72,7 @@ class Sweep:
             parse_seed(seed),
             frozenset(measure.name for measure in puzzle.measures if isinstance(measure, YesNo)),
         )
-        return replace(sweep, labels=_labels(puzzle, sweep))
+        return replace(sweep, labels=measure_labels(puzzle, sweep))
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -156,14 +157,14 @@ def _shown(puzzle: Puzzle, names: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(measure.name for measure in measures))
 
 
-def _labels(puzzle: Puzzle, sweep: Sweep) -> dict[str, str]:
-    """A label that quotes a swept parameter would be wrong at most points, so the name stands in."""
+def measure_labels(puzzle: Puzzle, sweep: Sweep) -> dict[str, str]:
+    """Labels that hold at every point. The measure's name stands in where none can be made."""
     worded = []
-    for at in itertools.product(*({0, count // 2, count - 1} for count in sweep.shape)):
+    for at in itertools.product(*(sorted({0, count // 2, count - 1}) for count in sweep.shape)):
         with suppress(InputError):
             worded.append(sweep.experiment(at, puzzle).statement.labels)
     labels = {}
     for measure in filter(is_averaged, puzzle.measures):
-        seen = {each[measure.name] for each in worded}
-        labels[measure.name] = seen.pop() if len(seen) == 1 else measure.name.replace("_", " ").capitalize()
+        common = common_label([each[measure.name] for each in worded])
+        labels[measure.name] = common or measure.name.replace("_", " ").capitalize()
     return labels

@@ -110,8 +110,13 @@ def parse_range(puzzle: Puzzle, text: str) -> Range:
         tuple(values),
         tuple(_label(first, value) for value in values),
         is_listed,
-        listed([parameter.title for parameter in parameters]),
+        listed([first.title, *(_mid_sentence(parameter.title) for parameter in parameters[1:])]),
     )
+
+
+def _mid_sentence(title: str) -> str:
+    """Without its capital, unless it begins with a name, as "Bill's patience" and "B wins" do."""
+    return title[0].lower() + title[1:] if re.match(r"[A-Z][a-z]+( |$)", title) else title
 
 
 def _items(given: str) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.exact import Exact
-from chancelab.sweep.filling import Gap, Sample, Solved, Update, fill
+from chancelab.sweep.filling import Gap, Sample, Solved, Update, Worded, fill
 from chancelab.sweep.plan import Sweep
 
 
@@ -54,15 +54,19 @@ class SweepResult:
             name: Series(*(np.full(sweep.shape, np.nan) for _ in Series._fields)) for name in sweep.labels
         }
         self._solved = self._sampled = 0
+        self._any_exact = False
 
     def apply(self, update: Update) -> None:
+        if isinstance(update, Worded):
+            self.sweep = replace(self.sweep, labels=update.labels)
+            return
         at, before = update.at, self.points[update.at]
         if isinstance(update, Gap):
             point = replace(before, solved=True, gap=update.reason)
         elif isinstance(update, Solved):
             point = replace(before, solved=True, exact=update.exact, unsolved=update.unsolved)
             for name, exact in update.exact.items():
-                self.series[name].exact[at] = exact.mean
+                self.series[name].exact[at], self._any_exact = exact.mean, True
         else:
             point = replace(
                 before, trials=update.trials, unfinished=update.unfinished, estimates=update.estimates
@@ -76,9 +80,12 @@ class SweepResult:
 
     @property
     def progress(self) -> float:
-        """From 0 to 1. Solving counts for the first half, or for all of it if nothing is simulated."""
+        """From 0 to 1. Solving and simulating count for half each, where there are both."""
         size, trials = self.sweep.size, self.sweep.trials
-        return (self._solved / size + self._sampled / (size * trials)) / 2 if trials else self._solved / size
+        if not trials:
+            return self._solved / size
+        sampled = self._sampled / (size * trials)
+        return (self._solved / size + sampled) / 2 if self._any_exact else sampled
 
     @property
     def done(self) -> bool:

@@ -20,6 +20,8 @@ from chancelab_gui.plots.base import Plot, Ticks, left_margin, tick_width
 _MOST_CURVES = 24
 _MOST_MARKERS = 400
 _NAME_ROOM = 150
+_SHORT_TITLE = 20
+_SCALE_ROOM = 40
 
 
 class Curve(NamedTuple):
@@ -30,6 +32,7 @@ class Curve(NamedTuple):
     second: At
     xs: NDArray[np.float64]
     series: Series
+    is_chance: bool
 
 
 @dataclass(frozen=True)
@@ -60,14 +63,44 @@ class SweepData:
         for measure in self.measures:
             for second in np.ndindex(*sweep.shape[1:]):
                 names = [sweep.labels[measure]] if len(self.measures) > 1 or not second else []
-                names += [_setting(sweep.ranges[1], index) for index in second]
+                names += [_curve_name(sweep.ranges[1], index) for index in second]
                 series = Series(*(values[(slice(None), *second)] for values in self.result.series[measure]))
-                curves.append(Curve(", ".join(names), measure, second, xs, series))
+                curves.append(Curve(", ".join(names), measure, second, xs, series, measure in sweep.chances))
         return curves[:_MOST_CURVES]
+
+    @property
+    def heading(self) -> str:
+        """What the names at the curves' ends leave unsaid."""
+        assert self.result
+        sweep = self.result.sweep
+        words = [sweep.labels[self.measures[0]]] if self.is_map or len(self.measures) == 1 else []
+        for each in () if self.is_map else sweep.ranges[1:]:
+            if len(each) == 1 and words:
+                words.append(_setting(each, 0))
+            elif not _names_its_curves(each):
+                words.append(f"curves: {each.title}")
+        return " · ".join(words)
+
+
+def _names_its_curves(each: Range) -> bool:
+    """Whether there is room for the title beside each curve. A choice's options are long already."""
+    return not isinstance(each.values[0], str) and len(each.title) <= _SHORT_TITLE
+
+
+def _curve_name(each: Range, index: int) -> str:
+    return _setting(each, index) if _names_its_curves(each) else each.labels[index]
 
 
 def _setting(each: Range, index: int) -> str:
-    return f"{', '.join(each.names)} = {each.labels[index]}" if each.numeric else each.labels[index]
+    return f"{each.title}: {each.labels[index]}"
+
+
+def _certainty(curves: tuple[Curve, ...]) -> float:
+    """The height that stands for 100% where chances share the plot with amounts, or else 0."""
+    values = np.concatenate([[], *(curve.series.best for curve in curves if not curve.is_chance)])
+    top = float(np.abs(values[np.isfinite(values)]).max(initial=0))
+    # A little higher, or a near certainty would lie along the largest amount.
+    return 1.15 * top if any(curve.is_chance for curve in curves) else 0.0
 
 
 def _cell_ticks(each: Range, length: float, room: float | None = None) -> Ticks:
@@ -88,6 +121,8 @@ class SweepPlot(Plot):
 
     data = SweepData()
     _curves: tuple[Curve, ...] = ()
+    _ghost: tuple[Curve, ...] = ()
+    _certain = 0.0
     _cursor: At | None = None
 
     def __init__(self, parent: QWidget | None = None, interactive: bool = True) -> None:
@@ -99,11 +134,29 @@ class SweepPlot(Plot):
     def show_data(self, data: SweepData) -> None:
         if data.result is not self.data.result:
             self._cursor = None
-        self.data, self._curves = data, tuple(data.curves())
+        curves = tuple(data.curves())
+        self._certain = _certainty((*curves, *data.ghost))
+        self.data, self._curves, self._ghost = data, self._scaled(curves), self._scaled(data.ghost)
         self.refresh()
 
+    def _scaled(self, curves: tuple[Curve, ...]) -> tuple[Curve, ...]:
+        return tuple(
+            curve._replace(series=Series(*(values * self._certain for values in curve.series)))
+            if curve.is_chance and self._certain
+            else curve
+            for curve in curves
+        )
+
+    @property
+    def _in_percent(self) -> bool:
+        return self.data.is_chance and not self._certain
+
+    @property
+    def _scale_room(self) -> int:
+        return _SCALE_ROOM if self._certain else 0
+
     def _text(self, value: float) -> str:
-        return percent_tick(value) if self.data.is_chance else value_text(value)
+        return percent_tick(value) if self._in_percent else value_text(value)
 
     def lay_out(self) -> None:
         if self.data.result is None:
@@ -123,7 +176,7 @@ class SweepPlot(Plot):
         y_ticks = [(value, self._text(value)) for value in ticks(low, high, height / 44)]
         left = left_margin(y_ticks)
         names = [tick_width(curve.name) + 26 for curve in self._curves] if len(self._curves) > 1 else [0]
-        right = clamp(max(names), 26, _NAME_ROOM + 26)
+        right = clamp(max(names), 26, _NAME_ROOM + 26) + self._scale_room
         start, end = min(first.positions), max(first.positions)
         pad = 0.025 * (end - start) if first.numeric and end > start else 0.5
         width = self.area.w - left - right
@@ -138,13 +191,13 @@ class SweepPlot(Plot):
         self.set_axes((start - pad, end + pad), (low, high), x_ticks, y_ticks, (left, 28, right, 44))
 
     def _y_range(self) -> Point:
-        arrays = [values for curve in (*self._curves, *self.data.ghost) for values in curve.series]
-        values = np.concatenate([*arrays, []])
+        arrays = [values for curve in (*self._curves, *self._ghost) for values in curve.series]
+        values = np.concatenate([*arrays, [0, self._certain] if self._certain else []])
         values = values[np.isfinite(values)]
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
         low = 0.0 if 0 <= low < 0.6 * high else low
         pad = 0.06 * (high - low) if high - low > 1e-9 * abs(high) else abs(high) / 10 or 1
-        top = min(high + pad, 1.02) if self.data.is_chance else high + pad
+        top = min(high + pad, 1.02) if self._in_percent else high + pad
         return (low - pad if low else low), top
 
     def paint_marks(self, c: Canvas) -> None:
@@ -160,11 +213,10 @@ class SweepPlot(Plot):
         taken = c.text(
             c.area.right - 20, 11, "     ".join(key), 12, c.theme.muted, align="right", room=plot.w
         )
-        if len(self._curves) < 2:
-            name = sweep.labels[self.data.measures[0]]
-            c.text(
-                plot.x, 11, name, 12, bold=True, align="left", room=max(c.area.right - 40 - taken - plot.x, 1)
-            )
+        room = max(c.area.right - 40 - taken - plot.x, 1)
+        c.text(plot.x, 11, self.data.heading, 12, bold=True, align="left", room=room)
+        if self.data.hint:
+            self.paint_hint(c, self.data.hint)
         if (at := self._pointed()) is not None:
             self._paint_pointed(c, result, at)
 
@@ -180,16 +232,20 @@ class SweepPlot(Plot):
         with c.moved(14, plot.cy, -90):
             c.text(0, 0, result.sweep.ranges[1].title, 12, c.theme.muted, room=plot.h)
         if self.x.unit >= 44 and self.y.unit >= 17 and values.size <= 256:
+            decimals = 1 if high - low < 0.2 else 0
             for x, y in np.argwhere(np.isfinite(values)).tolist():
                 point = result.points[x, y]
                 exact = point.exact.get(self.data.measures[0])
                 if self.data.is_chance:
-                    words = wording.percent(values[x, y], exact.complement if exact else None, 0)
+                    words = wording.percent(values[x, y], exact.complement if exact else None, decimals)
                 else:
                     words = wording.number(values[x, y], 3)
                 c.text(self.x(x), self.y(y), words, 11, heat_ink(shares[x, y]), room=self.x.unit - 4)
         simulated = np.isnan(series.exact) & ~np.isnan(series.mean)
-        return ["colours: " + ("simulated where no exact value is known" if simulated.any() else "exact")]
+        key = ["colours: " + ("simulated where no exact value is known" if simulated.any() else "exact")]
+        if any(point.gap for point in result.points.values()):
+            key.append("blank: cannot be played")
+        return key
 
     def _paint_curves(self, c: Canvas, result: SweepResult) -> list[str]:
         plot, theme, joined = self.plot, c.theme, result.sweep.ranges[0].numeric
@@ -202,16 +258,19 @@ class SweepPlot(Plot):
                 True,
             )
         with c.clipped(plot.inset(-6, -6)):
-            for curve in self.data.ghost:
+            for curve in self._ghost:
                 self._paint_line(
                     c, curve, curve.series.best, translucent(theme.muted, 0.7), joined, dashed=True
                 )
         ends = []
+        solved = any(np.isfinite(curve.series.exact).any() for curve in self._curves)
         for index, curve in enumerate(self._curves):
             colour = theme.series(index)
             self._paint_line(
                 c, curve, curve.series.exact, colour if len(self._curves) > 1 else theme.good, joined
             )
+            if joined and not solved and len(self._curves) > 1:  # Leads the eye from a point to its name.
+                self._paint_line(c, curve, curve.series.mean, translucent(colour, 0.3), joined)
             every = math.ceil(len(curve.xs) * len(self._curves) / _MOST_MARKERS)
             for x, mean, low, high in list(zip(curve.xs, *curve.series[1:], strict=True))[::every]:
                 if not math.isnan(mean):
@@ -230,13 +289,23 @@ class SweepPlot(Plot):
                 ends.append((self.y(known[np.isfinite(known)][-1]), curve.name, colour))
         self._paint_names(c, ends)
         key = []
-        if any(np.isfinite(curve.series.exact).any() for curve in self._curves):
+        if self._certain:
+            self._paint_chance_scale(c)
+            key.append("chances: right scale")
+        if solved:
             key.append("lines: exact")
         if result.sweep.trials:
             key.append("points: simulated, with 95% intervals")
         if self.data.ghost:
             key.append("dashes: pinned")
         return key
+
+    def _paint_chance_scale(self, c: Canvas) -> None:
+        x, tall = self.plot.right, self.y(0) - self.y(self._certain)
+        for share in (0, 0.25, 0.5, 0.75, 1) if tall > 120 else (0, 1):
+            y = self.y(share * self._certain)
+            c.line((x - 3, y), (x + 2, y), c.theme.muted, 1)
+            c.text(x + 6, y, percent_tick(share), 12, c.theme.muted, align="left")
 
     def _paint_line(
         self,
@@ -262,12 +331,13 @@ class SweepPlot(Plot):
         places: list[float] = []
         for y, _, _ in ends:
             places.append(max(y, places[-1] + 15) if places else y)
-        limit = self.plot.bottom - 4
+        limit, x = self.plot.bottom - 4, self.plot.right + self._scale_room
         for index in reversed(range(len(ends))):
             y, name, colour = ends[index]
             limit = min(places[index], limit)
-            c.line((self.plot.right - 4, y), (self.plot.right + 7, limit), translucent(colour, 0.6), 1)
-            c.text(self.plot.right + 10, limit, name, 12, colour, align="left", room=_NAME_ROOM + 8)
+            if not self._certain:
+                c.line((x - 4, y), (x + 7, limit), translucent(colour, 0.6), 1)
+            c.text(x + 10, limit, name, 12, colour, align="left", room=_NAME_ROOM + 8)
             limit -= 15
 
     def _pointed(self) -> At | None:

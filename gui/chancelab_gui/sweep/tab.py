@@ -3,6 +3,7 @@
 import copy
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QBoxLayout, QProgressBar, QPushButton, QSizePolicy
 
@@ -39,6 +40,7 @@ class SweepTab(Tab):
         self._filling = False
         self._ghost: tuple[object, tuple[str, ...], tuple[Curve, ...]] | None = None
         self._offered: object = None
+        self._swept: object = None
         self._measures: tuple[str, ...] = ()
         self.presets: list[QPushButton] = []
         self.chips: dict[str, QPushButton] = {}
@@ -115,15 +117,16 @@ class SweepTab(Tab):
             self._halt()
             self.result = None
             self._offer({})
+            self.status.clear()
+            self.progress.reset()
+            self.stop.setEnabled(False)
             self.plot.show_data(
                 SweepData(hint=str(error) if ranges else "This puzzle has no parameter to sweep.")
             )
             return
         self._measures = sweep.measures
-        same = self.result and self._offered == (lab.puzzle, dict(sweep.labels))
-        if not (same and self.result and _work(self.result.sweep) == _work(sweep)):
+        if not (self.result and self._swept == lab.puzzle and _work(self.result.sweep) == _work(sweep)):
             self._start(sweep)
-        self._offer(dict(sweep.labels))
         self._draw()
 
     def leave(self) -> None:
@@ -201,6 +204,7 @@ class SweepTab(Tab):
 
     def _start(self, sweep: Sweep) -> None:
         self.result, self._filling = SweepResult(sweep), True
+        self._swept = self.session.lab.puzzle
         lane = self.session.lanes["sweep"]
         lane.request(fill, sweep, on_value=self._accept, on_error=self._fail, on_done=self._finish)
 
@@ -239,13 +243,27 @@ class SweepTab(Tab):
             return self._ghost[2]
         return ()
 
+    def _hint(self, result: SweepResult) -> str:
+        """Why the plot is empty, if it is."""
+        if any(np.isfinite(result.series[name].best).any() for name in self._measures):
+            return ""
+        if self._filling:
+            return "Preparing the rules…"
+        points = list(result.points.values())
+        if all(point.gap for point in points):
+            return points[0].gap
+        return "" if result.sweep.trials else "No exact values are known here. Ask for trials at each point."
+
     def _draw(self) -> None:
         result = self.result
-        if result is None:
+        if result is None or self._swept != self.session.lab.puzzle:
             return
+        self._offer(dict(result.sweep.labels))
         first = result.sweep.ranges[0]
         here = float(self.session.lab.experiment.params[first.names[0]]) if first.numeric else None
-        self.plot.show_data(SweepData(result, self._measures, here, self._pinned_curves(result)))
+        self.plot.show_data(
+            SweepData(result, self._measures, here, self._pinned_curves(result), self._hint(result))
+        )
         for name, chip in self.chips.items():
             chip.setCheckable(True)
             chip.setChecked(name in self._measures[: 1 if self.plot.data.is_map else None])

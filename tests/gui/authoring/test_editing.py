@@ -189,3 +189,4 @@ def test_words_that_need_the_users_code_reach_the_window_and_sweeps_work(open_ru
     app.until(lambda: tab.result and tab.result.done)
     means = [tab.result.points[at,].estimates["x"].mean for at in range(3)]
     assert means == pytest.approx([1, 1.5, 2], abs=0.06)
+    assert tab.chips["x"].text() == tab.plot.data.heading == "Face of n"

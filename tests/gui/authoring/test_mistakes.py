@@ -158,6 +158,20 @@ def test_an_endless_loop_under_another_tab_is_announced_and_stopped(open_rules, 
     assert_all_stop_and_the_window_lives(app, file)
 
 
+@pytest.mark.parametrize("way", ["Esc", "Stop"])
+def test_a_sweep_that_sticks_in_a_late_trial_is_announced_and_stopped(open_rules, way):
+    body = "return spin() if game.n > 1 and trial.chance(2e-5) else 1"
+    app, file = open_rules(body, top=SOLVED, measures=BOUNDED, parameters='Integer("n", 1, 1, 2)')
+    app.until(lambda: app.lab.puzzle.id == "rules")
+    app.lab.set_view(tab="sweep", sweep=("n=2,1",), sweep_trials=10**7)
+    tab = app.window.tabs.tab("sweep")
+    app.until(lambda: spinning(file) and "still running" in app.notice)
+    assert tab.result.points[0,].trials > 0
+    app.press("Esc") if way == "Esc" else app.click(tab.stop)
+    app.until(lambda: not app.session.watchdog.overdue)
+    assert_all_stop_and_the_window_lives(app, file)
+
+
 def test_escape_stops_the_rules_wherever_the_keyboard_is(open_rules):
     app, file = open_rules("return spin()", top=SPIN)
     for widget in (app.play.histogram.plot, app.play.run_controls.exactly, app.window.sidebar.library.list):
