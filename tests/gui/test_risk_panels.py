@@ -69,6 +69,13 @@ def test_one_shortcut_reaches_the_odds_and_loses_no_key(open_window):
     assert desk.entry.defenders.text() == "3"
 
 
+def test_the_shortcut_reveals_a_hidden_answer(open_window):
+    app = open_window("risk")
+    app.lab.set_hidden(True)
+    desk_at(app, "1 2 Tab 3")
+    assert armies(app) == (12, 3) and app.runner.trials == 0
+
+
 def test_the_shortcut_leaves_a_presentation(open_window):
     app = open_window("duel")
     app.window.presenter.enter()

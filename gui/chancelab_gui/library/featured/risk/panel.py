@@ -87,7 +87,7 @@ class Panel(Tab):
         note = ", ".join(f"{p.name} = {p.text(values[p.name])}" for p in changed) or "Classic rules"
         return [
             each._replace(
-                note=" · ".join(filter(None, [note, each.note])), paint=partial(_with_margins, each)
+                note=" · ".join(filter(None, [note, each.note])), paint=partial(_with_margins, each), margin=0
             )
             for each in figures
         ]
