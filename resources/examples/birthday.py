@@ -2,7 +2,7 @@
 
 {people} people enter a room one by one. Each was born on any of {days} days with equal chance.
 
-Tags: paradox, coincidence
+Tags: paradox, counting
 """
 
 import numpy as np

@@ -2,7 +2,7 @@
 
 Every box of cereal holds one of {kinds} kinds of coupon, all equally likely. You want the full set.
 
-Tags: waiting times, collecting
+Tags: waiting times, sampling
 """
 
 from chancelab import Count, Integer

@@ -1,7 +1,7 @@
 """Weighted dice duel
 
 Order: 1
-Tags: dice, geometric series, games
+Tags: dice, series, games
 """
 
 import math

@@ -1,7 +1,7 @@
 """RISK: one throw
 
 Order: 3
-Tags: dice, order statistics, counting, games
+Tags: dice, counting, games
 """
 
 from typing import NamedTuple

@@ -10,10 +10,11 @@ from chancelab.solvers.risk.explained import quick_passing
 from chancelab_gui.kit import Box, Canvas, ease, lerp, phase
 from chancelab_gui.library.featured.risk.stage import Fighting
 from chancelab_gui.library.featured.risk_campaign.route import Front, paint_route
-from chancelab_gui.stage import Moment
+from chancelab_gui.stage import Moment, Poster
 
 
 class CampaignStage(Fighting):
+    poster = Poster(0.61)
     pawns = 20
 
     def prepare(self) -> None:
