@@ -96,9 +96,11 @@ class Monkey:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def calm_down(self):
-        """Close what is open, and stop what is running."""
+        """Come back to one and the same state, so that memory can be compared."""
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
+        self.window.presenter.leave()
+        self.window.resize(1440, 900)
         self.session.lab.set_view(tab="play")
         self.session.lab.open(chancelab.experiment("duel"))
         self.session.player.set_repeating(False)
