@@ -81,6 +81,16 @@ def test_tab_follows_the_eye_and_escape_gives_the_keys_back_to_the_stage(open_wi
     assert app.player.resting_position == 1
 
 
+def test_the_edit_menu_survives_a_field_that_has_gone(open_window):
+    app = open_window()
+    app.press("Ctrl+K")
+    app.window.open_puzzle("duel")
+    app.settle()
+    for key in ("text-selectAll", "text-paste", "undo"):
+        app.window.commands[key].trigger()
+    assert not app.notice and app.lab.puzzle.id == "duel"
+
+
 def test_the_edit_menu_acts_on_the_text_being_typed(open_window):
     app = open_window(seed=4711)
     commands, seed = app.window.commands, app.window.sidebar.seed

@@ -126,6 +126,9 @@ def _read(file: Path) -> bytes:
 def _decoded(data: bytes, file: Path) -> str:
     """As Python reads a file, and also UTF-16, which some Windows programs save."""
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None
+    not_text = RulesError("this is not a text file. Save it as UTF-8.", str(file))
+    if encoding is None and b"\0" in data:
+        raise not_text
     try:
         encoding = encoding or tokenize.detect_encoding(io.BytesIO(data).readline)[0]
         text = data.decode(encoding)
@@ -133,7 +136,7 @@ def _decoded(data: bytes, file: Path) -> str:
         line = data.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else None
         raise RulesError("the text cannot be read. Save the file as UTF-8.", str(file), line) from None
     if "\0" in text:
-        raise RulesError("this is not a text file. Save it as UTF-8.", str(file))
+        raise not_text
     return re.sub(r"\r\n?", "\n", text).removesuffix("\x1a")
 
 

@@ -3,9 +3,9 @@
 import os
 import subprocess
 import sys
-import time
 
 import pytest
+from support import tasks
 from support.puzzle_files import marked_line
 
 import chancelab
@@ -135,12 +135,12 @@ def test_a_compiled_loop_in_mid_run_is_stopped_by_pause_and_the_tally_stays(open
     app.until(lambda: app.runner.trials > 1000 and app.session.watchdog.overdue)
     app.click(app.play.run_controls.run)
     app.settle()
-    used = []
-    for readings in (1, 2):
-        app.qtbot.wait(400)
-        app.session.lanes["engine"].request(time.process_time, on_value=used.append, on_error=used.append)
-        app.until(lambda readings=readings: len(used) == readings)
-    assert used[1] - used[0] < 0.02
+    busy = []
+    app.session.lanes["engine"].request(
+        tasks.threads_in_the_rules, on_value=busy.append, on_error=busy.append
+    )
+    app.until(lambda: busy)
+    assert busy == [[]]
     assert app.runner.trials > 1000 and not app.session.watchdog.busy
 
 
