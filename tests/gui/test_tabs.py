@@ -61,6 +61,15 @@ def test_two_ranges_give_a_map_or_curves_and_measures_overlay(open_window):
     assert len(tab.plot.data.curves()) == 4 and len(tab.figures()[0].table().rows) == 8
 
 
+def test_only_the_ready_made_sweep_on_show_is_lit(open_window):
+    app = open_window("risk-campaign")
+    app.lab.set_view(sweep_trials=0)
+    tab = open_tab(app, "sweep")
+    assert [each.isChecked() for each in tab.presets] == [True, False]
+    app.click(tab.presets[1])
+    assert [each.isChecked() for each in tab.presets] == [False, True]
+
+
 def test_a_sweeps_figure_names_its_measure_and_gives_a_chance_its_own_scale(open_window):
     app = open_window("risk")
     app.lab.set_view(sweep=("attackers=1..30", "defenders=5,10"), sweep_trials=0)

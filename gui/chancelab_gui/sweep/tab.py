@@ -169,7 +169,12 @@ class SweepTab(Tab):
             _refill(self._chip_row, list(self.chips.values()))
         for preset, shown in zip(puzzle.sweeps, self.presets, strict=True):
             shown.setCheckable(True)
-            shown.setChecked(self._fits(preset) and tuple(preset.ranges) == self._wanted()[0])
+            shown.setChecked(self._is_on_show(preset))
+
+    def _is_on_show(self, preset: SweepPreset) -> bool:
+        measures = set(preset.measures or [self.session.lab.puzzle.headline.name])
+        same = tuple(preset.ranges) == self._wanted()[0] and measures == set(self._measures)
+        return same and self._fits(preset)
 
     def _use(self, preset: SweepPreset) -> None:
         lab = self.session.lab
