@@ -15,7 +15,7 @@ from chancelab_gui.stage.scene import Scene
 
 pytestmark = [pytest.mark.parametrize("puzzle", chancelab.puzzles()), pytest.mark.usefixtures("qapp")]
 SEED = 2026
-PROJECTED = (992, 637)
+PROJECTED = (800, 513)
 SIZES = [tuple(map(int, size)) for size in (SMALLEST, (LARGEST[0], SMALLEST[1]), (SMALLEST[0], LARGEST[1]))]
 
 

@@ -121,7 +121,8 @@ def _paint_square(c: Canvas, page: Page, formulas: Sequence[QSvgRenderer]) -> Bo
 def paint_page(canvas: Canvas, page: Page, svgs: Mapping[str, str]) -> None:
     """Fill the canvas's area: words on the left, the picture on the right."""
     formulas = [_renderer(svgs[latex], canvas.theme.ink.name()) for latex in page.formulas if latex in svgs]
-    is_wide = canvas.area.w > 1.75 * canvas.area.h
+    has_room = canvas.area.w >= _WIDE_PAGE[0][0]
+    is_wide = canvas.area.w > (1.4 if has_room else 1.75) * canvas.area.h
     with canvas.fitted(canvas.area, *(_WIDE_PAGE if is_wide else _SQUARE_PAGE)) as c:
         box = (_paint_wide if is_wide else _paint_square)(c, page, formulas)
         with c.fitted(box, SMALLEST, LARGEST) as picture:
