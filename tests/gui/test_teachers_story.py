@@ -131,6 +131,17 @@ def test_a_game_given_up_at_once_is_not_called_impossible(qapp):
     assert Scene(experiment.puzzle, experiment.replay(1, 1, outlook=True)).chance(0) == ""
 
 
+def test_a_rare_events_estimate_is_drawn_on_its_own_scale(open_window):
+    app = open_window()
+    app.lab.open(chancelab.experiment("wirefly", life=12), 1)
+    app.runner.run_to(200_000)
+    app.settle()
+    plot = app.play.convergence.plot
+    app.until(lambda: plot.data.points and plot.data.points.trials[-1] == 200_000)
+    plot.grab()
+    assert plot.y.low < plot.data.exact < plot.y.high < 10 * plot.data.exact < 0.01
+
+
 def test_the_library_ends_on_a_whole_row(open_window):
     app = open_window()
     rows = app.window.sidebar.library.list

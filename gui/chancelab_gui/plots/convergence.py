@@ -57,9 +57,10 @@ class ConvergencePlot(Plot):
         data = self.data
         ends = [curve.trials[-1] for curve in (data.points, data.ghost) if curve and len(curve.trials)]
         last = math.log10(max([100, *ends]))
-        # The first nine trials slide out of view as the run grows.
-        span = (clamp(last - 2), last + 0.02)
-        low, high = self._y_range()
+        settled = self._settled(10**last)
+        # The trials before that slide out of view as the run grows.
+        span = (clamp(last - 2, 0, max(1, math.log10(settled) - 1)), last + 0.02)
+        low, high = self._y_range(settled)
         text = percent_tick if data.is_chance else value_text
         known = data.points is not None or data.exact is not None
         y_ticks = (
@@ -74,13 +75,25 @@ class ConvergencePlot(Plot):
         x_ticks = [(x, label) for x, label in x_ticks if (span[1] - x) * decade + 30 > tick_width(label) / 2]
         self.set_axes(span, (low, high), x_ticks, y_ticks, (left, 24, 30, 42))
 
-    def _y_range(self) -> Point:
+    def _settled(self, trials: float) -> float:
+        """The trial from which the curve sets the scale. A rare event's early band would flatten the rest."""
+        data = self.data
+        if not (data.is_chance and data.points and len(data.points.trials)):
+            return _FIRST_SETTLED
+        chance = float(data.points.mean[-1]) if data.exact is None else data.exact
+        rarer = min(chance, 1 - chance)
+        if rarer <= 0:
+            return _FIRST_SETTLED
+        latest = 1e4 if chance > 0.5 else math.inf  # Ticks nearer 100% would need too many digits.
+        return max(_FIRST_SETTLED, min(1 / rarer, trials / 30, latest))
+
+    def _y_range(self, settled: float) -> Point:
         data = self.data
         values = [value for value in (data.exact, data.ghost_exact) if value is not None]
         for curve in (data.points, data.ghost):
             if curve and len(curve.trials):
-                first = min(np.searchsorted(curve.trials, _FIRST_SETTLED), len(curve.trials) - 1)
-                later = min(np.searchsorted(curve.trials, 2 * _FIRST_SETTLED), len(curve.trials) - 1)
+                first = min(np.searchsorted(curve.trials, settled), len(curve.trials) - 1)
+                later = min(np.searchsorted(curve.trials, 2 * settled), len(curve.trials) - 1)
                 shown = np.concatenate([curve.mean[first:], curve.low[later:], curve.high[later:]])
                 shown = shown[np.isfinite(shown)]
                 values += [shown.min(), shown.max()]
