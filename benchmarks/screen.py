@@ -36,7 +36,7 @@ def drive(script: Script, environment: dict[str, str], *arguments: str) -> dict[
     code = f"import screen; screen.serve({module!r}, {script.__name__!r})"
     launched = time.time()
     done = subprocess.run(
-        [sys.executable, "-c", code, *arguments],
+        [sys.executable, "-X", "faulthandler", "-c", code, *arguments],
         env=environment,
         cwd=Path(__file__).parent,
         stdout=subprocess.PIPE,

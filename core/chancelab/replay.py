@@ -129,7 +129,7 @@ def record(experiment: "Experiment", trial: ShownTrial, seed: int, number: int, 
         verdict = f"{wording.plural(trial.skipped, 'more step')} follow, not shown. {verdict}"
     if chances:
         result = float(measures.get(puzzle.headline.name, chances[-1]))
-        chances = (*chances[:-1], chances[-1] if trial.skipped else result, result)
+        chances = (*chances[:-1], result if math.isclose(chances[-1], result) else chances[-1], result)
     measures = {name: plain(value) for name, value in measures.items()}
     return Replay(
         seed, number, params, steps, measures, plain(opening), plain(verdict), trial.skipped, chances
