@@ -16,6 +16,7 @@ import chancelab
 from chancelab import Experiment, Puzzle
 from chancelab.lessons import Slide
 from chancelab.workers import jobs
+from chancelab_gui.garbage import collecting_on_this_thread
 from chancelab_gui.lessons.memory import Memory, Place
 from chancelab_gui.lessons.request import FIRST_PUZZLE, Request
 from chancelab_gui.state.lab import as_remembered
@@ -46,7 +47,8 @@ def run(app: QApplication, request: Request) -> int:
         window, memory = launch(request, lanes, Settings())
         _report_bugs_in(window.session)
         gc.freeze()  # Otherwise each full collection walks all of Qt's classes, and drops a frame.
-        status = _exec_until_interrupted(app)
+        with collecting_on_this_thread():
+            status = _exec_until_interrupted(app)
         memory.note()
         return status
     finally:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from support.driving import Driver
 
 import chancelab
+from chancelab_gui.garbage import collecting_on_this_thread
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings
@@ -37,7 +38,8 @@ def open_window(qtbot, lanes):
         driver.settle()
         return driver
 
-    yield open_
+    with collecting_on_this_thread():
+        yield open_
     for window in windows:
         window.session.close()
         window.hide()
