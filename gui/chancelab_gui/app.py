@@ -1,6 +1,7 @@
 """Runs the application."""
 
 import gc
+import importlib
 import itertools
 import signal
 import socket
@@ -29,6 +30,15 @@ if TYPE_CHECKING:
 
 _FRAME = QMargins(0, 36, 0, 0)
 _PATIENCE_MS = 8000
+_FIRST_WARM_UP_MS, _WARM_UP_MS = 300, 70
+_SOON_WANTED = (
+    "PySide6.QtSvg",
+    "chancelab_gui.explain.tab",
+    "chancelab_gui.plots.sweep",
+    "chancelab_gui.sweep.tab",
+    "chancelab_gui.count.tab",
+    "chancelab_gui.rules.tab",
+)
 
 
 def eventful_seed(experiment: Experiment) -> int:
@@ -46,6 +56,7 @@ def run(app: QApplication, request: Request) -> int:
     try:
         window, memory = launch(request, lanes, Settings())
         _report_bugs_in(window.session)
+        _warm_up(window, list(_SOON_WANTED), _FIRST_WARM_UP_MS)
         gc.freeze()  # Otherwise each full collection walks all of Qt's classes, and drops a frame.
         with collecting_on_this_thread():
             status = _exec_until_interrupted(app)
@@ -112,6 +123,17 @@ def _outline(file: str, lanes: Lanes) -> Puzzle | None:
     loop.exec()
     lanes.cancel("loader")
     return found[0] if found else None
+
+
+def _warm_up(window: "MainWindow", modules: list[str], milliseconds: int) -> None:
+    """Import a little at a time, so that opening a tab for the first time does not stall a frame."""
+
+    def take_one() -> None:
+        importlib.import_module(modules[0])
+        _warm_up(window, modules[1:], _WARM_UP_MS)
+
+    if modules:
+        QTimer.singleShot(milliseconds, window, take_one)
 
 
 def _report_bugs_in(session: Session) -> None:

@@ -50,7 +50,10 @@ class Driver:
         QTest.keyClick(field, Qt.Key.Key_Return)
 
     def set_parameter(self, name, text):
-        self.type(self.window.sidebar.parameters.controls[name].editor, text)
+        panel = self.window.sidebar.parameters
+        if name not in panel.controls:
+            self.click(panel.more)
+        self.type(panel.controls[name].editor, text)
 
     def pick_puzzle(self, title):
         library = self.window.sidebar.library.list

@@ -35,10 +35,8 @@ class ParameterPanel(QWidget):
             self._body.hide()
             self._body.deleteLater()
         self._waiting = {}
-        self.controls = {parameter.name: Control(parameter, self._set) for parameter in puzzle.parameters}
-        plain = [control for control in self.controls.values() if not control.parameter.advanced]
-        advanced = [control for control in self.controls.values() if control.parameter.advanced]
-        parts: list[QWidget] = [*plain]
+        self.controls = {}
+        parts = self._add_controls(advanced=False)
         self.presets = None
         if presets := puzzle.presets:
             names = {key: title for key, (title, _) in presets.sets.items()}
@@ -48,7 +46,6 @@ class ParameterPanel(QWidget):
             parts[-1].setLayout(choice_row(presets.label, self.presets))
         layout = column(self.arrange(parts), gap=9)
         self._folded = QWidget()
-        self._folded.setLayout(self.arrange(advanced))
         self.more = button("More rules…", lambda: self._unfold(self._folded.isHidden()), "link")
         layout.addLayout(column(self.more, self._folded, STRETCH, gap=8))
         if not puzzle.parameters:
@@ -56,10 +53,23 @@ class ParameterPanel(QWidget):
         self._body = QWidget()
         self._body.setLayout(layout)
         self._layout.addWidget(self._body)
-        self.more.setVisible(bool(advanced))
+        self.more.setVisible(any(parameter.advanced for parameter in puzzle.parameters))
         self._unfold(False)
 
+    def _add_controls(self, advanced: bool) -> list[QWidget]:
+        wanted = (p for p in self._lab.puzzle.parameters if p.advanced == advanced)
+        added = {parameter.name: Control(parameter, self._set) for parameter in wanted}
+        self.controls |= added
+        return [*added.values()]
+
     def _unfold(self, shown: bool) -> None:
+        """The folded controls are built only when first wanted, which keeps switching puzzles quick."""
+        if shown and self._folded.layout() is None:
+            self._folded.setLayout(self.arrange(self._add_controls(advanced=True)))
+            lab = self._lab
+            for name, control in self.controls.items():
+                if control.parameter.advanced:
+                    control.show_value(dict(lab.experiment.params), lab.statement.hints.get(name, ""))
         self._folded.setVisible(shown)
         self.more.setText("Fewer rules" if shown else "More rules…")
 
