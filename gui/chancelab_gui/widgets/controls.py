@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -32,15 +32,15 @@ def slider_stops(parameter: Numeric, high: Fraction | int | None = None) -> list
 def _stops(low: Fraction, high: Fraction, whole: bool, even: bool) -> list[Fraction]:
     finest = Fraction(1) if whole else low or max(high / 10**4, min(Fraction(1, 10), high / 100))
     if even or low < 0 or high <= 60 * finest:
-        step = parse_number(tick_step(float(high - low), 100, whole))
-        stops = {step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)}
+        grain = parse_number(tick_step(float(high - low), 100, whole))
+        counts: Iterable[int] = range(math.floor(low / grain), math.ceil(high / grain))
     else:
-        leads = [*range(10, 30), *range(30, 100, 5)]
-        powers = range(math.floor(math.log10(finest)) - 1, math.ceil(math.log10(high)))
-        stops = {lead * Fraction(10) ** power for power in powers for lead in leads}
         grain = Fraction(10) ** math.floor(math.log10(finest))
-        stops = {stop for stop in stops if stop % grain == 0}
-    return sorted({low, high} | {stop for stop in stops if low < stop < high})
+        leads, decades = [*range(10, 30), *range(30, 100, 5)], math.ceil(math.log10(high / grain))
+        counts = [*range(1, 10), *(lead * 10**power for power in range(decades) for lead in leads)]
+    first, last = math.floor(low / grain), math.ceil(high / grain)
+    inner = [count * grain for count in counts if first < count < last]
+    return [low, *inner, high] if high > low else [low]
 
 
 class _Slider(QSlider):
