@@ -17,7 +17,6 @@ import chancelab
 from chancelab import Experiment, Puzzle
 from chancelab.lessons import Slide
 from chancelab.workers import jobs
-from chancelab_gui.garbage import collecting_on_this_thread
 from chancelab_gui.lessons.memory import Memory, Place
 from chancelab_gui.lessons.request import FIRST_PUZZLE, Request
 from chancelab_gui.state.lab import as_remembered
@@ -58,8 +57,7 @@ def run(app: QApplication, request: Request) -> int:
         _report_bugs_in(window.session)
         _warm_up(window, list(_SOON_WANTED), _FIRST_WARM_UP_MS)
         gc.freeze()  # Otherwise each full collection walks all of Qt's classes, and drops a frame.
-        with collecting_on_this_thread():
-            status = _exec_until_interrupted(app)
+        status = _exec_until_interrupted(app)
         memory.note()
         return status
     finally:

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QApplication
 from support.driving import Driver
 
 import chancelab
-from chancelab_gui.garbage import collecting_on_this_thread
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings
@@ -38,8 +37,7 @@ def open_window(qtbot, lanes):
         driver.settle()
         return driver
 
-    with collecting_on_this_thread():
-        yield open_
+    yield open_
     for window in windows:
         window.session.close()
         window.hide()

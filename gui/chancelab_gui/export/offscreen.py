@@ -21,7 +21,6 @@ from chancelab_gui.export.options import STAGE, TRIALS, UNTALLIED_TABS, WINDOW, 
 from chancelab_gui.export.sheet import Sheet
 from chancelab_gui.export.subjects import Subject, subjects
 from chancelab_gui.export.writing import saving
-from chancelab_gui.garbage import collecting_on_this_thread
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings
@@ -180,7 +179,5 @@ def _chosen(offered: list[Subject], view: str, options: Options, veiled: bool) -
 def studio(ref: str, lanes: Lanes | None = None) -> Iterator[Studio]:
     """A `Studio` for a built-in puzzle or a puzzle file, with workers of its own unless it is lent some."""
     with ExitStack() as cleanup:
-        if lanes is None:
-            cleanup.enter_context(collecting_on_this_thread())
         cleanup.callback(QApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
         yield Studio(ref, lanes or cleanup.enter_context(closing(Lanes())), cleanup)
