@@ -36,7 +36,7 @@ def look(scene, position, size=SIZES[0]):
 
 @pytest.mark.parametrize("draw", DRAWS.split())
 def test_each_draw_moves_and_is_legible(tmp_path, draw):
-    scene = scene_of(write_rules(tmp_path, f"trial.{draw}\ntrial.show('Words.')\nreturn 1"))
+    scene = scene_of(write_rules(tmp_path, f"drawn = trial.{draw}\ntrial.show('Words.')\nreturn 1"))
     assert look(scene, 0)[0] != look(scene, 0.3)[0] != look(scene, 1)[0]
     assert "Words." in look(scene, 2, SIZES[1])[1]
 
