@@ -12,7 +12,8 @@ from chancelab.parsing import parse_trials
 from chancelab.sweep import Series, Sweep, SweepResult, Update, fill, sweepable
 from chancelab.tables import sweep_table
 from chancelab_gui.figure import Figure, plot_painter, small_print
-from chancelab_gui.plots.sweep import Curve, SweepData, SweepPlot
+from chancelab_gui.plots.sweep import SweepPlot
+from chancelab_gui.plots.sweep_data import Curve, SweepData
 from chancelab_gui.state.session import Session
 from chancelab_gui.sweep.ranges import RangeRow, usual_values
 from chancelab_gui.widgets.basics import STRETCH, button, column, frame, label, row
