@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from chancelab import lessons
-from chancelab_gui.assets import resource
+from chancelab.disk.resources import resource
 
 
 def chancelab(*arguments: str) -> str:
@@ -19,7 +19,7 @@ def chancelab(*arguments: str) -> str:
 assert Path(sys.prefix) in resource().parents
 assert not any(map(find_spec, ("core", "gui", "main")))
 assert json.loads(chancelab("exact", "duel", "--json"))["measures"]["a_wins"]["fraction"] == "4613/24973"
-run = json.loads(chancelab("run", str(resource("examples", "monty_hall.py")), "--trials", "1e5", "--json"))
+run = json.loads(chancelab("run", "monty-hall", "--trials", "1e5", "--json"))
 assert run["trials"] == 100_000
 chancelab(
     "export", "risk", "--seed", "7", "--trials", "10000", "--trial", "3", "--view", "window", "-o", "risk.png"

@@ -47,13 +47,14 @@ def in_the_window(path: Path, save: Callable[[], None]) -> float:
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
+    from chancelab_gui.app.main_window import MainWindow
+    from chancelab_gui.library import exhibit_of
     from chancelab_gui.state.lanes import Lanes
     from chancelab_gui.state.session import Session
     from chancelab_gui.state.settings import Settings
-    from chancelab_gui.window.main_window import MainWindow
 
     app, lanes = QApplication([]), Lanes()
-    session = Session(chancelab.experiment("duel"), lanes, Settings(persistent=False))
+    session = Session(chancelab.experiment("duel"), exhibit_of, lanes, Settings(persistent=False))
     window = MainWindow(session)
 
     def wait(milliseconds: int) -> None:

@@ -59,7 +59,7 @@ def monkey_about(window):
     from PySide6.QtWidgets import QApplication
     from support.monkey import Monkey
 
-    from chancelab_gui.authoring import editors
+    from chancelab_gui.features.authoring import editors
 
     editors.has_desktop = lambda: False  # The monkey must start no other program.
     folder = Path(os.environ["CHANCELAB_HOME"])

@@ -50,9 +50,9 @@ class Frames:
 
 def run_at_once(window):
     """Press Run as soon as there is a window."""
-    runner, frames, started = window.session.runner, Frames(window), time.perf_counter()
+    tally, frames, started = window.session.tally, Frames(window), time.perf_counter()
     window.commands["run"].trigger()
-    yield lambda: runner.trials
+    yield lambda: tally.trials
     screen.tell(first=time.perf_counter() - started, longest=frames.stop()[-1])
 
 
@@ -65,8 +65,8 @@ def animate_at_full_speed(window):
     session, gaps = window.session, {}
     for puzzle in ("duel", "wirefly", "risk"):
         window.open_puzzle(puzzle)
-        session.runner.run_to()
-        yield lambda: session.runner.trials
+        session.tally.run_to()
+        yield lambda: session.tally.trials
         session.player.set_repeating(True)
         frames = Frames(window, session.player.ticked)
         yield 10
@@ -81,9 +81,9 @@ def open_everything(window):
         frames = Frames(window)
         session.lab.set_view(tab="play")
         window.open_puzzle(puzzle)
-        session.runner.run_to()
+        session.tally.run_to()
         session.player.play()
-        yield lambda: session.runner.trials
+        yield lambda: session.tally.trials
         yield 0.5
         for _ in range(window.tabs.bar.count() - 1):
             window.tabs.cycle(1)
@@ -97,15 +97,15 @@ def interrupt_the_heaviest(window):
     for puzzle, params in HEAVIEST.items():
         frames = Frames(window)
         session.lab.open(chancelab.experiment(puzzle, **params))
-        session.runner.run_to()
+        session.tally.run_to()
         session.player.play()
-        yield lambda: session.runner.trials and session.player.replay
+        yield lambda: session.tally.trials and session.player.replay
         yield 2
         started = time.perf_counter()
-        session.runner.pause()
-        yield lambda: session.runner.settled
+        session.tally.pause()
+        yield lambda: session.tally.settled
         stops.append(time.perf_counter() - started)
-        session.runner.run_to()
+        session.tally.run_to()
         yield 0.3
         started = time.perf_counter()
         window.open_puzzle("buses")
@@ -113,7 +113,7 @@ def interrupt_the_heaviest(window):
         switches.append(time.perf_counter() - started)
         longest[puzzle] = frames.stop()[-1]
     session.lab.open(chancelab.experiment("risk", **HEAVIEST["risk"]))
-    session.runner.run_to()
+    session.tally.run_to()
     yield 0.5
     screen.tell(stop=max(stops), switch=max(switches), longest=longest)
 
@@ -128,7 +128,7 @@ def cpu_seconds() -> float:
 
 
 def rest(window):
-    window.session.runner.add(1000)
+    window.session.tally.add(1000)
     yield lambda: window.session.settled
     yield 1
     before = cpu_seconds()

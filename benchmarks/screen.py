@@ -55,8 +55,8 @@ def tell(**figures: Any) -> None:
 
 
 def serve(module: str, name: str) -> None:
+    from chancelab_gui.app.display import start_qt
     from chancelab_gui.cli import main
-    from chancelab_gui.display import start_qt
 
     app = start_qt()
     from PySide6.QtCore import QTimer

@@ -45,20 +45,20 @@ def contenders(puzzle: str, program: Path) -> dict[str, Callable[[int], float]]:
 def in_the_window(window):
     """The window at full speed with a trial playing, in turns with the library while the window rests."""
     session = window.session
-    runner, experiment, ratios = session.runner, session.lab.experiment, []
+    tally, experiment, ratios = session.tally, session.lab.experiment, []
     library = timed(lambda trials: experiment.simulate(trials, threads=1))
     library(1)
-    runner.threads = 1
-    runner.reset()
+    tally.threads = 1
+    tally.reset()
     for _ in range(ROUNDS):
         session.player.set_repeating(True)
-        runner.run_to()
-        yield lambda before=runner.trials: runner.trials > before + 10**6
-        started, first = time.perf_counter(), runner.trials
+        tally.run_to()
+        yield lambda before=tally.trials: tally.trials > before + 10**6
+        started, first = time.perf_counter(), tally.trials
         yield 2 * SECONDS
-        yield lambda seen=runner.trials: runner.trials > seen
-        rate = (runner.trials - first) / (time.perf_counter() - started)
-        runner.pause()
+        yield lambda seen=tally.trials: tally.trials > seen
+        rate = (tally.trials - first) / (time.perf_counter() - started)
+        tally.pause()
         session.player.seek(0)
         yield lambda: session.settled
         ratios.append(rate / library(int(rate * SECONDS)))

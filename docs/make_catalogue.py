@@ -6,9 +6,10 @@ from itertools import groupby
 from pathlib import Path
 
 import chancelab
-from chancelab import Category, Count, Puzzle, YesNo, catalogue
-from chancelab.params import Numeric, Parameter
-from chancelab.puzzle import Entry
+from chancelab import Category, Count, Puzzle, YesNo
+from chancelab.model.params import Numeric, Parameter
+from chancelab.model.puzzle import Entry
+from chancelab.sources import catalogue
 from chancelab.sweep.ranges import declaration
 
 PAGE = Path(__file__).with_name("catalogue.md")

@@ -7,7 +7,7 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
-from chancelab_gui.display import ALWAYS_NEEDED, missing_libraries
+from chancelab_gui.app.display import ALWAYS_NEEDED, missing_libraries
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if advice := missing_libraries(ALWAYS_NEEDED):

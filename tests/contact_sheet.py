@@ -11,14 +11,15 @@ from support.parameters import boundary_experiments
 from support.pictures import explain_pages, render, text_faults
 
 import chancelab
-from chancelab_gui.explain.page import paint_page
-from chancelab_gui.explain.typeset import typeset
-from chancelab_gui.stage.scene import Scene
-from chancelab_gui.theme import THEMES
+from chancelab_gui.drawing.explanation import paint_page
+from chancelab_gui.drawing.stage.scene import Scene
+from chancelab_gui.drawing.theme import THEMES
+from chancelab_gui.drawing.typeset import typeset
+from chancelab_gui.library import exhibit_of
 
 
 def stage_cells(experiment, trial, positions, remark=""):
-    scene = Scene(experiment.puzzle, experiment.replay(1, trial))
+    scene = Scene(exhibit_of(experiment.puzzle).stage, experiment.replay(1, trial))
     end = scene.replay.end
     chosen = positions(end)
     return [lambda c, at=at: scene.paint(c, at, remark) for at in chosen]

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from chancelab.catalogue import Catalogue
-from chancelab.counting.results import Counted
 from chancelab.errors import (
     ChancelabError,
     InputError,
@@ -13,10 +11,11 @@ from chancelab.errors import (
     SlowRules,
     TooHard,
 )
-from chancelab.exact import Exact, Unknown
 from chancelab.experiments import Experiment, experiment
-from chancelab.measures import Amount, Category, Count, YesNo
-from chancelab.params import (
+from chancelab.model.ending import Ending
+from chancelab.model.exact import Exact, Unknown
+from chancelab.model.measures import Amount, Category, Count, YesNo
+from chancelab.model.params import (
     Choice,
     Flag,
     Integer,
@@ -27,11 +26,14 @@ from chancelab.params import (
     ProbabilityList,
     Real,
 )
-from chancelab.puzzle import Puzzle, SweepPreset
-from chancelab.replay import Replay
-from chancelab.results import Estimate, Run
-from chancelab.roll import Roll
-from chancelab.trial import Trial
+from chancelab.model.puzzle import Puzzle, SweepPreset
+from chancelab.model.replay import Replay
+from chancelab.model.results import Estimate, Run
+from chancelab.model.roll import Roll
+from chancelab.model.trial import Trial
+from chancelab.released import keep_old_paths
+from chancelab.runners.count.results import Counted
+from chancelab.sources.catalogue import Catalogue
 
 __all__ = [
     "Amount",
@@ -40,6 +42,7 @@ __all__ = [
     "Choice",
     "Count",
     "Counted",
+    "Ending",
     "Estimate",
     "Exact",
     "Experiment",
@@ -68,6 +71,9 @@ __all__ = [
     "experiment",
     "puzzles",
 ]
+
+
+keep_old_paths()
 
 
 def puzzles() -> Mapping[str, Puzzle]:

@@ -8,45 +8,32 @@ from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType, SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
-from chancelab import catalogue, stream
-from chancelab.axis import Axis, declared_axis, fitted_axis
-from chancelab.blame import blaming
-from chancelab.counting.results import Counted
-from chancelab.counting.runner import MEGABYTES, SECONDS, TOLERANCE, Budget, snapshots
 from chancelab.errors import RulesError, SlowRules, TooHard, unknown
-from chancelab.exact import Exact, Unknown
-from chancelab.files.checks import check_first_trials, check_repeatable, refuse_other_randomness
-from chancelab.files.loading import has_run, is_puzzle_file, load_file
-from chancelab.files.outline import is_outline, outline, without_code
-from chancelab.files.recording import RecordingTrial
-from chancelab.game import build_game
-from chancelab.measures import Amount, YesNo
-from chancelab.params import Params, fill, resolve
+from chancelab.model.axis import Axis
+from chancelab.model.exact import Exact, Unknown
+from chancelab.model.measures import YesNo
+from chancelab.model.params import Params, fill, resolve
+from chancelab.model.plain_data import without_code
+from chancelab.model.puzzle import Puzzle
+from chancelab.model.replay import Replay
+from chancelab.model.results import Run
+from chancelab.model.statement import Statement
 from chancelab.parsing import parse_seed, parse_trial, parse_trials
-from chancelab.puzzle import Puzzle
-from chancelab.replay import Replay, ShownTrial, play_out, record
-from chancelab.results import Run
-from chancelab.trial import Trial
+from chancelab.runners.count.results import Counted
+from chancelab.runners.count.walk import MEGABYTES, SECONDS, TOLERANCE, Budget, snapshots
+from chancelab.runners.failures import blaming
+from chancelab.runners.repeatability import check_rules
+from chancelab.runners.replay.retelling import replay_trial
+from chancelab.runners.rules import Rules
+from chancelab.sources import catalogue
+from chancelab.sources.catalogue import find_puzzle
+from chancelab.sources.loading import has_run
+from chancelab.sources.outline import is_outline, outline
 
 DEFAULT_SEED = 1
 NO_METHOD = "No exact method is known."
-
-# The pilot that fits an axis. Saved counts depend on these.
-_PILOT_SEED = 0x5EED
-_PILOT_TRIALS = (8, 2000)
-_PILOT_DRAWS = 60_000
-
-
-class Statement(NamedTuple):
-    """An experiment in words, with its parameters filled in. The mappings go by measure or parameter."""
-
-    story: str
-    question: str
-    labels: Mapping[str, str]
-    charts: Mapping[str, str]
-    hints: Mapping[str, str]
 
 
 class Experiment:
@@ -54,18 +41,15 @@ class Experiment:
 
     def __init__(self, puzzle: Puzzle, params: Mapping[str, object]) -> None:
         self.puzzle = puzzle
+        # What leaves a worker must hold no class of the user's, such as an enum of names.
         self.params: Mapping[str, Any] = MappingProxyType(
-            self._plain(resolve(puzzle.parameters, params, puzzle.presets))
+            without_code(resolve(puzzle.parameters, params, puzzle.presets))
         )
         self.values: Params = SimpleNamespace(**self.params)
-        self._checked: dict[int, int] = {}
+        self.rules = Rules(puzzle, self.values)
         if puzzle.check:
             with blaming(puzzle.file):
                 puzzle.check(self.values)
-
-    def _plain(self, data: Any) -> Any:
-        """What leaves a worker must hold no class of the user's, such as an enum of names."""
-        return data if self.puzzle.entry.built_in else without_code(data)
 
     def changed(self, /, **params: object) -> "Experiment":
         """The same puzzle with some parameters changed."""
@@ -85,19 +69,11 @@ class Experiment:
 
     def replay(self, seed: int = DEFAULT_SEED, trial: int = 1, *, outlook: bool = False) -> Replay:
         """One trial with its steps; with `outlook`, also the exact chance from each position."""
-        seed, trial = parse_seed(seed), parse_trial(trial)
-        state, cap = stream.trial_state(seed, trial), self.puzzle.draw_cap
-        if self.puzzle.entry.built_in:
-            return record(self, ShownTrial(state, cap), seed, trial, outlook)
-        shown = RecordingTrial(state, cap, self.values, keep_own=outlook and bool(self.puzzle.outlook))
-        replay = record(self, shown, seed, trial, outlook)
-        if not replay.unfinished:
-            check_repeatable(self, seed, trial, shown)
-        return replay
+        return replay_trial(self.rules, parse_seed(seed), parse_trial(trial), outlook)
 
     def outcome(self, seed: int, trial: int) -> dict[str, Any]:
-        """The measures of one trial without its steps; none if it is unfinished."""
-        return play_out(self, Trial(stream.trial_state(seed, trial), self.puzzle.draw_cap), trial)
+        """The measures of one trial without its steps, as in `Replay.measures`."""
+        return dict(self.rules.trial(seed, trial).measures)
 
     def simulate(
         self,
@@ -113,12 +89,12 @@ class Experiment:
         `history` keeps the points of the convergence plot. `progress` is called now and then with the
         trials done, and may raise to cancel. Rules that do not compile give a `SlowRules` warning.
         """
-        from chancelab.engine.simulation import Simulation
+        from chancelab.runners.simulate.simulation import Simulation
 
         trials = parse_trials(trials, low=0)
         # On this thread, where Ctrl-C can end an endless loop.
         self.check_rules(parse_seed(seed))
-        with Simulation(self, seed, threads, history=history) as simulation:
+        with Simulation(self.rules, seed, threads, history=history) as simulation:
             simulation.wait(progress)
             if note := simulation.status().note:
                 warnings.warn(note, SlowRules, stacklevel=2)
@@ -139,29 +115,23 @@ class Experiment:
         self, seconds: float = SECONDS, megabytes: float = MEGABYTES, tolerance: float = TOLERANCE
     ) -> Iterator[Counted]:
         """As `count`, but yields a small snapshot about ten times a second before the result."""
-        return snapshots(self, Budget.parse(seconds, megabytes, tolerance))
+        return snapshots(self.rules, Budget.parse(seconds, megabytes, tolerance))
 
     def check_rules(self, seed: int = DEFAULT_SEED) -> int:
         """Raise `RulesError` if a user's rules do not go the same way each time in their first trials.
 
         Gives the number of trials checked. It stops at a trial that fails, which is for a run to report.
         """
-        if seed not in self._checked:
-            self._checked[seed] = 0 if self.puzzle.entry.built_in else check_first_trials(self, seed)
-        return self._checked[seed]
+        return check_rules(self.rules, seed)
 
     @cached_property
     def statement(self) -> Statement:
-        puzzle, values = self.puzzle, self.values
+        puzzle, values, labels = self.puzzle, self.values, self.rules.labels
         with blaming(puzzle.file):
-            labels = {
-                m.name: fill(m.label, values) or m.name.replace("_", " ").capitalize()
-                for m in puzzle.measures
-            }
             charts = {m.name: fill(m.chart, values) or labels[m.name] for m in puzzle.measures}
             hints = {p.name: fill(p.hint, values) for p in puzzle.parameters}
             words = fill(puzzle.story, values), fill(puzzle.question, values), labels, charts, hints
-            return Statement(*self._plain(words))
+            return Statement(*without_code(words))
 
     def label(self, measure: str) -> str:
         return self.statement.labels[measure]
@@ -170,43 +140,15 @@ class Experiment:
         """The parameters for JSON or TOML."""
         return {p.name: p.plain(self.params[p.name]) for p in self.puzzle.parameters}
 
-    @cached_property
+    @property
     def game(self) -> Any:
         """What the rules receive."""
-        if not self.puzzle.entry.built_in:
-            refuse_other_randomness(self.puzzle)
-        with blaming(self.puzzle.file):
-            return build_game(self.puzzle, self.values)
+        return self.rules.game
 
     @cached_property
     def axes(self) -> dict[str, Axis]:
         """The bars of each measure's histogram."""
-        axes = {}
-        for measure in self.puzzle.measures:
-            with blaming(self.puzzle.file):
-                axis = declared_axis(measure, self.values)
-                if axis is None:
-                    assert isinstance(measure, Amount)
-                    axis = fitted_axis(
-                        measure, self.values, [outcome[measure.name] for outcome in self._pilot]
-                    )
-            axes[measure.name] = self._plain(axis)
-        return axes
-
-    @cached_property
-    def _pilot(self) -> list[dict[str, Any]]:
-        outcomes, draws = [], 0
-        fewest, most = _PILOT_TRIALS
-        for number in range(1, most + 1):
-            trial = Trial(stream.trial_state(_PILOT_SEED, number), self.puzzle.draw_cap)
-            try:
-                outcomes.append(play_out(self, trial))
-            except RulesError:
-                outcomes.append({})  # The run itself reports this, at a trial that can be replayed.
-            draws += trial._draws
-            if draws > _PILOT_DRAWS * (1 if number >= fewest else fewest):
-                break
-        return [outcome for outcome in outcomes if outcome]
+        return self.rules.axes
 
     @cached_property
     def _answers(self) -> dict[str, Exact | Unknown]:
@@ -237,22 +179,13 @@ class Experiment:
 
     def __reduce__(self) -> tuple[Any, ...]:
         params = tuple(self.params.items())
-        if self.puzzle.entry.built_in or is_outline(self.puzzle):
+        if self.puzzle.origin.trusted or is_outline(self.puzzle):
             return _restore, (self.puzzle.entry.ref, params)
         return _returned, (outline(self.puzzle), params, os.getpid())
 
     def __repr__(self) -> str:
         given = "".join(f", {name}={value!r}" for name, value in self.plain_params().items())
         return f"experiment({self.puzzle.entry.ref!r}{given})"
-
-
-def find_puzzle(puzzle: str | PathLike[str] | Puzzle) -> Puzzle:
-    """The built-in puzzle with this id, or the one in this file, which is run if its text is new."""
-    if isinstance(puzzle, Puzzle):
-        return puzzle
-    if isinstance(puzzle, str | PathLike) and is_puzzle_file(puzzle):
-        return load_file(puzzle)
-    return catalogue.built_in(str(puzzle))
 
 
 def experiment(puzzle: str | PathLike[str] | Puzzle, /, **params: object) -> Experiment:

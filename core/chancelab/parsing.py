@@ -6,8 +6,11 @@ import re
 import unicodedata
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from typing import TypeAlias
 
 from chancelab.errors import InputError
+
+Number: TypeAlias = int | float | Fraction
 
 MAX_TRIALS = 10**15
 MAX_SEED = 2**63 - 1

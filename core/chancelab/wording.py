@@ -6,8 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Protocol
 
-from chancelab.exact import Exact
-from chancelab.params import Number
+from chancelab.parsing import Number
 
 RARE = 0.01
 _UNDERFLOW = 1e-300
@@ -25,6 +24,14 @@ class Estimated(Protocol):
     def interval(self) -> tuple[float, float]: ...
     @property
     def is_chance(self) -> bool: ...
+
+
+class Known(Protocol):
+    """A solver's `Exact`."""
+
+    mean: float
+    fraction: Fraction | None
+    complement: float | None
 
 
 def signed(text: str) -> str:
@@ -93,7 +100,7 @@ def rarity(p: Number, complement: Number | None = None) -> str:
     return ""
 
 
-def exact_text(exact: Exact) -> str:
+def exact_text(exact: Known) -> str:
     if exact.complement is None and exact.fraction and (exact.fraction * 1000).denominator == 1:
         return signed(f"{exact.mean:,.3f}".rstrip("0").rstrip("."))
     return number(exact.mean) if exact.complement is None else percent(exact.mean, exact.complement)

@@ -5,6 +5,9 @@
 Tags: paradox, counting
 """
 
+import math
+from fractions import Fraction
+
 import numpy as np
 
 from chancelab import Integer, YesNo
@@ -24,3 +27,8 @@ def play(trial, game):
         trial.show(f"Person {person} is the first to have been born on day {day}.")
         taken[day] = True
     return False
+
+
+def solve(params):
+    all_differ = Fraction(math.perm(params.days, params.people), params.days**params.people)
+    return {"shared": 1 - all_differ}

@@ -6,6 +6,8 @@ The Chevalier de Méré bets on a six in {throws} throws of one die, and on a do
 Tags: dice, games
 """
 
+from fractions import Fraction
+
 from chancelab import Integer, YesNo
 
 QUESTION = "How often does he win each bet?"
@@ -25,3 +27,10 @@ def play(trial, game):
             return six, True
     trial.show("No double six: he loses the second bet.")
     return six, False
+
+
+def solve(params):
+    return {
+        "six": 1 - Fraction(5, 6) ** params.throws,
+        "double_six": 1 - Fraction(35, 36) ** params.double_throws,
+    }

@@ -6,6 +6,8 @@ You may then switch to any door that is still closed.
 Tags: paradox, games
 """
 
+from fractions import Fraction
+
 from chancelab import Integer, YesNo
 
 QUESTION = "How often does switching win the car?"
@@ -28,3 +30,9 @@ def play(trial, game):
 def any_door(trial, game, not_this, nor_this):
     doors = [door for door in range(1, game.doors + 1) if door != not_this and door != nor_this]
     return trial.sample(doors, 1)[0]
+
+
+def solve(params):
+    """Switching wins if the first pick was wrong, and the new one is right among the doors still closed."""
+    stay = Fraction(1, params.doors)
+    return {"switch_wins": (1 - stay) / (params.doors - 2), "stay_wins": stay}

@@ -5,7 +5,10 @@ A coin is flipped until the last three flips spell your pattern, {yours}, or you
 Tags: coins, paradox, games
 """
 
-from chancelab import Choice, Count, ParameterError, YesNo
+from collections import Counter
+from fractions import Fraction
+
+from chancelab import Choice, Count, Exact, ParameterError, YesNo
 
 PATTERNS = ["TTT", "TTH", "THT", "THH", "HTT", "HTH", "HHT", "HHH"]  # 0 to 7 in binary, with H for 1.
 LABELS = {pattern: pattern for pattern in PATTERNS}
@@ -33,3 +36,27 @@ def play(trial, game):
         if flips >= 3:
             trial.show(f"The last three flips are {PATTERNS[last_three]}.")
     return last_three == yours, flips
+
+
+def solve(params):
+    """By John Conway's rule, from how far the end of each pattern overlaps the start of each."""
+    a, b = params.yours, params.theirs
+    for_you, for_them = overlap(b, b) - overlap(b, a), overlap(a, a) - overlap(a, b)
+    flips = Fraction(overlap(a, a) * overlap(b, b) - overlap(a, b) * overlap(b, a), for_you + for_them)
+    return {"wins": Fraction(for_you, for_you + for_them), "flips": Exact(flips, chances_of_flips(a, b))}
+
+
+def overlap(first, second):
+    return sum(2**length for length in (1, 2, 3) if first[-length:] == second[:length])
+
+
+def chances_of_flips(yours, theirs):
+    """Follows the chance of each last two flips, until next to nothing is left."""
+    going, chances = Counter(dict.fromkeys(("HH", "HT", "TH", "TT"), 1 / 4)), {}
+    while going.total() > 1e-16:
+        last_three = {two + flip: chance / 2 for two, chance in going.items() for flip in "HT"}
+        chances[len(chances) + 3] = last_three.pop(yours, 0) + last_three.pop(theirs, 0)
+        going = Counter()
+        for three, chance in last_three.items():
+            going[three[1:]] += chance
+    return chances

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QApplication
 from support.driving import Driver
 
 import chancelab
+from chancelab_gui.app.main_window import MainWindow
+from chancelab_gui.library import exhibit_of
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings
-from chancelab_gui.window.main_window import MainWindow
 
 ALWAYS_USED = ("solver", "replay", "engine")
 
@@ -29,7 +30,9 @@ def open_window(qtbot, lanes):
     windows = []
 
     def open_(puzzle="duel", seed=1, **params):
-        window = MainWindow(Session(chancelab.experiment(puzzle, **params), lanes, Settings(), seed))
+        window = MainWindow(
+            Session(chancelab.experiment(puzzle, **params), exhibit_of, lanes, Settings(), seed)
+        )
         windows.append(window)
         window.show()
         window.activateWindow()

@@ -7,8 +7,9 @@ from support.pinned import PINS, pin
 from support.truth import DATA
 
 import chancelab
-from chancelab import lessons, stream
-from chancelab.trial import Trial
+from chancelab import lessons
+from chancelab.model import stream
+from chancelab.model.trial import Trial
 
 PINNED = json.loads(PINS.read_text(encoding="utf-8"))
 

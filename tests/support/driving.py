@@ -12,7 +12,7 @@ PATIENCE_MS = 90_000
 class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.session = qtbot, window, window.session
-        self.lab, self.runner, self.player = self.session.lab, self.session.runner, self.session.player
+        self.lab, self.tally, self.player = self.session.lab, self.session.tally, self.session.player
         self.play = window.play
 
     @property

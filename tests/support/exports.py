@@ -7,9 +7,9 @@ import pypdfium2
 import resvg_py
 from PIL import Image
 
-from chancelab_gui.export.options import Options
-from chancelab_gui.export.subjects import subjects
-from chancelab_gui.export.writing import saving
+from chancelab_gui.features.export.options import Options
+from chancelab_gui.features.export.subjects import subjects
+from chancelab_gui.features.export.writing import saving
 
 
 def subject_of(app, view):

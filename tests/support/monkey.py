@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 
 import chancelab
 from chancelab import lessons
-from chancelab_gui.assets import resource
-from chancelab_gui.plots.base import Plot
+from chancelab.disk.resources import resource
+from chancelab_gui.drawing.plots.base import Plot
 from chancelab_gui.widgets.surface import Surface
 
 ENTRIES = (

@@ -5,7 +5,7 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 import chancelab
-from chancelab.params import Choice, Flag, Integer, NumberList, Numeric
+from chancelab.model.params import Choice, Flag, Integer, NumberList, Numeric
 from chancelab.parsing import parse_number
 
 

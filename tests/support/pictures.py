@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from chancelab.facts import gather_facts
-from chancelab_gui.kit import Box, Canvas
-from chancelab_gui.library import part
-from chancelab_gui.theme import load_theme
+from chancelab.workers.facts import gather_facts
+from chancelab_gui.drawing.kit import Box, Canvas
+from chancelab_gui.drawing.theme import load_theme
+from chancelab_gui.library import exhibit_of
 
 
 def render(paint, size, theme="light"):
@@ -49,4 +49,4 @@ def text_faults(texts, size):
 
 def explain_pages(experiment):
     puzzle = experiment.puzzle
-    return part(puzzle, "explain")(gather_facts(experiment, part(puzzle, "EXPLAIN_DATA")))
+    return exhibit_of(puzzle).explain(gather_facts(experiment, exhibit_of(puzzle).explain_data))

@@ -4,6 +4,7 @@ import textwrap
 from pathlib import Path
 
 RESOURCES = Path(__file__).parents[2] / "resources"
+DOCS = RESOURCES.parent / "docs"
 
 
 def write_rules(folder, body, top="", measures='Amount("x")', parameters="", name="rules.py"):

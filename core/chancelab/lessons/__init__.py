@@ -1,9 +1,9 @@
 """Lessons: saved lists of experiments, in a small TOML format or inside an exported image."""
 
-from chancelab.lessons.files import MAX_IMAGE_BYTES, load, open_any, save
 from chancelab.lessons.images import embed_png, embed_svg
 from chancelab.lessons.model import FORMAT, MAX_BYTES, MAX_EXPERIMENTS, Lesson, Slide, View
 from chancelab.lessons.reading import loads
+from chancelab.lessons.storage import MAX_IMAGE_BYTES, load, open_any, save
 from chancelab.lessons.writing import dumps
 
 __all__ = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chancelab.experiments import DEFAULT_SEED, Experiment, experiment
-from chancelab.files.loading import is_puzzle_file
+from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab.sweep import DEFAULT_TRIALS
 
 FORMAT = 1

@@ -1,4 +1,4 @@
-"""Checks a lesson's text and turns it into a `Lesson`. Nothing here runs or even opens a puzzle file."""
+"""Checks a lesson's text and turns it into a `Lesson`. Nothing here runs a puzzle file."""
 
 import datetime
 import os
@@ -9,14 +9,15 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from chancelab import catalogue
 from chancelab.errors import InputError, unknown
 from chancelab.experiments import Experiment
 from chancelab.lessons.model import FORMAT, MAX_EXPERIMENTS, Lesson, Slide, View
 from chancelab.lessons.syntax import decode, parse_toml
-from chancelab.params import Flag
+from chancelab.model.params import Flag
+from chancelab.model.replay import MAX_STEPS
 from chancelab.parsing import normal_name, parse_seed, parse_trial, parse_trials, parse_whole, quoted
-from chancelab.replay import MAX_STEPS
+from chancelab.sources import catalogue
+from chancelab.sources.examples import example_at
 from chancelab.sweep import Sweep
 
 Reader = Callable[[Any], Any]
@@ -160,7 +161,10 @@ def _slide(entry: Mapping[str, Any], folder: Path | None) -> Slide:
         raise InputError('It names no puzzle. Add a line such as puzzle = "duel".')
     slide = Slide(**fields)
     if slide.is_file:
-        return replace(slide, puzzle=_located(slide.puzzle, folder))
+        path = _located(slide.puzzle, folder)
+        slide = replace(slide, puzzle=example_at(path) or path)
+    if slide.is_file:
+        return slide
     experiment = _built_in(slide)
     view = _checked_view(slide.view, experiment)
     return replace(slide, puzzle=experiment.puzzle.id, params=experiment.plain_params(), view=view)

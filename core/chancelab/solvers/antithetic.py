@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.exact import Exact
+from chancelab.model.exact import Exact
 from chancelab.solvers import fourier
 
 _SMOOTH_PAIRS = 8

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.exact import TINY, Exact
+from chancelab.model.exact import TINY, Exact
 from chancelab.solvers.ratios import LONGEST_BITS
 
 Chances = Sequence[Fraction]

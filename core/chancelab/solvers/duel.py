@@ -5,7 +5,7 @@ from fractions import Fraction
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from chancelab.params import Params
+from chancelab.model.params import Params
 from chancelab.wording import percent
 
 _NEGLIGIBLE = 1e-15

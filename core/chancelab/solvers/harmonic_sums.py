@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.params import Number, Params
+from chancelab.model.params import Params
+from chancelab.parsing import Number
 from chancelab.solvers import fourier
 
 LISTED_TERMS = 12

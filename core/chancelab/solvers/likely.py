@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from chancelab.params import Number
+from chancelab.parsing import Number
 
 
 def likely_span(distribution: Mapping[int, Number], negligible: float = 1e-4) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chancelab.params import Params
+from chancelab.model.params import Params
 
 _FEW_FLIPS = 12
 _NEGLIGIBLE = 1e-30

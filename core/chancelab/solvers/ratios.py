@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from chancelab.exact import TINY
+from chancelab.model.exact import TINY
 
 LONGEST_BITS = 2000
 

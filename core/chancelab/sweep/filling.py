@@ -5,13 +5,14 @@ import time
 from collections.abc import Generator, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from chancelab.axis import Axis, declared_axis
 from chancelab.errors import InputError, TooHard
-from chancelab.exact import Exact
-from chancelab.experiments import Experiment, find_puzzle
-from chancelab.measures import Amount
-from chancelab.puzzle import Puzzle
-from chancelab.results import Run
+from chancelab.experiments import Experiment
+from chancelab.model.axis import Axis, declared_axis
+from chancelab.model.exact import Exact
+from chancelab.model.measures import Amount
+from chancelab.model.puzzle import Puzzle
+from chancelab.model.results import Run
+from chancelab.sources.catalogue import find_puzzle
 from chancelab.sweep.plan import At, Sweep, measure_labels
 
 _LONGEST_FRACTION_BITS = 1000
@@ -121,14 +122,14 @@ def _small(exact: Exact) -> Exact:
 
 
 def _simulate(sweep: Sweep, puzzle: Puzzle, at: At, threads: int | None) -> Iterator[Sampled]:
-    from chancelab.engine.simulation import Simulation
+    from chancelab.runners.simulate.simulation import Simulation
 
     def give_way(_: int) -> None:
         raise _StillRunning
 
     experiment = sweep.experiment(at, puzzle)
     axes = _axes_without_pilot(experiment)
-    with Simulation(experiment, sweep.seed_at(at), threads, history=False, axes=axes) as simulation:
+    with Simulation(experiment.rules, sweep.seed_at(at), threads, history=False, axes=axes) as simulation:
         simulation.run_to(sweep.trials)
         told, compiled_by = 0, time.monotonic() + _COMPILING_SECONDS
         while True:

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from chancelab.errors import InputError
-from chancelab.experiments import DEFAULT_SEED, Experiment, find_puzzle
-from chancelab.measures import YesNo, is_averaged
+from chancelab.experiments import DEFAULT_SEED, Experiment
+from chancelab.model.measures import YesNo, is_averaged
+from chancelab.model.puzzle import Puzzle
 from chancelab.parsing import MAX_SEED, parse_seed, parse_trials
-from chancelab.puzzle import Puzzle
+from chancelab.sources.catalogue import find_puzzle
 from chancelab.sweep.labels import common_label
 from chancelab.sweep.ranges import MAX_POINTS, Range, declaration, parse_range
 

@@ -8,9 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from chancelab.errors import InputError, unknown
-from chancelab.params import Choice, Flag, Integer, NumberList, Numeric, Parameter
+from chancelab.model.params import Choice, Flag, Integer, NumberList, Numeric, Parameter
+from chancelab.model.puzzle import Puzzle
 from chancelab.parsing import normal_name, number_text, parse_number, quoted
-from chancelab.puzzle import Puzzle
 from chancelab.wording import listed
 
 MAX_POINTS = 5000

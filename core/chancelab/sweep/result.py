@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.exact import Exact
+from chancelab.model.exact import Exact
 from chancelab.sweep.filling import Gap, Sample, Solved, Update, Worded, fill
 from chancelab.sweep.plan import Sweep
 

@@ -6,10 +6,10 @@ It is passed in because solving can be slow, and a window does that elsewhere.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from chancelab.exact import Exact
 from chancelab.experiments import Experiment
-from chancelab.measures import is_averaged
-from chancelab.results import Run
+from chancelab.model.exact import Exact
+from chancelab.model.measures import is_averaged
+from chancelab.model.results import Run
 from chancelab.sweep import SweepResult
 from chancelab.tables.table import Table
 

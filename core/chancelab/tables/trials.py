@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
 
+from chancelab.disk.saving import replacing
 from chancelab.experiments import Experiment
-from chancelab.measures import Category
+from chancelab.model.measures import Category
 from chancelab.parsing import parse_seed, parse_whole
-from chancelab.saving import replacing
 from chancelab.tables.writers import spreadsheet_encoding, spreadsheet_text
 
 MAX_TRIAL_ROWS = 1_000_000
@@ -34,8 +34,9 @@ def trial_rows(experiment: Experiment, seed: int, trials: int) -> Iterator[tuple
     writer = csv.writer(text)
     writer.writerow(header)
     for number in range(1, trials + 1):
-        outcome = experiment.outcome(seed, number)
-        if outcome:
+        played = experiment.rules.trial(seed, number)
+        outcome = dict(played.measures)
+        if played.finished:
             outcome |= {name: each[outcome[name]] for name, each in words.items()}
         writer.writerow([number, *(outcome.get(measure.name) for measure in measures)])
         if number == trials or time.monotonic() >= due:

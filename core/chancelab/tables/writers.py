@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 
+from chancelab.disk.saving import save_bytes
 from chancelab.errors import InputError
-from chancelab.saving import save_bytes
 from chancelab.tables.table import Cell, Table
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")

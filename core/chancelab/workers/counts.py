@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from chancelab.counting.results import Counted, Stop
-from chancelab.counting.runner import Budget
 from chancelab.experiments import Experiment
+from chancelab.runners.count.results import Counted, Stop
+from chancelab.runners.count.walk import Budget
 
 
 class Progress(NamedTuple):

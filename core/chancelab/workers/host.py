@@ -5,9 +5,9 @@ The window sends what it wants and gets the newest snapshot back, one exchange a
 
 from typing import NamedTuple
 
-from chancelab.engine.simulation import Simulation, Status
 from chancelab.errors import ChancelabError
 from chancelab.experiments import Experiment
+from chancelab.runners.simulate.simulation import Simulation, Status
 from chancelab.workers.child import for_users
 
 _PATIENCE = 0.08
@@ -35,10 +35,10 @@ class _Host:
             experiment, seed, threads = order.fresh
             # A user's rules that seem to be compiling may be in an endless loop.
             if not self._retire(
-                same_rules=experiment.puzzle is self._puzzle and experiment.puzzle.entry.built_in
+                same_rules=experiment.puzzle is self._puzzle and experiment.puzzle.origin.trusted
             ):
                 return None
-            self._simulation, self._puzzle = Simulation(experiment, seed, threads), experiment.puzzle
+            self._simulation, self._puzzle = Simulation(experiment.rules, seed, threads), experiment.puzzle
         simulation = self._simulation
         if simulation is None:
             raise ChancelabError("The simulation stopped unexpectedly. The tally so far is kept.")

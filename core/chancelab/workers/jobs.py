@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.axis import Axis
-from chancelab.blame import blaming
 from chancelab.errors import NotCountable, RulesError, TooHard
-from chancelab.exact import Exact
-from chancelab.experiments import NO_METHOD, Experiment, Statement, find_puzzle
-from chancelab.files.outline import outline
-from chancelab.files.replaying import failure_of, replay_file
-from chancelab.params import Params
-from chancelab.puzzle import Puzzle
-from chancelab.replay import Replay
+from chancelab.experiments import NO_METHOD, Experiment
+from chancelab.model.axis import Axis
+from chancelab.model.exact import Exact
+from chancelab.model.params import Params
+from chancelab.model.puzzle import Puzzle
+from chancelab.model.replay import Replay
+from chancelab.model.statement import Statement
+from chancelab.runners.failures import blaming
+from chancelab.runners.replay.retelling import replay_to_the_end
+from chancelab.sources.catalogue import find_puzzle
+from chancelab.sources.outline import outline
 
 Highlights = Callable[[Params], Mapping[str, str]]
 
@@ -50,11 +51,11 @@ def load(file: str) -> Puzzle:
 def solve(experiment: Experiment, first: str, highlights: Highlights | None) -> Iterator[Solution]:
     """Ever fuller solutions, with the bars of the measure `first` ahead of the others."""
     solution = Solution(experiment.statement)
-    if not experiment.puzzle.entry.built_in:
-        yield solution
-        if experiment.puzzle.solve is None:
-            yield from _count_briefly(experiment, solution)
-            return
+    if not experiment.puzzle.origin.trusted:
+        yield solution  # The window cannot work out these words itself.
+    if experiment.puzzle.solve is None:
+        yield from _count_briefly(experiment, solution)
+        return
     exact = experiment.exact()
     summaries = {name: answer.summary() for name, answer in exact.items()}
     yield (solution := replace(solution, exact=summaries, unsolved=experiment.unsolved()))
@@ -95,10 +96,9 @@ def _count_briefly(experiment: Experiment, solution: Solution) -> Iterator[Solut
 
 def replay(experiment: Experiment, seed: int, trial: int) -> Iterator[Replay]:
     """The trial at once, and then again with its outlook, which may take a solver's time."""
-    play = experiment.replay if experiment.puzzle.entry.built_in else partial(replay_file, experiment)
-    yield (first := play(seed, trial))
-    if experiment.puzzle.outlook and not failure_of(first):
+    yield (first := replay_to_the_end(experiment.rules, seed, trial))
+    if experiment.puzzle.outlook and not first.failure:
         try:
-            yield play(seed, trial, outlook=True)
+            yield experiment.replay(seed, trial, outlook=True)
         except TooHard:
             return

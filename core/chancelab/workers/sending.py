@@ -7,8 +7,8 @@ from typing import Any
 
 from chancelab.errors import ChancelabError
 from chancelab.experiments import Experiment
-from chancelab.files.loading import load_file
-from chancelab.files.outline import is_outline
+from chancelab.sources.catalogue import find_puzzle
+from chancelab.sources.outline import is_outline
 
 
 class Outdated(ChancelabError):
@@ -29,6 +29,6 @@ def packed(request: object) -> bytes:
 
 
 def _if_unchanged(file: str, version: str, experiment: bytes) -> Any:
-    if load_file(file).version != version:
+    if find_puzzle(Path(file)).version != version:
         raise Outdated(f"{Path(file).name} has changed since it was opened. Open it again.")
     return pickle.loads(experiment)

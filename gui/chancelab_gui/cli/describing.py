@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from itertools import groupby
 
-from chancelab import Category, Count, Experiment, YesNo, catalogue
-from chancelab.files.loading import personal_entries
-from chancelab.measures import Measure
-from chancelab.params import Numeric, Parameter
+from chancelab import Category, Count, Experiment, YesNo
+from chancelab.model.measures import Measure
+from chancelab.model.params import Numeric, Parameter
+from chancelab.sources import catalogue
+from chancelab.sources.puzzle_files import personal_entries
 from chancelab.sweep.ranges import declaration
 from chancelab_gui.cli.json_output import print_document, print_json
 from chancelab_gui.cli.output import plain, print_table, say, setting_text

@@ -19,8 +19,8 @@ class LazyCommands(click.Group):
 
 
 def _not_a_command(word: str, commands: list[str]) -> str:
-    from chancelab.catalogue import entries
     from chancelab.errors import unknown
+    from chancelab.sources.catalogue import entries
 
     if word.lower() in entries() or Path(word).suffix:
         return f"A command must come first, as in 'chancelab open {word}'."

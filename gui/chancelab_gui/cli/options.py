@@ -50,8 +50,7 @@ def split_settings(settings: Iterable[str]) -> dict[str, str]:
 def read_puzzle(name: str) -> "Puzzle":
     """A built-in puzzle, one from the user's puzzle folder, or a puzzle file, which is run."""
     from chancelab.errors import InputError
-    from chancelab.experiments import find_puzzle
-    from chancelab.files.loading import typed_ref
+    from chancelab.sources.catalogue import find_puzzle, typed_ref
 
     if name.lower().endswith((".toml", ".png", ".svg")):
         raise InputError(f"{name} is not a puzzle. Lessons and images open with 'chancelab open'.")

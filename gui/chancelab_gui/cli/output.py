@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from chancelab import Experiment, Puzzle
-from chancelab.params import Parameter
+from chancelab.model.params import Parameter
 from chancelab_gui.cli.terminal import printable
 
 _WIDEST_PROSE = 100

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection, Mapping
 
 from chancelab import Experiment, Run, wording
-from chancelab.measures import is_averaged
+from chancelab.model.measures import is_averaged
 from chancelab.tables import histogram_table
 from chancelab_gui.cli.output import console, plain, print_table, say
 from chancelab_gui.cli.terminal import can_print

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
+from chancelab_gui.drawing.theme import THEMES, Theme, load_theme
 from chancelab_gui.state.settings import Settings
-from chancelab_gui.theme import THEMES, Theme, load_theme
 
 SYSTEM = "system"
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from chancelab import Experiment, InputError, Puzzle, Run
-from chancelab.experiments import Statement
 from chancelab.lessons import View
-from chancelab.measures import is_averaged
+from chancelab.model.measures import is_averaged
+from chancelab.model.statement import Statement
 from chancelab.workers import jobs
 from chancelab.workers.jobs import Solution
-from chancelab_gui.library import part
+from chancelab_gui.state.exhibit import Exhibit, Exhibits
 from chancelab_gui.state.lanes import Lanes, Stopped
 from chancelab_gui.state.notices import Notices
 from chancelab_gui.state.settings import Settings
@@ -59,9 +59,9 @@ def _carried(old: Experiment, puzzle: Puzzle) -> Experiment:
     return experiment
 
 
-def as_remembered(experiment: Experiment, settings: Settings) -> Experiment:
+def as_remembered(experiment: Experiment, exhibit: Exhibit, settings: Settings) -> Experiment:
     """With the choices that the user last made, wherever they fit."""
-    for name in part(experiment.puzzle, "REMEMBERED") or ():
+    for name in exhibit.remembered:
         with suppress(InputError):
             experiment = experiment.changed(**{name: settings.get(f"choice.{name}", experiment.params[name])})
     return experiment
@@ -81,6 +81,7 @@ class Lab(QObject):
         self,
         experiment: Experiment,
         seed: int,
+        exhibits: Exhibits,
         lanes: Lanes,
         settings: Settings,
         notices: Notices,
@@ -88,6 +89,7 @@ class Lab(QObject):
     ) -> None:
         super().__init__(parent)
         self._lanes, self._settings, self._notices = lanes, settings, notices
+        self.exhibits, self.exhibit = exhibits, exhibits(experiment.puzzle)
         self._visited: dict[str, Experiment] = {}
         self.experiment, self.seed = experiment, seed
         self.solution = Solution()
@@ -126,13 +128,15 @@ class Lab(QObject):
             experiment = self.experiment
         if experiment is None or experiment.puzzle is not puzzle:
             experiment = _carried(experiment, puzzle) if experiment else Experiment(puzzle, {})
-        self.open(as_remembered(experiment, self._settings))
+        self.open(as_remembered(experiment, self.exhibits(puzzle), self._settings))
 
     def restore_defaults(self) -> None:
-        self.open(as_remembered(Experiment(self.puzzle, {}), self._settings))
+        self.open(as_remembered(Experiment(self.puzzle, {}), self.exhibit, self._settings))
 
     def open(self, experiment: Experiment, seed: int | None = None, view: View | None = None) -> None:
         switched = experiment.puzzle is not self.puzzle
+        if switched:
+            self.exhibit = self.exhibits(experiment.puzzle)
         self._visited[self.puzzle.entry.ref] = self.experiment
         if experiment.puzzle.entry.ref != self.puzzle.entry.ref:
             self.pinned, self.guess = None, ""
@@ -154,7 +158,7 @@ class Lab(QObject):
     def change(self, /, **params: object) -> None:
         """Set parameters from values or text. Raises `ParameterError` and changes nothing if they are bad."""
         experiment = self.experiment.changed(**params)
-        for name in params.keys() & set(part(self.puzzle, "REMEMBERED") or ()):
+        for name in params.keys() & set(self.exhibit.remembered):
             self._settings.set(f"choice.{name}", experiment.params[name])
         if experiment != self.experiment:
             self.open(experiment)
@@ -197,7 +201,7 @@ class Lab(QObject):
             jobs.solve,
             self.experiment,
             self.measure,
-            part(self.puzzle, "HIGHLIGHTS"),
+            self.exhibit.highlights,
             on_value=self._accept,
             on_error=self._fail,
         )

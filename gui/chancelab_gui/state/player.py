@@ -8,14 +8,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from chancelab import Replay
-from chancelab.files.replaying import failure_of
 from chancelab.workers import jobs
-from chancelab_gui.stage.scene import Scene
+from chancelab_gui.drawing.stage.scene import Scene
 from chancelab_gui.state.appearance import Appearance
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.notices import Notices
-from chancelab_gui.state.runner import Runner
+from chancelab_gui.state.tally import LiveTally
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 END = math.inf
@@ -44,14 +43,14 @@ class Player(QObject):
     def __init__(
         self,
         lab: Lab,
-        runner: Runner,
+        tally: LiveTally,
         lanes: Lanes,
         appearance: Appearance,
         notices: Notices,
         parent: QObject,
     ) -> None:
         super().__init__(parent)
-        self._lab, self._runner, self._lanes = lab, runner, lanes
+        self._lab, self._tally, self._lanes = lab, tally, lanes
         self._appearance, self._notices = appearance, notices
         self.scene: Scene | None = None
         self.problem: Exception | None = None
@@ -64,7 +63,7 @@ class Player(QObject):
         self._timer.timeout.connect(self._tick)
         lab.puzzle_changed.connect(self._forget)
         lab.restarted.connect(self.restart)
-        runner.changed.connect(self._notice_tally)
+        tally.changed.connect(self._notice_tally)
         self.restart()
 
     @property
@@ -78,7 +77,7 @@ class Player(QObject):
 
     @property
     def in_tally(self) -> bool:
-        return 0 < self.trial <= self._runner.counted
+        return 0 < self.trial <= self._tally.counted
 
     @property
     def at_end(self) -> bool:
@@ -140,11 +139,11 @@ class Player(QObject):
             self.play()
             return
         self._count()
-        self.show(self._runner.counted + 1, new=True)
+        self.show(self._tally.counted + 1, new=True)
 
     def next_trial(self) -> None:
         self._count()
-        counted = self._runner.counted
+        counted = self._tally.counted
         following = self.trial + 1 if self.trial else counted + 1
         self.show(following, new=following == counted + 1)
 
@@ -162,7 +161,7 @@ class Player(QObject):
 
     def pause(self) -> None:
         """Stop playing. A step under way finishes first, so that no die hangs in the air."""
-        if self.stuck or (self.loading and self.playing and not self._lab.puzzle.entry.built_in):
+        if self.stuck or (self.loading and self.playing and not self._lab.puzzle.origin.trusted):
             self.interrupted.emit()
         if self.loading and self.playing and self._wanted == 0:
             self._lanes["replay"].cancel()  # Rules that never end must be stoppable.
@@ -287,14 +286,14 @@ class Player(QObject):
     def _count(self) -> None:
         if self._new:
             self._new = False
-            self._runner.add(1)
+            self._tally.add(1)
             if self.replay:
                 self.joined.emit(self.replay)
             self.changed.emit()
 
     def _notice_tally(self) -> None:
         # A batch or a run takes it along, and a tally that is cut back leaves it behind.
-        if self._new and self._runner.goal != self.trial - 1:
+        if self._new and self._tally.goal != self.trial - 1:
             self._new = False
             self.changed.emit()
 
@@ -304,8 +303,8 @@ class Player(QObject):
             self.changed.emit()
             return
         self.loading, self.scene, self.position, self._clock = False, None, 0.0, 0.0
-        self.scene = Scene(self._lab.puzzle, replay)
-        if (failure := failure_of(replay)) and (self._new or not self.playing):
+        self.scene = Scene(self._lab.exhibit.stage, replay)
+        if (failure := replay.failure) and (self._new or not self.playing):
             self._new = False
             self._notices.report(failure)
             self.failed.emit(failure)

@@ -5,45 +5,55 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from chancelab import ChancelabError, Experiment, Puzzle, catalogue
+from chancelab import ChancelabError, Experiment, Puzzle
 from chancelab.experiments import DEFAULT_SEED
-from chancelab.files.loading import is_puzzle_file
 from chancelab.lessons import Slide
+from chancelab.sources import catalogue
+from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab.workers import jobs
 from chancelab_gui.state.appearance import Appearance
+from chancelab_gui.state.exhibit import Exhibits
+from chancelab_gui.state.history import History
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.lanes import Lanes
-from chancelab_gui.state.notices import Notices
+from chancelab_gui.state.notices import Notice, Notices
 from chancelab_gui.state.player import END, Player
-from chancelab_gui.state.runner import Runner
 from chancelab_gui.state.settings import Settings
+from chancelab_gui.state.tally import LiveTally
 from chancelab_gui.state.watchdog import Watchdog
 
 
 class Session(QObject):
-    """Controls change the `lab`; the `runner` and the `player` follow it; widgets observe all three."""
+    """Controls change the `lab`; the `tally` and the `player` follow it; widgets observe all three."""
 
     seeking = Signal(str)
     """`find_puzzle` is about to look for this ref, which stays in `sought`."""
 
     def __init__(
-        self, experiment: Experiment, lanes: Lanes, settings: Settings, seed: int = DEFAULT_SEED
+        self,
+        experiment: Experiment,
+        exhibits: Exhibits,
+        lanes: Lanes,
+        settings: Settings,
+        seed: int = DEFAULT_SEED,
     ) -> None:
         super().__init__()
         self.lanes, self.settings = lanes, settings
         self.notices = Notices(self)
+        self.history = History(self)
         self.appearance = Appearance(settings, self)
-        self.lab = Lab(experiment, seed, lanes, settings, self.notices, self)
-        self.runner = Runner(self.lab, lanes, self.notices, self)
-        self.player = Player(self.lab, self.runner, lanes, self.appearance, self.notices, self)
-        self.watchdog = Watchdog(self.lab, self.runner, self.player, lanes, self.notices, self)
+        self.lab = Lab(experiment, seed, exhibits, lanes, settings, self.notices, self)
+        self.tally = LiveTally(self.lab, lanes, self.notices, self)
+        self.player = Player(self.lab, self.tally, lanes, self.appearance, self.notices, self)
+        self.watchdog = Watchdog(self.lab, self.tally, self.player, lanes, self.notices, self)
         self.sought = ""
+        self.history.changed.connect(self._withdraw_undo)
 
     @property
     def settled(self) -> bool:
         """Whether nothing on show is still being worked out, tallied or played."""
         waiting = set(self.lanes.busy()) - {"engine"}
-        return self.runner.settled and not waiting and not self.player.moving
+        return self.tally.settled and not waiting and not self.player.moving
 
     def find_puzzle(self, ref: str, then: Callable[[Puzzle], object]) -> None:
         """Call `then` with a built-in puzzle at once, or with a file's outline once a worker has run it.
@@ -58,7 +68,7 @@ class Session(QObject):
                 self.notices.report(error)
 
         self.lanes.cancel("loader")
-        self.sought = ref
+        ref = self.sought = catalogue.usual_ref(ref)
         self.seeking.emit(ref)
         if is_puzzle_file(ref):
             self.lanes["loader"].request(
@@ -67,8 +77,16 @@ class Session(QObject):
         else:
             deliver(lambda: catalogue.built_in(ref))
 
+    def offer_undo(self, words: str) -> None:
+        """Confirm the last edit, with a button that takes it back. Any other edit withdraws the offer."""
+        self.notices.show(Notice(words, action=("Undo", self.history.undo), brief=True))
+
+    def _withdraw_undo(self) -> None:
+        if (notice := self.notices.current) and notice.action == ("Undo", self.history.undo):
+            self.notices.clear()
+
     def reset(self) -> None:
-        self.runner.reset()
+        self.tally.reset()
         self.player.restart()
 
     def capture(self, title: str = "", notes: str = "") -> Slide:
@@ -81,7 +99,7 @@ class Session(QObject):
             title=title,
             notes=notes,
             seed=lab.seed,
-            trials=self.runner.counted,
+            trials=self.tally.counted,
             trial=player.trial or 1,
             step=step if player.trial else 0,
             hidden=lab.hidden,
@@ -94,12 +112,12 @@ class Session(QObject):
         self.lab.guess = ""
         self.lab.open(experiment, slide.seed, slide.view)
         if slide.trials:
-            self.runner.run_to(slide.trials, long_run=False)
+            self.tally.run_to(slide.trials, long_run=False)
         new = slide.trial == slide.trials + 1 and slide.step is not None
         self.player.show(slide.trial, END if slide.step is None else slide.step, new)
 
     def close(self) -> None:
         self.watchdog.close()
         self.player.close()
-        self.runner.close()
+        self.tally.close()
         self.lanes.cancel()

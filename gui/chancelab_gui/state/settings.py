@@ -4,9 +4,9 @@ import json
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from chancelab.disk.folders import settings_folder
+from chancelab.disk.saving import save_bytes
 from chancelab.errors import InputError
-from chancelab.folders import settings_folder
-from chancelab.saving import save_bytes
 
 T = TypeVar("T")
 _MAX_BYTES = 4_000_000

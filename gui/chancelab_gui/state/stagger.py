@@ -17,15 +17,15 @@ class Stagger(QObject):
 
     def __init__(self, session: Session, frames: int, redraw: Callable[[], object], parent: QObject) -> None:
         super().__init__(parent)
-        self._runner, self._frames, self._redraw = session.runner, frames, redraw
+        self._tally, self._frames, self._redraw = session.tally, frames, redraw
         self._left = 0
         self._timer = QTimer(self, singleShot=True, interval=(frames + 1) * _FRAME_MS)
         self._timer.timeout.connect(self._fire)
-        session.runner.changed.connect(self._follow)
+        session.tally.changed.connect(self._follow)
         session.player.ticked.connect(self._count_down)
 
     def _follow(self) -> None:
-        if not (self._runner.running and self._runner.trials):
+        if not (self._tally.running and self._tally.trials):
             self._fire()
         elif not self._left:
             self._left = self._frames

@@ -6,7 +6,7 @@ from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.lanes import Lane, Lanes, Stopped
 from chancelab_gui.state.notices import Notices
 from chancelab_gui.state.player import Player
-from chancelab_gui.state.runner import Runner
+from chancelab_gui.state.tally import LiveTally
 
 STILL_RUNNING = "The rules are still running, perhaps in an endless loop. Press Pause or Esc to stop them."
 PATIENCE_SECONDS = 3.0
@@ -22,12 +22,12 @@ class Watchdog(QObject):
     changed = Signal()
 
     def __init__(
-        self, lab: Lab, runner: Runner, player: Player, lanes: Lanes, notices: Notices, parent: QObject
+        self, lab: Lab, tally: LiveTally, player: Player, lanes: Lanes, notices: Notices, parent: QObject
     ) -> None:
         super().__init__(parent)
-        self._lab, self._runner, self._player, self._lanes, self._notices = (
+        self._lab, self._tally, self._player, self._lanes, self._notices = (
             lab,
-            runner,
+            tally,
             player,
             lanes,
             notices,
@@ -38,23 +38,23 @@ class Watchdog(QObject):
         lanes.requested.connect(self._wake)
         lanes.answered.connect(self._reconsider)
         player.interrupted.connect(self.stop)
-        runner.interrupted.connect(self.stop)
+        tally.interrupted.connect(self.stop)
         lab.restarted.connect(self._look)
         self._wake()
 
     @property
     def busy(self) -> bool:
         """Whether any of a user's code is running."""
-        return bool(self._watched()) or self._runner.silence is not None
+        return bool(self._watched()) or self._tally.silence is not None
 
     def stop(self) -> None:
         """Kill every process that is running a user's code. Whoever asked for the work hears `Stopped`."""
-        runner = self._runner
-        if not self._lab.puzzle.entry.built_in:
+        tally = self._tally
+        if not self._lab.puzzle.origin.trusted:
             # A healthy engine keeps its tally to go on from. One that does not pause is killed then.
-            runner.abandon() if runner.compiling or runner.run is None else runner.pause()
-        elif runner.silence is not None:
-            runner.abandon()
+            tally.abandon() if tally.compiling or tally.run is None else tally.pause()
+        elif tally.silence is not None:
+            tally.abandon()
         for lane in self._watched():
             lane.abort()
         if self.overdue:
@@ -66,7 +66,7 @@ class Watchdog(QObject):
         self._timer.stop()
 
     def _watched(self) -> list[Lane]:
-        names = ("loader", *(() if self._lab.puzzle.entry.built_in else _RULES_LANES))
+        names = ("loader", *(() if self._lab.puzzle.origin.trusted else _RULES_LANES))
         return [self._lanes[name] for name in self._lanes.busy() if name in names]
 
     def _wake(self) -> None:
@@ -78,9 +78,9 @@ class Watchdog(QObject):
             self._look()
 
     def _look(self) -> None:
-        runner = self._runner
+        tally = self._tally
         overdue = any(lane.silence > PATIENCE_SECONDS for lane in self._watched()) or (
-            (runner.silence or 0) > (COMPILING_SECONDS if runner.compiling else PATIENCE_SECONDS)
+            (tally.silence or 0) > (COMPILING_SECONDS if tally.compiling else PATIENCE_SECONDS)
         )
         if overdue != self.overdue:
             self.overdue = self._player.stuck = overdue

@@ -12,9 +12,9 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QSlider, QStyle, QWidget
 
 from chancelab import InputError
-from chancelab.params import Choice, Flag, Integer, Numeric, Parameter, Probability
+from chancelab.model.params import Choice, Flag, Integer, Numeric, Parameter, Probability
 from chancelab.parsing import number_text, parse_number
-from chancelab_gui.kit.graphs import tick_step
+from chancelab_gui.drawing.kit.graphs import tick_step
 from chancelab_gui.widgets.basics import STRETCH, Picker, column, label, literal, row, set_tip
 from chancelab_gui.widgets.field import Field
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
-from chancelab_gui.kit import Box, Canvas, clamp
+from chancelab_gui.drawing.kit import Box, Canvas, clamp
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import Item, column, frame, label, row
 from chancelab_gui.widgets.surface import Surface

@@ -6,8 +6,8 @@ from string import Template
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from chancelab_gui.assets import resource
-from chancelab_gui.theme import Theme, blend, font
+from chancelab.disk.resources import resource
+from chancelab_gui.drawing.theme import Theme, blend, font
 
 _APPLIED = "chancelab-theme"
 

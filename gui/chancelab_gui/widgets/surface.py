@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from chancelab_gui.kit import Box, Canvas
+from chancelab_gui.drawing.kit import Box, Canvas
 from chancelab_gui.state.session import Session
 
 

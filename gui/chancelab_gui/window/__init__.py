@@ -1,1 +1,1 @@
-"""The main window, and the parts that it wires together."""
+"""The window's frame: its sidebar, header, tabs and menus, with slots for features."""

@@ -10,8 +10,8 @@ from chancelab.parsing import parse_trial, parse_trials
 from chancelab_gui.state.appearance import SYSTEM
 from chancelab_gui.state.player import END
 from chancelab_gui.state.session import Session
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.prompt import Prompt
-from chancelab_gui.window.actions import Actions
 
 _THEMES = {SYSTEM: "Theme of the &Desktop", "light": "&Light Theme", "dark": "Dar&k Theme"}
 
@@ -26,7 +26,7 @@ class Commands(QObject):
         lab = session.lab
         for signal in (
             lab.view_changed,
-            session.runner.changed,
+            session.tally.changed,
             session.player.changed,
             session.appearance.changed,
         ):
@@ -51,13 +51,13 @@ class Commands(QObject):
 
     def _add_run_commands(self) -> None:
         add, session = self._actions.add, self._session
-        runner, lab = session.runner, session.lab
-        add("run", ("Run", 1), "&Run or Pause", runner.toggle, "R")
-        add("full-speed", ("Run", 1), "Run at &Full Speed", runner.full_speed, "Shift+R")
+        tally, lab = session.tally, session.lab
+        add("run", ("Run", 1), "&Run or Pause", tally.toggle, "R")
+        add("full-speed", ("Run", 1), "Run at &Full Speed", tally.full_speed, "Shift+R")
         add("exactly", ("Run", 1), "Run E&xactly…", self._ask_trials, "X")
         add("add-1", ("Run", 2), "Add &One Trial and Watch It", session.player.add_one, "1")
-        add("add-10", ("Run", 2), "Add &Ten Trials", partial(runner.add, 10), "2")
-        add("add-1000", ("Run", 2), "Add a T&housand Trials", partial(runner.add, 1000), "3")
+        add("add-10", ("Run", 2), "Add &Ten Trials", partial(tally.add, 10), "2")
+        add("add-1000", ("Run", 2), "Add a T&housand Trials", partial(tally.add, 1000), "3")
         add("reset", ("Run", 3), "R&eset the Tally", session.reset, "0")
         add("new-seed", ("Run", 3), "New &Seed", lab.new_seed, "S")
         add("defaults", ("Run", 3), "Restore the &Default Parameters", lab.restore_defaults)
@@ -86,7 +86,7 @@ class Commands(QObject):
 
     def _pin(self, pinned: bool) -> None:
         if pinned:
-            self._session.lab.pin(self._session.runner.run)
+            self._session.lab.pin(self._session.tally.run)
         else:
             self._session.lab.unpin()
 
@@ -98,10 +98,10 @@ class Commands(QObject):
         ).open()
 
     def _ask_trials(self) -> None:
-        runner = self._session.runner
+        tally = self._session.tally
         question = "How many trials in all? For example 5000 or 1e6."
         Prompt(
-            self._window, "Run exactly", question, lambda text: runner.run_to(parse_trials(text)), verb="Run"
+            self._window, "Run exactly", question, lambda text: tally.run_to(parse_trials(text)), verb="Run"
         ).open()
 
     def _refresh(self) -> None:
@@ -121,4 +121,4 @@ class Commands(QObject):
         for key in self._on_stage:  # Other tabs have their own use for the arrow keys.
             actions[key].setEnabled(lab.view.tab == "play")
         for count in (1, 10, 1000):
-            actions[f"add-{count}"].setEnabled(not (session.runner.long_run and session.runner.running))
+            actions[f"add-{count}"].setEnabled(not (session.tally.long_run and session.tally.running))

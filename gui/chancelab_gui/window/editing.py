@@ -1,4 +1,4 @@
-"""The standard entries of the Edit menu. They act on the text being typed; Undo otherwise on the lesson."""
+"""The standard entries of the Edit menu. They act on the text being typed; Undo otherwise on the history."""
 
 from functools import partial
 
@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenuBar, QPlainTextEdit, QTextEdit
 from shiboken6 import isValid
 
-from chancelab_gui.lessons.feature import Lessons
-from chancelab_gui.window.actions import Actions
+from chancelab_gui.state.history import History
+from chancelab_gui.widgets.actions import Actions
 
 Editor = QLineEdit | QPlainTextEdit | QTextEdit
 
@@ -22,9 +22,9 @@ _ON_TEXT = {
 
 
 class Editing(QObject):
-    def __init__(self, window: QMainWindow, actions: Actions, lessons: Lessons) -> None:
+    def __init__(self, window: QMainWindow, actions: Actions, history: History) -> None:
         super().__init__(window)
-        self._window, self._actions, self._lessons = window, actions, lessons
+        self._window, self._actions, self._history = window, actions, history
         self._typed_in: Editor | None = None
         actions.add("undo", ("Edit", 0), "&Undo", partial(self._apply, "undo"), "Ctrl+Z")
         actions.add("redo", ("Edit", 0), "&Redo", partial(self._apply, "redo"), ("Ctrl+Shift+Z", "Ctrl+Y"))
@@ -34,7 +34,7 @@ class Editing(QObject):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow_focus)
-        lessons.document.changed.connect(self._refresh)
+        history.changed.connect(self._refresh)
         self._refresh()
 
     def _follow_focus(self) -> None:
@@ -51,11 +51,11 @@ class Editing(QObject):
             self._typed_in = None
             self._refresh()
         if self._typed_in is not None or command not in _ON_TEXT:
-            getattr(self._typed_in or self._lessons, command)()
+            getattr(self._typed_in or self._history, command)()
 
     def _refresh(self) -> None:
-        document, typing = self._lessons.document, self._typed_in is not None
-        for key, edit in (("undo", document.undoable), ("redo", document.redoable)):
+        history, typing = self._history, self._typed_in is not None
+        for key, edit in (("undo", history.undoable), ("redo", history.redoable)):
             self._actions[key].setText(f"&{key.capitalize()} {'' if typing else edit}".strip())
             self._actions[key].setEnabled(typing or bool(edit))
         for name in _ON_TEXT:

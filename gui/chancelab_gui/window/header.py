@@ -11,7 +11,7 @@ from chancelab_gui.widgets.basics import column, label, row, set_tip
 
 
 class Header(QWidget):
-    """Features put their buttons in `buttons`. The window lays out `note`, the credit, beside the tabs."""
+    """The window fills `buttons` through a slot, and lays out `note`, the credit, beside the tabs."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QScrollArea, QWidget
 
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, column, label, row
-from chancelab_gui.window.actions import Actions
 
 Sections = Mapping[str, Mapping[str, str]]
 """Heading → command → its keys."""

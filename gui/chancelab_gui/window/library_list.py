@@ -1,27 +1,18 @@
 """The searchable list of puzzles in the sidebar."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from chancelab.puzzle import Entry
-from chancelab_gui.theme import font
+from chancelab.model.puzzle import Entry
+from chancelab.sources.search import matching
+from chancelab_gui.drawing.theme import font
 from chancelab_gui.widgets.basics import column, row
+from chancelab_gui.widgets.slot import Slot
 
 _ENTRY = Qt.ItemDataRole.UserRole
-
-
-def matching(entries: Iterable[Entry], query: str) -> list[Entry]:
-    """The entries that have every word of `query` in their title, id, source, number or tags."""
-
-    def matches(entry: Entry, word: str) -> bool:
-        if word.lstrip("a").isdigit() and entry.number:
-            return word == entry.number.casefold()
-        return word in " ".join([entry.title, entry.id, entry.group, *entry.tags]).casefold()
-
-    return [entry for entry in entries if all(matches(entry, word) for word in query.casefold().split())]
 
 
 class _WholeRows(QListWidget):
@@ -35,7 +26,7 @@ class _WholeRows(QListWidget):
 
 
 class LibraryList(QWidget):
-    """Features put their buttons in `tools`, beside the search field."""
+    """`tools` is beside the search field."""
 
     chosen = Signal(str)
     """Carries the `ref` of an entry."""
@@ -55,8 +46,8 @@ class LibraryList(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerItem)
         self.list.currentItemChanged.connect(self._choose)
-        self.tools = row((self.search, 1), margins=(14, 0))
-        self.setLayout(column(self.tools, row(self.list, margins=(9, 0, 4, 0)), gap=2))
+        self.tools = Slot(row((self.search, 1), margins=(14, 0)), self.search)
+        self.setLayout(column(self.tools.layout, row(self.list, margins=(9, 0, 4, 0)), gap=2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.list.scrollTo(self.list.currentIndex())

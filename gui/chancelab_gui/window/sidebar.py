@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
 from chancelab.parsing import parse_seed
 from chancelab_gui.state.session import Session
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, column, frame, label, row
 from chancelab_gui.widgets.field import Field
 from chancelab_gui.widgets.parameters import ParameterPanel
-from chancelab_gui.window.actions import Actions
+from chancelab_gui.widgets.slot import Slot
 from chancelab_gui.window.library_list import LibraryList
 
 WIDTH = 252
@@ -32,11 +33,11 @@ class Sidebar(QFrame):
         self.new_seed = actions.button("new-seed", "New")
         seed = row(label("Seed"), 8, (self.seed, 1), self.new_seed)
         defaults = actions.button("defaults", "Defaults", "link")
-        self.head = row(label("Chancelab", "brand"), STRETCH, gap=0, margins=(18, 14, 12, 8))
+        self.head = Slot(row(label("Chancelab", "brand"), STRETCH, gap=0, margins=(18, 14, 12, 8)))
         self._upper = column(self.library)
         self.setLayout(
             column(
-                self.head,
+                self.head.layout,
                 (self._upper, 9),
                 frame("rule"),
                 row(label("PARAMETERS", "section"), STRETCH, defaults, margins=(18, 8, 14, 4)),

@@ -3,11 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
+from chancelab_gui.state.exhibit import TabSpec
 from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.base import Tab
+from chancelab_gui.tabs.tab_list import PLAY, tabs_for
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, column, frame, label, literal, row
-from chancelab_gui.window.actions import Actions
-from chancelab_gui.window.tab import Tab, TabSpec
-from chancelab_gui.window.tab_list import PLAY, tabs_for
 
 
 class TabHost(QStackedWidget):
@@ -28,8 +29,11 @@ class TabHost(QStackedWidget):
         self.veil = frame("card", column(STRETCH, *rows, STRETCH, gap=14))
         self.addWidget(self.veil)
         lab.puzzle_changed.connect(self._list_tabs)
-        lab.view_changed.connect(self._show_current)
         self._list_tabs()
+
+    def follow_view(self) -> None:
+        """Start showing tabs. Their buttons need the commands, so call this once all have been added."""
+        self._session.lab.view_changed.connect(self._show_current)
         self._show_current()
 
     @property
@@ -48,7 +52,7 @@ class TabHost(QStackedWidget):
         self.bar.setCurrentIndex((self.bar.currentIndex() + steps) % self.bar.count())
 
     def _list_tabs(self) -> None:
-        self._specs = tabs_for(self._session.lab.puzzle)
+        self._specs = tabs_for(self._session.lab.exhibit)
         for spec in [spec for spec in self._built if spec not in self._specs]:
             gone = self._built.pop(spec)
             if gone is self.currentWidget():

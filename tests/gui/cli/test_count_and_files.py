@@ -10,8 +10,8 @@ from fractions import Fraction
 import pytest
 from support.puzzle_files import RESOURCES, marked_line, write_rules
 
-from chancelab.files.copying import new_puzzle
-from chancelab.folders import puzzle_folder
+from chancelab.disk.folders import puzzle_folder
+from chancelab.sources.copying import new_puzzle
 from chancelab_gui.cli import main
 
 

@@ -8,9 +8,9 @@ import signal
 import subprocess
 import sys
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
+from support.puzzle_files import DOCS
 from support.toy import write_toy
 
 import chancelab
@@ -18,7 +18,7 @@ from chancelab_gui.cli import main
 from chancelab_gui.cli.json_output import jsonable
 
 PROGRAM = [sys.executable, "-m", "chancelab_gui.cli"]
-PAGE = (Path(__file__).parents[3] / "docs" / "command-line.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "command-line.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from chancelab import Amount, Exact, Params, Real, SweepPreset, Trial, YesNo
-from chancelab.exact import TINY
+from chancelab.model.exact import TINY
 from chancelab.wording import number
 
 CREDIT = "After Paul J. Nahin, Digital Dice, appendix 8."

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from chancelab import Amount, Exact, Integer, Params, SweepPreset, Trial, YesNo
-from chancelab.params import Number
+from chancelab.parsing import Number
 from chancelab.solvers.marathon import Errors
 from chancelab.wording import plural
 

@@ -9,7 +9,7 @@ from math import comb
 from typing import NamedTuple
 
 from chancelab import Count, Exact, Integer, Params, Probability, SweepPreset, Trial
-from chancelab.params import Number
+from chancelab.parsing import Number
 from chancelab.solvers.likely import likely_span
 from chancelab.wording import plural, short_percent
 

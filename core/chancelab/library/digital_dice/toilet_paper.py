@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab import Count, Exact, Integer, Params, Probability, SweepPreset, Trial
-from chancelab.params import Number
+from chancelab.parsing import Number
 from chancelab.solvers.likely import likely_span
 from chancelab.wording import plural, short_percent
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab import Choice, Integer, Params, Presets, Roll, Trial
-from chancelab.params import Parameter
+from chancelab.model.params import Parameter
 from chancelab.solvers.risk.armies import bystanders, on_territory, reserve
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
 from chancelab.solvers.risk.plan import plan_for, sight_index

@@ -78,7 +78,7 @@ def throw_tables(experiment: Experiment, seed: int, first: int, last: int) -> It
     pairings = [(throw.attack_dice, throw.defence_dice) for side in counted for throw in side]
     tables = Tables(counted, {dice: by_formula(rules, *dice) for dice in pairings}, {}, 0)
     yield tables
-    from chancelab.engine.simulation import Simulation
+    from chancelab.runners.simulate.simulation import Simulation
 
     with ExitStack() as stack:
         simulations = {}
@@ -88,7 +88,7 @@ def throw_tables(experiment: Experiment, seed: int, first: int, last: int) -> It
             for dice in pairings:
                 if dice not in simulations:
                     throw = experiment.changed(attack_dice=dice[0], defence_dice=dice[1])
-                    simulations[dice] = stack.enter_context(Simulation(throw, seed, 1, history=False))
+                    simulations[dice] = stack.enter_context(Simulation(throw.rules, seed, 1, history=False))
                 simulations[dice].run_to(trials)
                 counts[dice] = simulations[dice].wait()["defender_losses"].histogram.counts[1:-1]
             yield (tables := tables._replace(simulated=counts, trials=trials))

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from chancelab import Experiment, InputError, Replay, Trial, stream
+from chancelab import Experiment, InputError, Replay, Trial
 from chancelab.library.featured.wirefly import Flipped
+from chancelab.model import stream
+from chancelab.model.trial import NO_LIMIT, Unfinished
 from chancelab.parsing import quoted
-from chancelab.replay import ShownTrial, play_out, record
+from chancelab.runners.replay.retelling import record
+from chancelab.runners.replay.shown import ShownTrial
 from chancelab.solvers.wirefly import Cards
 from chancelab.solvers.wirefly.series import Game, largest_likely_army
-from chancelab.trial import NO_LIMIT, Unfinished
 from chancelab.wording import plural
 
 MAX_FLIPS = 500
@@ -64,7 +66,7 @@ class _Script(ShownTrial):
 def play_flips(experiment: Experiment, text: str) -> Replay:
     """The game that these flips make, as trial 0. It has no measures if they run out before it ends."""
     flips = parse_flips(text)
-    replay = record(experiment, _Script(flips), 0, 0, outlook=True)
+    replay = record(experiment.rules, _Script(flips), 0, 0, outlook=True)
     if replay.unfinished:
         last = replay.steps[-1] if flips else Flipped(False, replay.params.life, 0)
         missing = Cards.of(replay.params).needed(last.life) - last.wireflies
@@ -126,7 +128,7 @@ def map_walks(
     reported = start
     for number in range(1, trials + 1):
         trial = _Footprints(stream.trial_state(seed, number), experiment.puzzle.draw_cap, game, (wide, tall))
-        is_win = bool(play_out(experiment, trial, number).get("wins"))
+        is_win = bool(experiment.rules.play(trial, number).measures.get("wins"))
         won += is_win
         inside = {cell for cell in trial.cells if cell[0] < size[0] and cell[1] < size[1]}
         visits.update(inside)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from chancelab import Count, Exact, IntegerList, Params, SweepPreset, Trial, YesNo
 from chancelab.library.featured import _risk
 from chancelab.library.featured._risk import Invaded, Paired, Rules, Thrown, armies, battle
-from chancelab.params import Number
+from chancelab.parsing import Number
 from chancelab.solvers.risk import battle as markov
 from chancelab.solvers.risk.armies import check_armies, fighters, on_territory, reserve
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset

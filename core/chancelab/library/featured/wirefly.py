@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from chancelab import Count, Exact, Integer, Params, Probability, SweepPreset, Trial, YesNo
-from chancelab.axis import MAX_BARS
+from chancelab.model.axis import MAX_BARS
 from chancelab.solvers.wirefly import Cards
 from chancelab.solvers.wirefly.series import Game, largest_likely_army
 from chancelab.wording import plural, short_percent

@@ -5,7 +5,7 @@ lost, so it is simply the first of the reserve. Solvers and steps count only the
 """
 
 from chancelab.errors import ParameterError
-from chancelab.params import Params
+from chancelab.model.params import Params
 
 
 def on_territory(p: Params) -> bool:

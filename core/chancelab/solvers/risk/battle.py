@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chancelab.params import Number
+from chancelab.parsing import Number
 from chancelab.solvers.risk import chain
 from chancelab.solvers.risk.chain import Chances
 from chancelab.solvers.risk.dice import Ruleset

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.exact import TINY
+from chancelab.model.exact import TINY
 from chancelab.solvers.risk.plan import Plan, diagonal
 
 Chances: TypeAlias = NDArray[Any]

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.errors import InputError
-from chancelab.params import Number, Params
-from chancelab.parsing import parse_whole
+from chancelab.model.params import Params
+from chancelab.parsing import Number, parse_whole
 from chancelab.solvers.risk import battle
 from chancelab.solvers.risk.armies import fighters, on_territory, reserve
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset, counts

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.errors import InputError
-from chancelab.params import Params
+from chancelab.model.params import Params
 
 Whole: TypeAlias = NDArray[np.int64]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from chancelab.errors import TooHard
-from chancelab.params import Params
+from chancelab.model.params import Params
 from chancelab.solvers.risk import battle, chain
 from chancelab.solvers.risk.armies import fighters, on_territory
 from chancelab.solvers.risk.dice import Ruleset, answers, counts, sorted_rolls

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.exact import TINY
-from chancelab.params import Params
+from chancelab.model.exact import TINY
+from chancelab.model.params import Params
 
 GIVE_UP = 1e-12
 _LOG_ROUNDING = math.log(1e-17)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from chancelab.params import Params
+from chancelab.model.params import Params
 from chancelab.parsing import parse_whole
 from chancelab.solvers.wirefly.series import Game, series
 

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from chancelab.params import Params
+from chancelab.model.params import Params
 from chancelab.solvers.wirefly.cards import Cards
 from chancelab.solvers.wirefly.digits import listed_lives, proven_digits
 from chancelab.solvers.wirefly.paths import Paths, first_with_choice, path_counts

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from chancelab import wording
-from chancelab.params import Params
+from chancelab.model.params import Params
 
 ZERO, ONE = Decimal(0), Decimal(1)
 

@@ -8,7 +8,7 @@ from chancelab_gui.cli import options
 
 if TYPE_CHECKING:
     from chancelab import Counted, Experiment
-    from chancelab.counting.results import Enclosure
+    from chancelab.runners.count.results import Enclosure
 
 _TICKS = 1000
 
@@ -79,7 +79,7 @@ def _fields(found: "Enclosure") -> dict[str, Any]:
 
 def _print_means(experiment: "Experiment", counted: "Counted") -> None:
     from chancelab import wording
-    from chancelab.measures import is_averaged
+    from chancelab.model.measures import is_averaged
     from chancelab_gui.cli import output
 
     rows = []
@@ -96,7 +96,7 @@ def _print_distribution(title: str, found: "Enclosure") -> None:
     """One row for each bar of the histogram that anything has been counted into."""
     import math
 
-    from chancelab.counting.results import bounds_text
+    from chancelab.runners.count.results import bounds_text
     from chancelab_gui.cli import output
 
     chances = found.slot_chances()

@@ -12,7 +12,7 @@ from chancelab_gui.cli import options
 if TYPE_CHECKING:
     from chancelab import Puzzle
     from chancelab.lessons import Slide, View
-    from chancelab_gui.export.options import Options
+    from chancelab_gui.features.export.options import Options
 
 _DEFAULT_TRIALS = 10_000
 _PROGRESS_STEPS = 1000
@@ -77,18 +77,18 @@ def command(source: str, settings: tuple[str, ...], path: Path, **given: Any) ->
     \b
     Example: chancelab export risk --seed 7 --view histogram -o risk.svg
     """
-    from chancelab.files.loading import typed_ref
-    from chancelab.saving import check_writable
+    from chancelab.disk.saving import check_writable
+    from chancelab.sources.catalogue import typed_ref
+    from chancelab_gui.app.display import start_qt
     from chancelab_gui.cli import output
-    from chancelab_gui.display import start_qt
-    from chancelab_gui.export.options import MAX_TITLE
+    from chancelab_gui.features.export.options import MAX_TITLE
 
     wanted = _options(path, given)
     check_writable(path)
     saved = _saved_slide(source, given)
     ref = saved.puzzle if saved else typed_ref(source)
     start_qt(headless=True)
-    from chancelab_gui.export.offscreen import studio
+    from chancelab_gui.app.offscreen import studio
 
     with studio(ref) as off_screen:
         slide, view = _plan(off_screen.puzzle, saved, settings, wanted, given)
@@ -104,7 +104,13 @@ def command(source: str, settings: tuple[str, ...], path: Path, **given: Any) ->
 
 
 def _options(path: Path, given: _Given) -> "Options":
-    from chancelab_gui.export.options import Options, check_options, parse_size, parse_title, suffix_of
+    from chancelab_gui.features.export.options import (
+        Options,
+        check_options,
+        parse_size,
+        parse_title,
+        suffix_of,
+    )
 
     width, height = (None, None) if given["size"] is None else parse_size(given["size"])
     title = None if given["title"] is None else parse_title(given["title"])
@@ -116,8 +122,8 @@ def _options(path: Path, given: _Given) -> "Options":
 def _saved_slide(source: str, given: _Given) -> "Slide | None":
     """The experiment in a lesson or an image, or None if `source` names a puzzle."""
     from chancelab import InputError, lessons
-    from chancelab.files.loading import is_puzzle_file
     from chancelab.parsing import parse_whole
+    from chancelab.sources.puzzle_files import is_puzzle_file
     from chancelab_gui.cli.terminal import printable
 
     if is_puzzle_file(source) or not Path(source).suffix:
@@ -142,10 +148,10 @@ def _plan(
     """The slide to show, and the view to export. No view means the main figure of the slide's tab."""
     from chancelab import Experiment
     from chancelab.lessons import Slide
+    from chancelab.model.replay import MAX_STEPS
     from chancelab.parsing import normal_name, parse_whole
-    from chancelab.replay import MAX_STEPS
     from chancelab.sweep import is_range
-    from chancelab_gui.export.offscreen import tab_for
+    from chancelab_gui.app.offscreen import tab_for
 
     ranges = [setting for setting in settings if is_range(puzzle, setting)]
     fixed = options.split_settings(setting for setting in settings if setting not in ranges)

@@ -21,11 +21,11 @@ def command(puzzle: str | None, settings: tuple[str, ...], seed: int | None) -> 
     Example: chancelab open risk attackers=12 defenders=9
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting NumPy's threads would only slow the launch.
-    from chancelab_gui.display import start_qt
-    from chancelab_gui.lessons.request import read_request
+    from chancelab_gui.app.display import start_qt
+    from chancelab_gui.app.request import read_request
 
     request = read_request(puzzle, options.split_settings(settings), seed)
     app = start_qt()
-    from chancelab_gui.app import run
+    from chancelab_gui.app.launch import run
 
     return run(app, request)

@@ -18,7 +18,7 @@ def command(puzzle: str, settings: tuple[str, ...], seed: int, trial: int, as_js
     \b
     Example: chancelab replay risk --seed 7 --trial 4711
     """
-    from chancelab.blame import blaming
+    from chancelab.runners.failures import blaming
     from chancelab_gui.cli import json_output, output
 
     experiment = options.read_experiment(puzzle, settings)

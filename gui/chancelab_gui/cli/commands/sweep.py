@@ -45,7 +45,7 @@ def command(
     Example: chancelab sweep wirefly life=1..10
     """
     from chancelab import InputError, tables
-    from chancelab.saving import check_writable
+    from chancelab.disk.saving import check_writable
     from chancelab.sweep import Sweep, SweepResult, fill, is_range
     from chancelab.tables.writers import writer_for
     from chancelab_gui.cli import output, sweep_report

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor
 
-from chancelab_gui.kit import Box, Canvas, Scale, blend, ticks
+from chancelab_gui.drawing.kit import Box, Canvas, Scale, blend, ticks
 
 
 def building(c: Canvas, box: Box, lowest: int, top: int, marked: int, colour: QColor) -> Scale:

@@ -5,10 +5,10 @@ from itertools import accumulate, pairwise
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.solvers.antithetic import moments, variance
-from chancelab_gui.explain.page import Page, tex_decimal
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -24,7 +24,8 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _KEPT = 30
 """About how many pairs stay on each square."""
@@ -137,9 +138,6 @@ class AntitheticStage(Stage):
             token(c, *graph(x, y), 5, colour)
 
 
-STAGE = AntitheticStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p = facts.p
     alone, shared = moments(p.estimator)
@@ -188,3 +186,6 @@ def explain(facts: Facts) -> list[Page]:
         rf"\approx {tex_decimal(mirrored)}",
     ]
     return [Page("Errors that cancel", text, formulas, darts if p.estimator == "darts" else heights)]
+
+
+EXHIBIT = Exhibit(AntitheticStage, explain)

@@ -1,10 +1,10 @@
 """Judges on their bench, above the scales and the two counts of their votes."""
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.appeals_court import Voted, independent_votes
 from chancelab.wording import exact_text, short_percent
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -20,9 +20,8 @@ from chancelab_gui.kit import (
     phase,
     pulse,
 )
-from chancelab_gui.stage import Moment, Stage
-
-EXPLAIN_DATA = independent_votes
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 
 def judge(c: Canvas, x: float, y: float, height: float) -> None:
@@ -136,9 +135,6 @@ class CourtStage(Stage):
                 mark(c, x, y, 0.44 * pitch, not errs[index], cast[index])
 
 
-STAGE = CourtStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, judges = facts.p, len(facts.p.accuracies)
     copying, alone = facts.exact["wrong_copying"], facts.exact["wrong_independent"]
@@ -187,3 +183,6 @@ def explain(facts: Facts) -> list[Page]:
         rf"P(\text{{wrong, with copying}}) {tex_result(copying.fraction or copying.mean)}",
     ]
     return [Page("One opinion, counted twice", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(CourtStage, explain, independent_votes)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.branching import (
     FOLLOWED,
     Fathered,
@@ -12,8 +11,9 @@ from chancelab.library.digital_dice.branching import (
 )
 from chancelab.solvers.branching import mean_sons
 from chancelab.wording import number, percent, plural
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -31,10 +31,10 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.kit.charts import chance_bars, flag_value
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.kit.charts import chance_bars, flag_value
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
-EXPLAIN_DATA = eventual_extinction
 _ROWS = 4
 
 
@@ -189,9 +189,6 @@ class BranchingStage(Stage):
             badge(c, result.cx, result.cy + 32, words, c.theme.good if hit else c.theme.warm, m.ending)
 
 
-STAGE = BranchingStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, chances, doom = facts.p, chances_of_sons(facts.p), facts.data
     mean, weights = mean_sons(chances), [float(chance) for chance in chances]
@@ -268,3 +265,6 @@ def explain(facts: Facts) -> list[Page]:
             staircase,
         ),
     ]
+
+
+EXHIBIT = Exhibit(BranchingStage, explain, eventual_extinction)

@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from chancelab.facts import Facts
 from chancelab.wording import number, percent, plural, signed
-from chancelab_gui.explain.page import Page, tex, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex, tex_result
+from chancelab_gui.drawing.kit import (
     HOUSE_HEIGHT,
     Box,
     Canvas,
@@ -23,8 +23,9 @@ from chancelab_gui.kit import (
     translucent,
     walker,
 )
-from chancelab_gui.kit.charts import chance_bars
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.kit.charts import chance_bars
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _LANDED = 0.7
 _FEWEST, _MOST = 9, 21
@@ -157,9 +158,6 @@ class BurglarStage(Stage):
             )
 
 
-STAGE = BurglarStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, steps = facts.p, facts.exact["steps"]
     chances = steps.distribution or {}
@@ -198,3 +196,6 @@ def explain(facts: Facts) -> list[Page]:
         rf"P({k}) {counted} {tex_result(chance)}",
     ]
     return [Page("Count the safe routes", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(BurglarStage, explain)

@@ -4,12 +4,12 @@ from itertools import pairwise
 
 from PySide6.QtGui import QColor
 
-from chancelab.axis import value_text
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.buses import Timetabled, minutes
+from chancelab.model.axis import value_text
 from chancelab.wording import number
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -28,7 +28,8 @@ from chancelab_gui.kit import (
     tree,
     walker,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _WAITING = 0.8
 """The part of the last step in which the clock runs."""
@@ -156,9 +157,6 @@ class BusStage(Stage):
             badge(c, right.cx, ground - 104 * unit, words, colour, m.ending)
 
 
-STAGE = BusStage
-
-
 def _sawtooth(c: Canvas, box: Box, period: float, calls: list[float], title: str, colour: QColor) -> None:
     """The wait against the moment of arrival, for buses at these shares of the period."""
     gaps = [(start * period, end * period) for start, end in pairwise([*calls, 1.0])]
@@ -229,3 +227,6 @@ def explain(facts: Facts) -> list[Page]:
             timetables,
         ),
     ]
+
+
+EXHIBIT = Exhibit(BusStage, explain)

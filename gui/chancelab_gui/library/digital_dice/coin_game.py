@@ -2,11 +2,11 @@
 
 import math
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.coin_game import decisive, mean_rounds, stakes
 from chancelab.wording import number, short_percent
-from chancelab_gui.explain.page import Page, tex, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -24,8 +24,9 @@ from chancelab_gui.kit import (
     pop,
     token,
 )
-from chancelab_gui.kit.charts import curve_chart
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.kit.charts import curve_chart
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _LANDED, _PAID = 0.45, 0.95
 _COLOURS = (1, 0, 3)
@@ -110,9 +111,6 @@ class CoinGameStage(Stage):
             token(c, x, y, 9, c.theme.series(_COLOURS[player]), "" if covered else "ABC"[player])
 
 
-STAGE = CoinGameStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p = facts.p
     a, b, third = held = stakes(p)
@@ -185,3 +183,6 @@ def explain(facts: Facts) -> list[Page]:
             ),
         ),
     ]
+
+
+EXHIBIT = Exhibit(CoinGameStage, explain)

@@ -4,12 +4,12 @@ from bisect import bisect_right
 
 import numpy as np
 
-from chancelab.axis import value_text
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.deli_queue import Arrived, duration_text, visits_by_crowd
+from chancelab.model.axis import value_text
 from chancelab.wording import plural, short_percent
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -27,7 +27,8 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _COLUMNS = 160
 _CLERK, _PLACE = 40, 24
@@ -173,10 +174,6 @@ class DeliStage(Stage):
         token(c, *graph(now, line), 5, c.theme.cool)
 
 
-STAGE = DeliStage
-EXPLAIN_DATA = visits_by_crowd
-
-
 def explain(facts: Facts) -> list[Page]:
     p, visit = facts.p, facts.exact["mean_visit_seconds"].mean
     capacity = p.clerks * p.service_rate
@@ -223,3 +220,6 @@ def explain(facts: Facts) -> list[Page]:
         )
     formulas.append(rf"\text{{visit on one day}} {tex_result(visit)}\text{{ s}}")
     return [Page("Why lines form", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(DeliStage, explain, visits_by_crowd)

@@ -5,12 +5,25 @@ from fractions import Fraction
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 
-from chancelab.facts import Facts
 from chancelab.wording import exact_text, one_in, plural
-from chancelab_gui.explain.page import Page, tex, tex_result
-from chancelab_gui.kit import Box, Canvas, badge, ease, ease_out, hop, lerp, person, phase, pulse, readout
-from chancelab_gui.kit.charts import distribution_chart
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex, tex_result
+from chancelab_gui.drawing.kit import (
+    Box,
+    Canvas,
+    badge,
+    ease,
+    ease_out,
+    hop,
+    lerp,
+    person,
+    phase,
+    pulse,
+    readout,
+)
+from chancelab_gui.drawing.kit.charts import distribution_chart
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _HELD, _LANDED = 0.35, 0.62
 _MOST_PLATES = 24
@@ -134,9 +147,6 @@ class DishwasherStage(Stage):
         readout(c, box.cx, y, "Suspect broke", str(broken), c.theme.warm, box.w)
 
 
-STAGE = DishwasherStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, exact = facts.p, facts.exact
     named, anyone = exact["named_reaches"], exact["anyone_reaches"]
@@ -191,3 +201,6 @@ def explain(facts: Facts) -> list[Page]:
             lambda c: chart(c, "most_breaks", "dishes in the largest pile"),
         ),
     ]
+
+
+EXHIBIT = Exhibit(DishwasherStage, explain)

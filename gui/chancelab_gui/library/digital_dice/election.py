@@ -4,11 +4,11 @@ import math
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.election import likely_top_votes
 from chancelab.wording import exact_text, plural
-from chancelab_gui.explain.page import Page, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Scale,
@@ -22,8 +22,9 @@ from chancelab_gui.kit import (
     phase,
     pop,
 )
-from chancelab_gui.kit.charts import chance_bars, flag_value
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.kit.charts import chance_bars, flag_value
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _LANDED = 0.85
 
@@ -126,9 +127,6 @@ class ElectionStage(Stage):
                 c.line((box.cx + side, box.cy - arm), (box.cx - side, box.cy + arm), colour, 1.8)
 
 
-STAGE = ElectionStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, elected = facts.p, facts.exact["elected"]
     voters, n, needed = p.voters, p.candidates, p.votes_needed
@@ -167,3 +165,6 @@ def explain(facts: Facts) -> list[Page]:
     result = tex_result(elected.fraction or elected.mean)
     formulas = [tally, rf"{n} \times P(X \geq {needed}) {sign} P(\text{{elected}}) {result}"]
     return [Page("Agreement by accident", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(ElectionStage, explain)

@@ -2,11 +2,11 @@
 
 import math
 
-from chancelab.exact import TINY
-from chancelab.facts import Facts
+from chancelab.model.exact import TINY
 from chancelab.wording import number
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -24,7 +24,8 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 
 def curve(c: Canvas, graph: Graph, rate: float, guides: int) -> None:
@@ -106,9 +107,6 @@ class ExponentialStage(Stage):
         c.text(x, y + radius + 28, f"U = {shown}", 22, bold=True, room=box.w)
 
 
-STAGE = ExponentialStage
-
-
 def explain(facts: Facts) -> list[Page]:
     rate, threshold = float(facts.p.rate), float(facts.p.threshold)
 
@@ -134,3 +132,6 @@ def explain(facts: Facts) -> list[Page]:
         rf"P(X > {t}) = e^{{-{r} \times {t}}} {ending}",
     ]
     return [Page("Reading the curve backwards", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(ExponentialStage, explain)

@@ -1,10 +1,10 @@
 """A biased coin tossed in pairs: equal pairs go to the discards, and a mixed one gives the result."""
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.fair_coin import deciding
 from chancelab.wording import number, percent, plural, short_percent
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -22,7 +22,8 @@ from chancelab_gui.kit import (
     phase,
     token,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _LANDED = 0.7
 _SMALL, _PITCH = 10, 50
@@ -108,9 +109,6 @@ class FairCoinStage(Stage):
                     coin(c, *(place if age else between(spots[toss], place, t)), size, heads)
 
 
-STAGE = FairCoinStage
-
-
 def explain(facts: Facts) -> list[Page]:
     heads, decides = facts.p.p_heads, deciding(facts.p)
     h, t = tex_decimal(heads), tex_decimal(1 - heads)
@@ -162,3 +160,6 @@ def explain(facts: Facts) -> list[Page]:
             cost,
         ),
     ]
+
+
+EXHIBIT = Exhibit(FairCoinStage, explain)

@@ -3,11 +3,11 @@
 from PySide6.QtGui import QColor
 
 from chancelab import Params
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.gamow_stern import Seen, chance_down, tilt
 from chancelab.wording import exact_text, plural
-from chancelab_gui.explain.page import Page, tex, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Point,
@@ -22,9 +22,10 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.kit.charts import curve_chart
+from chancelab_gui.drawing.kit.charts import curve_chart
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
 from chancelab_gui.library.digital_dice._elevators import building, car, pointer, shaft
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 
 def loop(c: Canvas, x: float, y: float, radius: float, p: Params) -> None:
@@ -120,9 +121,6 @@ class GamowSternStage(Stage):
             pointer(c, x + 32, y + (-7 if up else 7), 11, up, colour if lit else c.theme.ghost)
 
 
-STAGE = GamowSternStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, down = facts.p, facts.exact["going_down"]
     above, lean = p.floors - p.wait_floor, tilt(p)
@@ -171,3 +169,6 @@ def explain(facts: Facts) -> list[Page]:
             ),
         ),
     ]
+
+
+EXHIBIT = Exhibit(GamowSternStage, explain)

@@ -3,12 +3,12 @@
 import math
 from itertools import accumulate
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.harmonic_sums import term
 from chancelab.solvers import harmonic_sums as sums
 from chancelab.wording import percent, signed
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -26,7 +26,8 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _LANDED = 0.45
 
@@ -126,10 +127,6 @@ class HarmonicStage(Stage):
                 c.text(middle, y + 12, str(index + 1), 15, ink)
 
 
-STAGE = HarmonicStage
-EXPLAIN_DATA = sums.densities
-
-
 def explain(facts: Facts) -> list[Page]:
     n, cutoff = facts.p.terms, float(facts.p.cutoff)
     square = sums.mean_square(n)
@@ -193,3 +190,6 @@ def explain(facts: Facts) -> list[Page]:
             shape,
         ),
     ]
+
+
+EXHIBIT = Exhibit(HarmonicStage, explain, sums.densities)

@@ -4,11 +4,11 @@ from itertools import accumulate
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.inclusion_exclusion import LETTERS, sums_of_misses
 from chancelab.wording import exact_text, number
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -24,9 +24,9 @@ from chancelab_gui.kit import (
     phase,
     token,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
-EXPLAIN_DATA = sums_of_misses
 _FIGURES = 12
 """A larger group is drawn as this many figures, which empty in proportion."""
 
@@ -151,9 +151,6 @@ class CommitteeStage(Stage):
             c.text(box.cx, box.cy, label, 13, c.theme.on_colour, bold=True)
 
 
-STAGE = CommitteeStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, answer = facts.p, facts.exact["all_represented"]
     sums = facts.data[: max(2, sum(map(bool, facts.data)))]
@@ -199,3 +196,6 @@ def explain(facts: Facts) -> list[Page]:
         rf"P(\text{{every group}}) {tex_result(answer.fraction or answer.mean)}",
     ]
     return [Page("Too much, too little, just right", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(CommitteeStage, explain, sums_of_misses)

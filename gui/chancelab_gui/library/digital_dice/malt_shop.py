@@ -3,11 +3,11 @@
 from PySide6.QtGui import QColor
 
 from chancelab import Params
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.malt_shop import NAMES, Arrived, corners
 from chancelab.wording import exact_text, percent
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -24,8 +24,9 @@ from chancelab_gui.kit import (
     translucent,
     walker,
 )
-from chancelab_gui.kit.charts import curve_chart
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.kit.charts import curve_chart
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _TICKED = 0.55
 """How far a step has come when the clock reaches its time."""
@@ -151,9 +152,6 @@ class MaltShopStage(Stage):
         c.line((x(now), box.y - 3), (x(now), box.bottom - 23), c.theme.ink, 1.8)
 
 
-STAGE = MaltShopStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, met = facts.p, facts.exact["met"]
     end = float(p.window)
@@ -202,3 +200,6 @@ def explain(facts: Facts) -> list[Page]:
             ),
         ),
     ]
+
+
+EXHIBIT = Exhibit(MaltShopStage, explain)

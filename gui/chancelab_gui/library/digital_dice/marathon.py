@@ -4,11 +4,11 @@ from itertools import pairwise
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.marathon import Spotted, miss_text, sample_size
 from chancelab.wording import number, percent, plural
-from chancelab_gui.explain.page import Page, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Scale,
@@ -26,13 +26,14 @@ from chancelab_gui.kit import (
     readout,
     translucent,
 )
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _CROWD = [(noise(index, 1) / 2 + index, noise(index, 2)) for index in range(9)]
 _MOST_TICKS = 300
 
 
-def runner(c: Canvas, x: float, y: float, height: float, colour: QColor, stride: float) -> None:
+def tally(c: Canvas, x: float, y: float, height: float, colour: QColor, stride: float) -> None:
     """Someone running to the right, whose limbs swap once for each whole `stride`."""
     swing = abs(stride % 2 - 1)
     with c.moved(x, y, scale=height / 40):
@@ -128,7 +129,7 @@ class MarathonStage(Stage):
             with c.faded(revealed):
                 height = (line - bottom.y) * revealed
                 flag(c, scale(self.runners), line, height)
-                words, x = plural(self.runners, "runner"), scale(self.runners) - 8
+                words, x = plural(self.runners, "tally"), scale(self.runners) - 8
                 side = x > bottom.x + 130
                 c.text(
                     x if side else x + 36,
@@ -173,20 +174,17 @@ class MarathonStage(Stage):
                 x = box.x - 20 + (box.w + 40) * ((start / len(_CROWD) + 0.25 * time) % 1)
                 y = box.y + box.h * (0.38 + 0.26 * depth)
                 tall = size * (0.5 + 0.2 * depth)
-                runner(c, x, y, tall, blend(theme.field, theme.series(1 + hue % 4), 0.45), 4 * time + start)
+                tally(c, x, y, tall, blend(theme.field, theme.series(1 + hue % 4), 0.45), 4 * time + start)
                 c.rect(Box.around(x + 0.02 * tall, y - 0.06 * tall, 0.16 * tall, 0.13 * tall), theme.card)
             if not isinstance(m.step, Spotted):
                 return
-            # The runner last seen makes way for the next.
+            # The tally last seen makes way for the next.
             arrived = 1 if m.hurried else ease_out(phase(m.t, 0, 0.5))
             for index in range(max(0, m.at - (arrived < 1)), m.at + 1):
                 x = box.cx - 24 + (arrived - 1 + m.at - index) * 0.7 * box.w
-                runner(c, x, box.cy + 18, size, theme.cool, 4 * time)
+                tally(c, x, box.cy + 18, size, theme.cool, 4 * time)
                 if box.x < x < box.right - 16:
                     bib(c, x, box.cy + 12, self.spotted[index].bib)
-
-
-STAGE = MarathonStage
 
 
 def explain(facts: Facts) -> list[Page]:
@@ -231,3 +229,6 @@ def explain(facts: Facts) -> list[Page]:
         + tex_result((seen + 1) * highest / seen - 1, 5),
     ]
     return [Page("Mind the last gap", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(MarathonStage, explain)

@@ -3,11 +3,11 @@
 import math
 from fractions import Fraction
 
-from chancelab.facts import Facts
 from chancelab.solvers.derangements import chance_of_matches
 from chancelab.wording import percent, plural
-from chancelab_gui.explain.page import Page, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -25,8 +25,9 @@ from chancelab_gui.kit import (
     readout,
     token,
 )
-from chancelab_gui.kit.charts import chance_bars
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.kit.charts import chance_bars
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _SEATED = 0.7
 _COLUMNS = 11
@@ -121,9 +122,6 @@ class MontmortStage(Stage):
             c.text(x, y + 12, str(number), 12, c.theme.on_colour, bold=True, room=23)
 
 
-STAGE = MontmortStage
-
-
 def explain(facts: Facts) -> list[Page]:
     n, target = facts.p.guests, facts.p.target
 
@@ -181,3 +179,6 @@ def explain(facts: Facts) -> list[Page]:
 
 def _ending(chance: Fraction) -> str:
     return "< 10^{-300}" if 0 < chance < 1e-300 else tex_result(chance)
+
+
+EXHIBIT = Exhibit(MontmortStage, explain)

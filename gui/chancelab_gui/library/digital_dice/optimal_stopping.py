@@ -4,11 +4,11 @@ import math
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.optimal_stopping import Met, success_curve
 from chancelab.wording import percent
-from chancelab_gui.explain.page import Page, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -26,9 +26,9 @@ from chancelab_gui.kit import (
     pulse,
     token,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
-EXPLAIN_DATA = success_curve
 _MOST_BARS = 200
 
 
@@ -141,9 +141,6 @@ class StoppingStage(Stage):
             person(c, x((first + last) / 2), y - lift, figure, colour)
 
 
-STAGE = StoppingStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, curve, success = facts.p, facts.data, facts.exact["success"]
     n, r, top = p.candidates, p.sample_size, p.top
@@ -202,3 +199,6 @@ def explain(facts: Facts) -> list[Page]:
         "long the line, passing over about 37% of it, or 1/e, finds the very best about 37% of the time."
     )
     return [Page("Look, then leap", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(StoppingStage, explain, success_curve)

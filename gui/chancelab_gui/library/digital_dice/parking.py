@@ -6,10 +6,10 @@ from itertools import accumulate, permutations
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainterPath
 
-from chancelab.facts import Facts
 from chancelab.wording import percent
-from chancelab_gui.explain.page import Page, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_result
+from chancelab_gui.drawing.kit import (
     HOUSE_HEIGHT,
     Box,
     Canvas,
@@ -24,8 +24,9 @@ from chancelab_gui.kit import (
     phase,
     readout,
 )
-from chancelab_gui.kit.charts import distribution_chart
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.kit.charts import distribution_chart
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _IN_VIEW = 12
 _MOST_DOTS = 160
@@ -160,9 +161,6 @@ class ParkingStage(Stage):
             c.line((x, y - 14), (x, y + 14), theme.ink, 1.5)
 
 
-STAGE = ParkingStage
-
-
 def _orders(c: Canvas) -> None:
     c.text(c.area.cx, 10, "The six orders of three gaps", 14, c.theme.muted)
     rows = c.area.inset(8, 24, 8, 0).rows(*[1] * 6)
@@ -207,3 +205,6 @@ def explain(facts: Facts) -> list[Page]:
             bars,
         ),
     ]
+
+
+EXHIBIT = Exhibit(ParkingStage, explain)

@@ -2,12 +2,12 @@
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.parrondo import capital_text
 from chancelab.solvers.parrondo import gamblers, mean_paths
 from chancelab.wording import percent, plural, short_percent
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -22,7 +22,8 @@ from chancelab_gui.kit import (
     phase,
     token,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _NAMES = ("Always A", "Always B", "Switcher")
 _MEASURES = ("capital_a", "capital_b", "capital_mixed")
@@ -89,10 +90,6 @@ class ParrondoStage(Stage):
         c.text(row.right - 38, row.cy - 12 * ended, capital_text(capital), 26, bold=True, room=60)
         result, tone = ("up", theme.good) if capital > 0 else ("down" if capital else "level", theme.muted)
         badge(c, row.right - 38, row.cy + 17, result, tone, ended, 12)
-
-
-STAGE = ParrondoStage
-EXPLAIN_DATA = mean_paths
 
 
 def explain(facts: Facts) -> list[Page]:
@@ -163,3 +160,6 @@ def explain(facts: Facts) -> list[Page]:
         Page("Can two losing games win?", overview, totals, curves),
         Page("The trap in game B", reason, weighed, meters),
     ]
+
+
+EXHIBIT = Exhibit(ParrondoStage, explain, mean_paths)

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.patrol import Located, Responded, mean_drives
 from chancelab.wording import number
-from chancelab_gui.explain.page import Page, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -28,7 +28,8 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 
 def police_car(c: Canvas, x: float, y: float, length: float, angle: float, colour: QColor) -> None:
@@ -176,9 +177,6 @@ class PatrolStage(Stage):
             crash(c, *place, 18 * pop(1.5 * t))
 
 
-STAGE = PatrolStage
-
-
 def explain(facts: Facts) -> list[Page]:
     n, parked = facts.p.cars, facts.p.placement == "parked"
     grass, concrete = mean_drives(n, parked)
@@ -231,3 +229,6 @@ def explain(facts: Facts) -> list[Page]:
         rf"\text{{concrete: }} {forms[1]} {tex_result(concrete)}",
     ]
     return [Page("The price of a barrier", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(PatrolStage, explain)

@@ -6,11 +6,11 @@ from fractions import Fraction
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.pipe_smoker import SIDES, FoundEmpty
 from chancelab.wording import number, plural
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Point,
@@ -27,8 +27,9 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.kit.charts import distribution_chart
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.kit.charts import distribution_chart
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _MOST_DRAWN = 60
 
@@ -162,9 +163,6 @@ class PipeSmokerStage(Stage):
                 c.text(x(used) + 8, box.cy + 19, words, 13, theme.warm, bold=True, align="right")
 
 
-STAGE = PipeSmokerStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, n = facts.p, facts.p.matches
     empty, found = facts.exact["used_until_empty"], facts.exact["used_until_discovery"]
@@ -211,3 +209,6 @@ def explain(facts: Facts) -> list[Page]:
             second,
         ),
     ]
+
+
+EXHIBIT = Exhibit(PipeSmokerStage, explain)

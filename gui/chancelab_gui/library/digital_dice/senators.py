@@ -2,11 +2,11 @@
 
 import math
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.senators import nearby_defeats
 from chancelab.wording import plural
-from chancelab_gui.explain.page import Page, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Point,
@@ -23,8 +23,9 @@ from chancelab_gui.kit import (
     readout,
     translucent,
 )
-from chancelab_gui.kit.charts import chance_bars
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.kit.charts import chance_bars
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _INNER = 0.42
 _FIGURES = 200
@@ -127,10 +128,6 @@ class SenatorsStage(Stage):
                 person(c, x, y, tall, colour)
 
 
-STAGE = SenatorsStage
-EXPLAIN_DATA = nearby_defeats
-
-
 def explain(facts: Facts) -> list[Page]:
     p, defeated = facts.p, facts.exact["defeated"]
     support, chances = p.senators - p.against, facts.data
@@ -163,3 +160,6 @@ def explain(facts: Facts) -> list[Page]:
         + tex_result(defeated.mean if defeated.fraction is None else defeated.fraction)
     ]
     return [Page("Who stays away?", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(SenatorsStage, explain, nearby_defeats)

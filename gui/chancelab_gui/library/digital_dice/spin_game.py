@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.spin_game import END, determinant, wheels, winning_chances
 from chancelab.wording import percent, short_percent
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Point,
@@ -23,7 +23,8 @@ from chancelab_gui.kit import (
     spinner,
     token,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _STOPPED = 0.62
 _WORDS = (("stay", "to 2", "win"), ("to 1", "stay", "lose"))
@@ -113,9 +114,6 @@ class SpinStage(Stage):
                 token(c, left + 20 * index, box.cy, 10, (c.theme.cool, c.theme.purple)[used - 1], str(used))
 
 
-STAGE = SpinStage
-
-
 def explain(facts: Facts) -> list[Page]:
     (p11, p12, win), (p21, p22, lose) = both = wheels(facts.p)
     chances = winning_chances(facts.p)
@@ -152,3 +150,6 @@ def explain(facts: Facts) -> list[Page]:
         + tex_result(chances[0]),
     ]
     return [Page("Two spinners, two equations", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(SpinStage, explain)

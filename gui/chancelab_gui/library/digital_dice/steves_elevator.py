@@ -5,14 +5,28 @@ from itertools import accumulate
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.steves_elevator import Pressed, mean_stops
 from chancelab.wording import exact_text, plural
-from chancelab_gui.explain.page import Page, tex, tex_result
-from chancelab_gui.kit import Box, Canvas, badge, clamp, ease, lerp, pack, person, phase, pop, pulse, readout
-from chancelab_gui.kit.charts import curve_chart, distribution_chart
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex, tex_result
+from chancelab_gui.drawing.kit import (
+    Box,
+    Canvas,
+    badge,
+    clamp,
+    ease,
+    lerp,
+    pack,
+    person,
+    phase,
+    pop,
+    pulse,
+    readout,
+)
+from chancelab_gui.drawing.kit.charts import curve_chart, distribution_chart
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
 from chancelab_gui.library.digital_dice._elevators import building, car, pointer, shaft
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _THERE = 0.5
 """How far a stop's step has come when the car reaches the floor."""
@@ -126,9 +140,6 @@ class StevesElevatorStage(Stage):
         c.dots(dark, 0.36 * size, c.theme.ghost)
 
 
-STAGE = StevesElevatorStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, stops = facts.p, facts.exact["stops"]
     lower, riders = p.steve_floor - 1, p.other_riders
@@ -170,3 +181,6 @@ def explain(facts: Facts) -> list[Page]:
             ),
         ),
     ]
+
+
+EXHIBIT = Exhibit(StevesElevatorStage, explain)

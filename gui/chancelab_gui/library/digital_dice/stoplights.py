@@ -3,11 +3,11 @@
 import math
 from itertools import accumulate
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.stoplights import likely_waits
 from chancelab.wording import number, plural
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -25,8 +25,9 @@ from chancelab_gui.kit import (
     translucent,
     walker,
 )
-from chancelab_gui.kit.charts import chance_bars, flag_value
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.kit.charts import chance_bars, flag_value
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _ROAD = 26
 _BRISK = 0.03
@@ -155,9 +156,6 @@ class StoplightStage(Stage):
         c.text(plot.cx, box.bottom - 9, left, 13, c.theme.muted, room=box.w - 8)
 
 
-STAGE = StoplightStage
-
-
 def explain(facts: Facts) -> list[Page]:
     p, a = facts.p, facts.p.blocks_west
     n, chance, reds = a + p.blocks_south, float(p.p_west), facts.exact["red_lights"]
@@ -219,3 +217,6 @@ def explain(facts: Facts) -> list[Page]:
             growth,
         ),
     ]
+
+
+EXHIBIT = Exhibit(StoplightStage, explain)

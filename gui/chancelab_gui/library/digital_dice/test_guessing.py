@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.test_guessing import letter, scores
 from chancelab.wording import percent
-from chancelab_gui.explain.page import Page, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -25,7 +25,8 @@ from chancelab_gui.kit import (
     ticks,
     translucent,
 )
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _LIFTED, _JOINED = 0.3, 0.75
 _KEPT = 24
@@ -117,9 +118,6 @@ class GuessingStage(Stage):
             c.text(across(item), y, name(item), 12 if items > 14 else 16, ink, bold=True, room=width)
 
 
-STAGE = GuessingStage
-
-
 def explain(facts: Facts) -> list[Page]:
     n = facts.p.items
     ways = {"independent": "Repeats allowed", "permutation": "Each answer once", "same": "Always the same"}
@@ -148,3 +146,6 @@ def explain(facts: Facts) -> list[Page]:
         + tex_result(zeros[0]),
     ]
     return [Page("No way of guessing beats one mark", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(GuessingStage, explain)

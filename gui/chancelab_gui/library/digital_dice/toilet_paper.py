@@ -5,11 +5,11 @@ from itertools import accumulate
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.toilet_paper import leftover_curve
 from chancelab.wording import number, plural
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -24,8 +24,9 @@ from chancelab_gui.kit import (
     token,
     walker,
 )
-from chancelab_gui.kit.charts import curve_chart, distribution_chart
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.kit.charts import curve_chart, distribution_chart
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _PULLED, _TORN = 0.35, 0.62
 
@@ -141,10 +142,6 @@ class ToiletPaperStage(Stage):
         token(c, *graph(*here), 6 + 2 * pop(m.ending), c.theme.good if m.ending else c.theme.cool)
 
 
-STAGE = ToiletPaperStage
-EXPLAIN_DATA = leftover_curve
-
-
 def explain(facts: Facts) -> list[Page]:
     p, leftover = facts.p, facts.exact["leftover"]
     big, little = tex_decimal(p.big_prob), tex_decimal(1 - p.big_prob)
@@ -189,3 +186,6 @@ def explain(facts: Facts) -> list[Page]:
             ),
         ),
     ]
+
+
+EXHIBIT = Exhibit(ToiletPaperStage, explain, leftover_curve)

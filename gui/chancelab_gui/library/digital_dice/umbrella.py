@@ -4,11 +4,11 @@ from fractions import Fraction
 
 from PySide6.QtGui import QColor
 
-from chancelab.facts import Facts
 from chancelab.library.digital_dice.umbrella import mean_dry_walks
 from chancelab.wording import number, plural, short_percent
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import (
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -26,7 +26,8 @@ from chancelab_gui.kit import (
     tree,
     walker,
 )
-from chancelab_gui.stage import Moment, Poster, Stage
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
+from chancelab_gui.state.exhibit import Exhibit
 
 _DROPS = [(noise(drop, 1), noise(drop, 2)) for drop in range(46)]
 _SOAKED_AT = 0.4
@@ -143,9 +144,6 @@ class UmbrellaStage(Stage):
             c.text(box.cx, box.cy, "no umbrellas", 13, c.theme.muted)
 
 
-STAGE = UmbrellaStage
-
-
 def explain(facts: Facts) -> list[Page]:
     x, y, rain = facts.p.home_umbrellas, facts.p.office_umbrellas, facts.p.rain_prob
     curve = [(k / 100, float(mean_dry_walks(x, y, Fraction(k, 100)))) for k in range(1, 100)]
@@ -180,3 +178,6 @@ def explain(facts: Facts) -> list[Page]:
         rf"\right) - 1 {tex_result(mean)}",
     ]
     return [Page("Changeable weather is the danger", text, formulas, picture)]
+
+
+EXHIBIT = Exhibit(UmbrellaStage, explain)

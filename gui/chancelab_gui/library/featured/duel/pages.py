@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import partial
 
 from chancelab import Params
-from chancelab.facts import Facts
 from chancelab.solvers.duel import Scores
 from chancelab.wording import number, percent, plural, short_percent
-from chancelab_gui.explain.page import Page, tex_result
-from chancelab_gui.kit import Box, Canvas, Scale, die, meter
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_result
+from chancelab_gui.drawing.kit import Box, Canvas, Scale, die, meter
 from chancelab_gui.library.featured.duel.pictures import joint_grid, rule_bars
 from chancelab_gui.widgets.picture import still
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor
 
 from chancelab.solvers.duel import Grid, Scores, Split, decided_share
 from chancelab.wording import percent, whole_text
-from chancelab_gui.kit import Box, Canvas, clamp, legend
-from chancelab_gui.kit.canvas import Align
+from chancelab_gui.drawing.kit import Box, Canvas, clamp, legend
+from chancelab_gui.drawing.kit.canvas import Align
 from chancelab_gui.widgets.picture import Spot, Spots
 
 OUTCOMES = ("A wins", "Tie", "B wins")

@@ -7,14 +7,14 @@ from PySide6.QtGui import QGuiApplication
 from chancelab.solvers.duel import Scores, both_rules
 from chancelab.tables import Table
 from chancelab.wording import fraction_in_full
-from chancelab_gui.figure import Figure
+from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.library.featured.duel import pictures
 from chancelab_gui.library.featured.duel.pictures import OUTCOMES, RULES
 from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.base import Tab
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, column, row
 from chancelab_gui.widgets.picture import Picture, heading, picture_card, still
-from chancelab_gui.window.actions import Actions
-from chancelab_gui.window.tab import Tab
 
 _GRID, _FRACTIONS, _RULE = "Every pair of scores", "Exact chances", "The first-roll rule"
 

@@ -1,8 +1,8 @@
 """Two rows of dice, one for each player, with the scores at their ends."""
 
 from chancelab.wording import short_percent
-from chancelab_gui.kit import Box, Canvas, badge, die, ease, ease_out, lerp, phase, pulse, rolling_die
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.kit import Box, Canvas, badge, die, ease, ease_out, lerp, phase, pulse, rolling_die
+from chancelab_gui.drawing.stage import Moment, Stage
 
 _LANDED = 0.7
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 
-from chancelab_gui.kit import Box, Canvas, Point, blend, clamp, ease, lerp, pawn, pulse
+from chancelab_gui.drawing.kit import Box, Canvas, Point, blend, clamp, ease, lerp, pawn, pulse
 from chancelab_gui.library.featured.risk.tray import NAMES, side_colour
 
 MOST_PAWNS = 40

@@ -4,7 +4,7 @@ import math
 
 from chancelab.solvers.risk.explained import Chain, Position
 from chancelab.wording import number
-from chancelab_gui.kit import Box, Canvas, Graph, Point, between, percent_tick, token, translucent
+from chancelab_gui.drawing.kit import Box, Canvas, Graph, Point, between, percent_tick, token, translucent
 from chancelab_gui.library.featured.risk.chances import whole_percent
 
 POLICIES = {"most": "most dice", "one": "one die", "threshold": "threshold", "optimal": "optimal"}

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from chancelab.params import Number
-from chancelab.statistics import wilson
+from chancelab.model.statistics import wilson
+from chancelab.parsing import Number
 from chancelab.wording import estimate_text, number
-from chancelab_gui.explain.page import tex_decimal
+from chancelab_gui.drawing.explanation import tex_decimal
 
 _UNDERFLOW = 1e-300
 

@@ -7,8 +7,8 @@ from chancelab import Params
 from chancelab.library.featured._risk import dice
 from chancelab.solvers.risk.explained import Throws, mean_losses
 from chancelab.wording import percent
-from chancelab_gui.explain.page import Page, tex_decimal, tex_result
-from chancelab_gui.kit import Box, Canvas, Graph, blend, die, legend, percent_tick
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.kit import Box, Canvas, Graph, blend, die, legend, percent_tick
 from chancelab_gui.library.featured.risk.chances import rough_percent, tex_chance
 from chancelab_gui.library.featured.risk.tray import MODIFIERS, NAMES, side_colour
 

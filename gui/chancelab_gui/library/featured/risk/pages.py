@@ -3,12 +3,12 @@
 from functools import partial
 
 from chancelab import Params
-from chancelab.facts import Facts
 from chancelab.library.featured._risk import armies, dice
 from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, reserve
 from chancelab.solvers.risk.explained import Battles, Chain, Position
 from chancelab.wording import number
-from chancelab_gui.explain.page import Page, tex_decimal
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal
 from chancelab_gui.library.featured.risk import chain_pictures as pictures
 from chancelab_gui.library.featured.risk.chances import rough_percent, tex_chance
 from chancelab_gui.library.featured.risk.dice_pages import one_die_page, table_page

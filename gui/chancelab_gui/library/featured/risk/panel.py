@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from chancelab_gui.figure import Figure
-from chancelab_gui.kit import Canvas, Point, clamp
+from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.drawing.kit import Canvas, Point, clamp
 from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.base import Tab
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import Item, column, frame
 from chancelab_gui.widgets.surface import Surface
-from chancelab_gui.window.actions import Actions
-from chancelab_gui.window.tab import Tab
 
 WAITING = "…"
 _MOST_ZOOM = 1.7

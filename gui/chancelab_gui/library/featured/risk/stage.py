@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from chancelab.library.featured._risk import Invaded, Paired, Thrown
 from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, reserve
 from chancelab.wording import plural
-from chancelab_gui.kit import Box, Canvas, Graph, Point, between, ease_out, phase, pop, pulse, token
+from chancelab_gui.drawing.kit import Box, Canvas, Graph, Point, between, ease_out, phase, pop, pulse, token
+from chancelab_gui.drawing.stage import Moment, Poster, Stage
 from chancelab_gui.library.featured.risk.armies import MOST_PAWNS, Army, pawn_unit
 from chancelab_gui.library.featured.risk.tray import ATTACK, DEFENCE, MODIFIERS, Beats, Tray, side_colour
-from chancelab_gui.stage import Moment, Poster, Stage
 
 _COURSE_POINTS = 70
 

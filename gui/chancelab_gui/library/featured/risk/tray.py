@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 
 from chancelab import Params
 from chancelab.library.featured._risk import Paired, Thrown
-from chancelab_gui.kit import Box, Canvas, Point, die, ease, lerp, phase, pop, pulse, rolling_die
+from chancelab_gui.drawing.kit import Box, Canvas, Point, die, ease, lerp, phase, pop, pulse, rolling_die
 
 ATTACK, DEFENCE = 0, 1
 NAMES = ("Attacker", "Defender")

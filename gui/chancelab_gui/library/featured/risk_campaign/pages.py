@@ -4,13 +4,13 @@ from functools import partial
 from itertools import pairwise
 
 from chancelab import Params
-from chancelab.facts import Facts
 from chancelab.library.featured._risk import armies
 from chancelab.solvers.risk.armies import bystanders, fighters, on_territory
 from chancelab.solvers.risk.explained import Campaigns
 from chancelab.wording import plural
-from chancelab_gui.explain.page import Page
-from chancelab_gui.kit import Box, Canvas, Graph, Scale, number_line, pack, pawn, percent_tick
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page
+from chancelab_gui.drawing.kit import Box, Canvas, Graph, Scale, number_line, pack, pawn, percent_tick
 from chancelab_gui.library.featured.risk.chances import rough_percent, tex_chance
 
 _MOST_BARS = 100

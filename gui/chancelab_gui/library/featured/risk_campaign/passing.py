@@ -9,19 +9,19 @@ from PySide6.QtGui import QShowEvent
 
 from chancelab.library.featured._risk import armies
 from chancelab.library.featured.risk_campaign import passing
-from chancelab.params import Number
+from chancelab.model.statistics import wilson
+from chancelab.parsing import Number
 from chancelab.solvers.risk.armies import counted
-from chancelab.statistics import wilson
 from chancelab.tables import Table
 from chancelab.wording import percent, plural
-from chancelab_gui.figure import Figure
-from chancelab_gui.kit import Box, Canvas, Graph, percent_tick
+from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.drawing.kit import Box, Canvas, Graph, percent_tick
 from chancelab_gui.library.featured.risk.chances import share_texts
 from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card, paint_heading
-from chancelab_gui.play.run_controls import RunControls
 from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.play.run_controls import RunControls
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import label, row
-from chancelab_gui.window.actions import Actions
 
 _ROWS, _MOST_COLUMNS = 7, 3
 
@@ -106,7 +106,7 @@ class PassingTab(Panel):
         self.run_controls = RunControls(session, actions)
         self.run_controls.setFixedWidth(360)
         self.setLayout(row(card((self.view, 1), row((self.note, 1), self.run_controls))))
-        session.runner.changed.connect(self.refresh)
+        session.tally.changed.connect(self.refresh)
 
     def load(self) -> None:
         self._exact = ()
@@ -122,7 +122,7 @@ class PassingTab(Panel):
 
     @property
     def route(self) -> Route:
-        held, run = self.session.lab.experiment.values.territories, self.session.runner.run
+        held, run = self.session.lab.experiment.values.territories, self.session.tally.run
         counts = run["taken"].histogram.counts[1:-1] if run else ()
         passed = [sum(counts[past:]) for past in range(1, len(held) + 1)]
         return Route(held, self._exact, passed, sum(counts), "–" if self.problem else WAITING)
@@ -139,7 +139,7 @@ class PassingTab(Panel):
         route, lab = self.route, self.session.lab
         p = lab.experiment.values
         title = f"RISK: how far {armies(p.attackers)} {counted(p)} will get"
-        tally = f"{plural(route.trials, 'trial')}, seed {lab.seed}" if route.trials else ""
+        note = f"{plural(route.trials, 'trial')}, seed {lab.seed}" if route.trials else ""
         table = partial(route.table, title)
-        figure = Figure("territories", "Territories", title, (980, 560), route.paint, table, tally)
+        figure = Figure("territories", "Territories", title, (980, 560), route.paint, table, note)
         return self.noted([figure], "attackers", "territories", "counting")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 
-from chancelab_gui.kit import Box, Canvas, blend, clamp, pawn, phase, pop, pulse, translucent
+from chancelab_gui.drawing.kit import Box, Canvas, blend, clamp, pawn, phase, pop, pulse, translucent
 from chancelab_gui.library.featured.risk.chances import rough_percent
 
 _NARROWEST, _WIDEST = 76, 150

@@ -7,10 +7,10 @@ from chancelab.library.featured.risk_campaign import territories
 from chancelab.solvers.risk.armies import bystanders, fighters
 from chancelab.solvers.risk.dice import Ruleset
 from chancelab.solvers.risk.explained import quick_passing
-from chancelab_gui.kit import Box, Canvas, ease, lerp, phase
+from chancelab_gui.drawing.kit import Box, Canvas, ease, lerp, phase
+from chancelab_gui.drawing.stage import Moment, Poster
 from chancelab_gui.library.featured.risk.stage import Fighting
 from chancelab_gui.library.featured.risk_campaign.route import Front, paint_route
-from chancelab_gui.stage import Moment, Poster
 
 
 class CampaignStage(Fighting):

@@ -6,7 +6,7 @@ from chancelab.library.featured._risk import dice
 from chancelab.solvers.risk.desk import OneOrTwo, Throw
 from chancelab.tables import Table
 from chancelab.wording import listed, percent
-from chancelab_gui.kit import Box, Canvas, meter
+from chancelab_gui.drawing.kit import Box, Canvas, meter
 from chancelab_gui.library.featured.risk.panel import paint_heading
 
 

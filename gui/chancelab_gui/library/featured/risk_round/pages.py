@@ -4,12 +4,12 @@ from fractions import Fraction
 from functools import partial
 
 from chancelab import Params
-from chancelab.facts import Facts
 from chancelab.library.featured._risk import dice
 from chancelab.solvers.risk.explained import Throws, mean_losses
 from chancelab.wording import percent
-from chancelab_gui.explain.page import Page, tex_decimal
-from chancelab_gui.kit import Box, Canvas, die
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex_decimal
+from chancelab_gui.drawing.kit import Box, Canvas, die
 from chancelab_gui.library.featured.risk.chances import rough_percent, tex_chance
 from chancelab_gui.library.featured.risk.dice_pages import highest_page, one_die_page, table_page
 

@@ -1,10 +1,10 @@
 """One throw, large: a row of dice for each side, with its losses at the end."""
 
 from chancelab.library.featured._risk import Paired, dice
-from chancelab_gui.kit import Box, Canvas, badge, clamp, pulse
+from chancelab_gui.drawing.kit import Box, Canvas, badge, clamp, pulse
+from chancelab_gui.drawing.stage import Moment, Stage
 from chancelab_gui.library.featured.risk.armies import toppling_pawn
 from chancelab_gui.library.featured.risk.tray import MODIFIERS, NAMES, Beats, Tray, side_colour
-from chancelab_gui.stage import Moment, Stage
 
 
 class RoundStage(Stage):

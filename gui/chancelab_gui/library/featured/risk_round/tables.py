@@ -12,14 +12,14 @@ from chancelab.solvers.risk.desk import Throw
 from chancelab.solvers.risk.explained import Position
 from chancelab.tables import Table
 from chancelab.wording import percent
-from chancelab_gui.figure import Figure
-from chancelab_gui.kit import Box, Canvas, die
+from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.drawing.kit import Box, Canvas, die
 from chancelab_gui.library.featured.risk.chances import share_texts
 from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card, paint_heading
 from chancelab_gui.library.featured.risk_round.one_or_two import choice_table, choice_words, paint_choice
 from chancelab_gui.state.session import Session
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import button, label, row
-from chancelab_gui.window.actions import Actions
 
 FIRST_TRIALS, USUAL_TRIALS, MOST_TRIALS = 10, 1_000_000, 100_000_000
 _HEAD, _PADDING = 40, 0.45

@@ -10,13 +10,13 @@ from chancelab.solvers.wirefly.digits import MAX_DIGITS, SECONDS, Proofs, Proven
 from chancelab.solvers.wirefly.series import Game
 from chancelab.tables import Table
 from chancelab.wording import plural
-from chancelab_gui.figure import Figure
-from chancelab_gui.kit import Box, Canvas, Graph
+from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.drawing.kit import Box, Canvas, Graph
 from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.base import Tab
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import Picker, button, column, label, row
 from chancelab_gui.widgets.picture import Picture, Spot, Spots, heading, picture_card, still
-from chancelab_gui.window.actions import Actions
-from chancelab_gui.window.tab import Tab
 
 _TABLE, _PLOT = "Proven digits by life", "The chance against life"
 _BLOCK = 10

@@ -4,12 +4,12 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import partial
 
-from chancelab.facts import Facts
 from chancelab.solvers.wirefly.explained import Worked
 from chancelab.solvers.wirefly.series import Game, chance_text
 from chancelab.wording import listed, short_percent
-from chancelab_gui.explain.page import Page, tex
-from chancelab_gui.kit import Canvas, Graph, badge, legend, token, translucent
+from chancelab.workers.facts import Facts
+from chancelab_gui.drawing.explanation import Page, tex
+from chancelab_gui.drawing.kit import Canvas, Graph, badge, legend, token, translucent
 from chancelab_gui.library.featured.wirefly import path_pictures as pictures
 from chancelab_gui.widgets.picture import still
 

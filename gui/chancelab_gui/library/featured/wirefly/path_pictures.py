@@ -9,8 +9,8 @@ from PySide6.QtGui import QPen, QPolygonF
 from chancelab.solvers.wirefly.paths import Path, Paths, path_chance, path_counts, path_flips
 from chancelab.solvers.wirefly.series import Game, Term, chance_text
 from chancelab.wording import scientific
-from chancelab_gui.kit import Box, Canvas, Graph, Point, badge, on_circle, token
-from chancelab_gui.kit.canvas import Align
+from chancelab_gui.drawing.kit import Box, Canvas, Graph, Point, badge, on_circle, token
+from chancelab_gui.drawing.kit.canvas import Align
 from chancelab_gui.library.featured.wirefly.stage import X_LABEL, lethal_zone
 
 _DASHES: tuple[list[float], ...] = ([], [3, 2], [0.1, 2], [6, 2, 0.1, 2], [9, 3], [3, 2, 0.1, 2, 0.1, 2])

@@ -12,16 +12,16 @@ from chancelab.parsing import parse_whole
 from chancelab.solvers.wirefly.paths import MOST_HEADS, Paths, Sum, first_with_choice, path_sum
 from chancelab.solvers.wirefly.series import Game, chance_text
 from chancelab.tables import Table
-from chancelab_gui.figure import Figure
-from chancelab_gui.kit import Canvas
+from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.drawing.kit import Canvas
 from chancelab_gui.library.featured.wirefly.path_pictures import OVERLAID, count_text, path_grid, staircase
 from chancelab_gui.state.notices import Notice
 from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.base import Tab
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, column, label, row
 from chancelab_gui.widgets.field import Field
 from chancelab_gui.widgets.picture import Picture, Spot, Spots, heading, picture_card, still
-from chancelab_gui.window.actions import Actions
-from chancelab_gui.window.tab import Tab
 
 _SUM, _TERMS = "The terms add up", "Term by term"
 _COLUMNS = ("N", "paths", "reach N", "then win", "term", "sum so far")

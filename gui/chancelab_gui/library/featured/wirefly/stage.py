@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 
 from chancelab.solvers.wirefly import Cards
-from chancelab_gui.kit import (
+from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
     Graph,
@@ -23,7 +23,7 @@ from chancelab_gui.kit import (
     token,
     translucent,
 )
-from chancelab_gui.stage import Moment, Stage
+from chancelab_gui.drawing.stage import Moment, Stage
 
 X_LABEL = "opponent's life when this streak began"
 _LANDED = 0.55

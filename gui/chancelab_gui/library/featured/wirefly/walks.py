@@ -6,14 +6,14 @@ from functools import partial
 from chancelab.library.featured._wirefly_replays import WALK_SECONDS, WALKS, Cell, Walks, map_walks
 from chancelab.tables import Table
 from chancelab.wording import percent, plural
-from chancelab_gui.figure import Figure
-from chancelab_gui.kit import Box, Canvas, Graph, badge, clamp, translucent
+from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.drawing.kit import Box, Canvas, Graph, badge, clamp, translucent
 from chancelab_gui.library.featured.wirefly.stage import X_LABEL
 from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.base import Tab
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import label, row
 from chancelab_gui.widgets.picture import Picture, Spot, Spots, heading, picture_card, still
-from chancelab_gui.window.actions import Actions
-from chancelab_gui.window.tab import Tab
 
 _TITLE = "Where walks go, and where they win"
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from chancelab import Params
-from chancelab.params import Number
+from chancelab.parsing import Number
 from chancelab.solvers.risk import desk
 from chancelab.solvers.risk.armies import counted
 from chancelab.solvers.risk.desk import TARGETS, Chance, Luck, Needed, Odds, mean_text
 from chancelab.solvers.risk.explained import Position
 from chancelab.tables import Table
 from chancelab.wording import one_in, percent, plural, rarity, short_percent
-from chancelab_gui.kit import Box, Canvas, meter
+from chancelab_gui.drawing.kit import Box, Canvas, meter
 from chancelab_gui.library.featured.risk.panel import WAITING, paint_heading
 from chancelab_gui.library.featured.risk.stage import flag
 from chancelab_gui.library.featured.risk.tray import ATTACK, DEFENCE, side_colour

@@ -11,8 +11,8 @@ from chancelab.library.featured._risk_panels import OddsMap
 from chancelab.solvers.risk.explained import Position
 from chancelab.tables import Table
 from chancelab.wording import percent, rarity
-from chancelab_gui.kit import Box, Canvas, Graph, Point, clamp, percent_tick, ticks
-from chancelab_gui.kit.heat import heat_ink, heat_key, heat_map
+from chancelab_gui.drawing.kit import Box, Canvas, Graph, Point, clamp, percent_tick, ticks
+from chancelab_gui.drawing.kit.heat import heat_ink, heat_key, heat_map
 from chancelab_gui.library.featured.risk.panel import WAITING, ZoomingView, paint_heading
 from chancelab_gui.state.session import Session
 

@@ -6,7 +6,7 @@ from chancelab.library.featured._risk import dice
 from chancelab.solvers.risk.desk import Reply, attack_text, policy_text
 from chancelab.tables import Table
 from chancelab.wording import percent
-from chancelab_gui.kit import Box, Canvas, die
+from chancelab_gui.drawing.kit import Box, Canvas, die
 from chancelab_gui.library.featured.risk.panel import WAITING, paint_heading
 
 _SIZES = (26, 22, 19, 16, 14)

@@ -17,7 +17,7 @@ from chancelab.solvers.risk import desk
 from chancelab.solvers.risk.armies import counted, reserve
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
 from chancelab.solvers.risk.explained import Position
-from chancelab_gui.figure import Figure
+from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.library.featured.risk.desk import answers
 from chancelab_gui.library.featured.risk.desk.entry import LOSS_KEYS, UNDO_KEY, ArmyField, Entry
 from chancelab_gui.library.featured.risk.desk.fight import Fight
@@ -25,8 +25,8 @@ from chancelab_gui.library.featured.risk.desk.odds_map import Chart, MapView
 from chancelab_gui.library.featured.risk.desk.policy import paint_policy, policy_table, policy_words
 from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card
 from chancelab_gui.state.session import Session
+from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, Picker, column, frame, label, row
-from chancelab_gui.window.actions import Actions
 
 _POLICIES = {"optimal": "The best defence in this round", "threshold": "The threshold defence in this round"}
 

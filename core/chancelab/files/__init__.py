@@ -1,1 +1,0 @@
-"""Users' own puzzle files: finding, loading, checking and copying them."""

@@ -1,0 +1,74 @@
+"""Opens and saves lessons."""
+
+import stat
+from os import PathLike
+from pathlib import Path
+
+from chancelab.disk.saving import save_bytes
+from chancelab.errors import InputError
+from chancelab.lessons import images
+from chancelab.lessons.model import MAX_BYTES, Lesson
+from chancelab.lessons.reading import loads, naming
+from chancelab.lessons.syntax import decode, too_large
+from chancelab.lessons.writing import dumps
+
+MAX_IMAGE_BYTES = 200_000_000
+_OTHER_IMAGES = (b"GIF8", b"%PDF", b"\xff\xd8\xff", b"RIFF")
+_START = 512
+
+
+def load(path: str | PathLike[str]) -> Lesson:
+    """The lesson in a TOML file. Raises `InputError` naming the file, the place and the cause."""
+    path = Path(path)
+    with naming(str(path)):
+        data = _read(path, MAX_BYTES, too_large())
+    return loads(data, str(path), path.parent)
+
+
+def open_any(path: str | PathLike[str]) -> Lesson:
+    """The lesson in a TOML file, a PNG or an SVG, whatever the file is called."""
+    path = Path(path)
+    with naming(str(path)):
+        text = _embedded(path)
+    if text is None:
+        return load(path)
+    return loads(text, f"The lesson in {path}", path.parent)
+
+
+def save(lesson: Lesson, path: str | PathLike[str]) -> None:
+    """Replace the file in one step. A lesson that could not be opened again is refused."""
+    path = Path(path)
+    data, refusal = dumps(lesson, path.absolute().parent).encode(), f"Cannot save {path}"
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{refusal}: {too_large()}")
+    loads(data, refusal)
+    save_bytes(path, data)
+
+
+def _embedded(path: Path) -> str | bytes | None:
+    """The lesson's text if the file is an image, else None."""
+    start = _read(path, _START)
+    if start.startswith(_OTHER_IMAGES):
+        raise images.no_experiment()
+    is_png = start.startswith(images.PNG_SIGNATURE)
+    if not is_png and not decode(start, "ignore").lstrip().startswith("<"):
+        return None
+    refusal = InputError(f"An image may take up {MAX_IMAGE_BYTES // 10**6} MB at most.")
+    data = _read(path, MAX_IMAGE_BYTES, refusal)
+    return images.read_png(data) if is_png else images.read_svg(decode(data).lstrip())
+
+
+def _read(path: Path, limit: int, refusal: InputError | None = None) -> bytes:
+    """The first `limit` bytes. With a `refusal`, there may be no more."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # Reading a pipe or a device may never end.
+            raise InputError(f"It is {'a folder' if stat.S_ISDIR(status.st_mode) else 'not a regular file'}.")
+        if refusal and status.st_size > limit:
+            raise refusal
+        with path.open("rb") as file:
+            return file.read(min(limit, status.st_size))
+    except FileNotFoundError:
+        raise InputError("There is no such file.") from None
+    except OSError as error:
+        raise InputError(f"It cannot be read: {(error.strerror or str(error)).lower()}.") from None

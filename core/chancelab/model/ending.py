@@ -1,0 +1,25 @@
+"""How a trial ends."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+
+class Ending(StrEnum):
+    FINISHED = "finished"
+    UNFINISHED = "unfinished"
+    """It passed its puzzle's cap on draws."""
+    FAILED = "failed"
+    """The rules raised an error. Only a replay for the window goes as far as to say so."""
+
+
+class Played(NamedTuple):
+    """A trial without its steps. Only a finished one has measures."""
+
+    ending: Ending
+    measures: Mapping[str, Any] = MappingProxyType({})
+
+    @property
+    def finished(self) -> bool:
+        return self.ending is Ending.FINISHED

@@ -1,0 +1,128 @@
+"""A puzzle: its declaration, its entry in the library, and where it comes from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chancelab.errors import InputError, unknown
+from chancelab.model.measures import Measure, is_averaged
+from chancelab.model.params import Parameter, Params, Presets, Text
+from chancelab.model.trial import DRAW_CAP, Trial
+from chancelab.parsing import Number, normal_name
+
+
+class Origin(ABC):
+    """Where a puzzle comes from, and what follows from that. The kinds are in `chancelab.sources`."""
+
+    trusted = False
+    """Whether its code ships with Chancelab. Any other runs only in workers, with consent and checks."""
+
+    @property
+    def exhibit(self) -> str:
+        """Where in the library its own stage is, such as "featured.duel".
+
+        A puzzle without one has every draw recorded, for the general stage.
+        """
+        return ""
+
+    @property
+    def file(self) -> Path | None:
+        """The user's file to edit and to watch, if there is one."""
+        return None
+
+    @abstractmethod
+    def editable_source(self) -> str:
+        """The text of a copy, without the solver. Runs none of the puzzle's code."""
+
+
+class Entry(NamedTuple):
+    """What the library knows of a puzzle without loading it.
+
+    `ref` opens it: the id of a built-in puzzle, or the path of a puzzle file.
+    """
+
+    id: str
+    ref: str
+    title: str
+    group: str
+    origin: Origin
+    number: str = ""
+    tags: tuple[str, ...] = ()
+
+
+class SweepPreset(NamedTuple):
+    """A sweep offered in one click. `ranges` are written as on the command line: "life=1..10"."""
+
+    title: str
+    ranges: tuple[str, ...]
+    measures: tuple[str, ...] = ()
+    params: Mapping[str, Any] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Puzzle:
+    """Parameters, rules and measures. `docs/puzzles.md` describes each field.
+
+    `version` is a digest of the text of a puzzle file, and empty for a built-in puzzle.
+    """
+
+    entry: Entry
+    file: str
+    parameters: tuple[Parameter, ...]
+    measures: tuple[Measure, ...]
+    play: Callable[[Trial, Any], Any]
+    prepare: Callable[[Params], Any] | None = None
+    check: Callable[[Params], None] | None = None
+    solve: Callable[[Params], Mapping[str, Any]] | None = None
+    outlook: Callable[[Params, Sequence[Any]], Sequence[Number]] | None = None
+    verdict: Callable[[Params, Any], str] | None = None
+    story: Text = ""
+    question: Text = ""
+    opening: Text = ""
+    credit: str = ""
+    note: str = ""
+    histogram: str = ""
+    presets: Presets | None = None
+    sweeps: tuple[SweepPreset, ...] = field(default=())
+    draw_cap: int = DRAW_CAP
+    version: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    @property
+    def title(self) -> str:
+        return self.entry.title
+
+    @property
+    def origin(self) -> Origin:
+        return self.entry.origin
+
+    @property
+    def line(self) -> int | None:
+        """Where `play` begins in `file`."""
+        code = getattr(self.play, "__code__", None)
+        return code.co_firstlineno if code and code.co_filename == self.file else None
+
+    @property
+    def headline(self) -> Measure:
+        """The measure that answers the question: the first that has a mean."""
+        return next(filter(is_averaged, self.measures), self.measures[0])
+
+    def measure(self, name: str) -> Measure:
+        for measure in self.measures:
+            if normal_name(measure.name) == normal_name(name):
+                return measure
+        raise InputError(unknown("measure", name, [measure.name for measure in self.measures]))
+
+    def parameter(self, name: str) -> Parameter:
+        for parameter in self.parameters:
+            if normal_name(parameter.name) == normal_name(name):
+                return parameter
+        raise InputError(unknown("parameter", name, [parameter.name for parameter in self.parameters]))
+
+    def __repr__(self) -> str:
+        return f"Puzzle({self.id!r})"

@@ -1,0 +1,64 @@
+"""One trial with its steps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from chancelab.errors import RulesError
+from chancelab.model.ending import Ending
+from chancelab.model.params import Params
+from chancelab.model.plain_data import is_named_tuple
+
+MAX_STEPS = 200_000
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One trial. Position 0 is before its first step, and `len(steps) + 1` announces the result.
+
+    Attributes:
+        trial: Its number, or 0 for a play that belongs to no run, such as flips typed in.
+        measures: Name → value; empty unless the trial has finished.
+        skipped: How many steps beyond `MAX_STEPS` were played but not kept.
+        outlook: The exact chance of the headline event at each position, if asked for and known.
+        labels: Those of the measures, which the outline of a puzzle may lack.
+        failure: The mistake that a failed trial ended in.
+    """
+
+    seed: int
+    trial: int
+    params: Params
+    steps: tuple[Any, ...]
+    measures: Mapping[str, Any]
+    opening: str
+    verdict: str
+    skipped: int = 0
+    outlook: tuple[float, ...] = ()
+    ending: Ending = Ending.FINISHED
+    labels: Mapping[str, str] = field(default_factory=dict)
+    failure: RulesError | None = None
+
+    @property
+    def unfinished(self) -> bool:
+        return self.ending is not Ending.FINISHED
+
+    @property
+    def end(self) -> int:
+        """The last position."""
+        return len(self.steps) + 1
+
+    def caption(self, position: int) -> str:
+        """What happened on the way to `position`, in plain words."""
+        if position <= 0:
+            return self.opening
+        return self.verdict if position >= self.end else step_caption(self.steps[position - 1], self.params)
+
+
+def step_caption(step: Any, params: Params) -> str:
+    """A step's own `caption(params)`, or else the step as text."""
+    if callable(getattr(step, "caption", None)):
+        return str(step.caption(params))
+    if is_named_tuple(step):
+        fields = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in step._asdict().items())
+        return f"{type(step).__name__}: {fields}" if fields else type(step).__name__
+    return str(step)

@@ -1,0 +1,115 @@
+"""A run: the immutable tally of trials 1 to N of one seed."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chancelab.model.axis import Axis
+from chancelab.model.by_measure import ByMeasure
+from chancelab.model.statistics import student, wilson
+
+
+class Record(NamedTuple):
+    """An extreme value, and the first trial that reached it."""
+
+    value: float
+    trial: int
+
+
+class Bar(NamedTuple):
+    """One bar of a histogram. It holds the values from `low` to `high`."""
+
+    label: str
+    low: float
+    high: float
+    trials: int
+    share: float
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """`counts` and `examples` (the earliest few trial numbers) have one entry per slot of the axis.
+
+    Shares are of all `trials`, so together with the unfinished ones they sum to 1.
+    """
+
+    axis: Axis
+    counts: tuple[int, ...]
+    examples: tuple[tuple[int, ...], ...]
+    trials: int
+
+    @property
+    def shares(self) -> NDArray[np.float64]:
+        return np.array(self.counts, dtype=np.float64) / max(self.trials, 1)
+
+    def __iter__(self) -> Iterator[Bar]:
+        """The bars in order, with those for values off the axis only if they hold any."""
+        for slot, (count, share) in enumerate(zip(self.counts, self.shares, strict=True)):
+            if count or 1 <= slot <= self.axis.bars:
+                yield Bar(self.axis.label(slot), *self.axis.extent(slot), count, float(share))
+
+
+class Convergence(NamedTuple):
+    """The estimate and its 95% interval after each of a fixed series of trial counts."""
+
+    trials: NDArray[np.float64]
+    mean: NDArray[np.float64]
+    low: NDArray[np.float64]
+    high: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """What a run says about one measure. Before any trial has finished, the numbers are NaN."""
+
+    finished: int
+    mean: float
+    stderr: float
+    is_chance: bool
+    histogram: Histogram
+    lowest: Record | None
+    highest: Record | None
+    history: NDArray[np.float64]
+    """Rows of trials, finished trials, mean and standard error."""
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% interval: Wilson's for a yes/no measure, Student's for a mean."""
+        if not self.finished:
+            return (0.0, 1.0) if self.is_chance else (-math.inf, math.inf)
+        if self.is_chance:
+            low, high = wilson(self.mean, self.finished)
+        else:
+            low, high = student(self.mean, self.stderr, self.finished)
+        return float(low), float(high)
+
+    @property
+    def convergence(self) -> Convergence:
+        """How the estimate got here. Without `history=True`, only its last point."""
+        rows = self.history[self.history[:, 0] < self.histogram.trials]
+        rows = np.vstack([rows, [self.histogram.trials, self.finished, self.mean, self.stderr]])
+        trials, finished, mean, stderr = rows[rows[:, 1] > 0].T
+        low, high = wilson(mean, finished) if self.is_chance else student(mean, stderr, finished)
+        return Convergence(trials, mean, low, high)
+
+
+@dataclass(frozen=True, eq=False)
+class Run(ByMeasure[Estimate]):
+    """Maps each measure's name to its `Estimate`.
+
+    `unfinished` of the `trials` passed the cap on draws. They have no measures, so means are over the rest.
+    """
+
+    seed: int
+    trials: int
+    unfinished: int
+    unfinished_examples: tuple[int, ...]
+    measures: Mapping[str, Estimate]
+
+    def __repr__(self) -> str:
+        means = ", ".join(f"{name}={estimate.mean:.6g}" for name, estimate in self.items())
+        return f"Run({self.trials:,} trials, seed {self.seed}: {means})"

@@ -1,0 +1,226 @@
+"""`Trial`: where the rules get their randomness, and where they report their steps.
+
+The public draws are written once. The compiler turns these same methods into machine code, and
+supplies its own version only of `sorted_dice` and of the private methods at the end of the class.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chancelab.model import stream
+from chancelab.model.roll import MAX_DICE, MAX_SIDES, TABLE_DICE, TABLE_SIDES, Roll
+
+DRAW_CAP = 1_000_000
+MAX_POOL = 10_000_000
+NO_LIMIT = 2**62
+
+Items: TypeAlias = int | Sequence[Any] | NDArray[Any]
+
+
+class Unfinished(BaseException):
+    """A trial passed its cap on draws. Not an `Exception`, so that rules cannot swallow it."""
+
+
+def _whole(number: Any) -> int:
+    """As Python's own `int`, which unlike NumPy's cannot overflow."""
+    if number != int(number):
+        raise TypeError(f"a whole number is needed here, not {number}")
+    return int(number)
+
+
+def pool(items: Items) -> NDArray[Any]:
+    """A fresh array to draw from: a copy of `items`, or 0 to n − 1 for a number n."""
+    if (isinstance(items, int | np.integer) and items > MAX_POOL) or (
+        isinstance(items, range) and items[MAX_POOL:]
+    ):
+        raise ValueError("shuffle and sample take 10,000,000 items at most")
+    if isinstance(items, int | np.integer):
+        return np.arange(items, dtype=np.int64)
+    if isinstance(items, np.ndarray) and items.ndim == 1:
+        return items.copy()
+    listed = sorted(items) if isinstance(items, set | frozenset) else list(items)
+    if all(isinstance(item, int | float | np.number | np.bool_) for item in listed):
+        return np.array(listed)
+    # Pairs would become rows, which cannot be swapped in place, and numbers among words would become words.
+    return np.fromiter(listed, object, len(listed))
+
+
+class Trial:
+    """One play of the rules. Take all randomness from here, so that the trial can be replayed."""
+
+    showing = False
+    """True only in a replay. Work under `if trial.showing:` costs a simulation nothing."""
+
+    def __init__(self, state: int, cap: int = DRAW_CAP) -> None:
+        self._state = state
+        self._cap = cap
+        self._draws = 0
+        self._start = state
+        self._display: Trial | None = None
+
+    def show(self, step: object) -> None:
+        """Report a step to the stage: a `NamedTuple`, or plain words. Simulations skip this."""
+
+    @property
+    def display(self) -> "Trial":
+        """A separate stream for detail that affects no measure.
+
+        Use it only inside `show(...)` or under `if trial.showing:`.
+        """
+        if self._display is None:
+            self._display = Trial(stream.display_state(self._start), NO_LIMIT)
+        return self._display
+
+    def coin(self) -> bool:
+        """A fair coin: True for heads."""
+        return self._below(2) == 1
+
+    def chance(self, p: float) -> bool:
+        """True with probability `p`."""
+        if not 0 <= p <= 1:
+            raise ValueError("a chance must be from 0 to 1")
+        return self._under(p)
+
+    def die(self, sides: int = 6) -> int:
+        """A fair die: 1 to `sides`."""
+        if sides < 1:
+            raise ValueError("a die needs at least one side")
+        return 1 + self._below(sides)
+
+    def dice(self, count: int, sides: int = 6) -> NDArray[np.int64]:
+        """An array of `count` fair dice, in the order thrown."""
+        if sides < 1 or not 0 <= count <= MAX_POOL:
+            raise ValueError("dice need at least one side, and their number must be from 0 to 10,000,000")
+        faces = np.empty(count, np.int64)
+        for index in range(count):
+            faces[index] = 1 + self._below(sides)
+        return faces
+
+    def sorted_dice(self, count: int, sides: int = 6) -> Roll:
+        """Up to 8 fair dice of up to 100 sides, highest first. Much faster than sorting `dice`."""
+        if not (1 <= count <= MAX_DICE and 1 <= sides <= MAX_SIDES):
+            raise ValueError("sorted_dice takes 1 to 8 dice of 1 to 100 sides")
+        if count <= TABLE_DICE and sides <= TABLE_SIDES:
+            # Four dice are drawn whatever the count, so a battle's next draw never waits for its last result.
+            sides = _whole(sides)
+            digits = self._below(sides**TABLE_DICE)
+            faces = [1 + digits // sides**place % sides for place in range(count)]
+        else:
+            faces = [1 + self._below(sides) for _ in range(count)]
+        return Roll(sorted(faces, reverse=True))
+
+    def integer(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        if high < low:
+            raise ValueError("integer(low, high) needs low <= high")
+        return low + self._below(high - low + 1)
+
+    def weighted(self, weights: Sequence[float] | NDArray[Any]) -> int:
+        """An index into `weights`, each with a chance in proportion to its weight."""
+        total = 0.0
+        for weight in weights:
+            if not weight >= 0:
+                raise ValueError("weights cannot be negative")
+            total += weight
+        if not 0 < total < math.inf:
+            raise ValueError("at least one weight must be above 0, and all must be finite")
+        mark = self._unit() * total
+        passed = 0.0
+        index = 0
+        for weight in weights:
+            passed += weight
+            index += 1 if passed <= mark else 0
+        return index
+
+    def shuffle(self, items: Items) -> NDArray[Any]:
+        """A new array of `items` in random order. A number n stands for 0 to n − 1."""
+        deck = pool(items)
+        self._deal(deck, len(deck) - 1)
+        return deck
+
+    def sample(self, items: Items, count: int) -> NDArray[Any]:
+        """`count` of `items`, without replacement, in the order drawn. A number n stands for 0 to n − 1."""
+        deck = pool(items)
+        if not 0 <= count <= len(deck):
+            raise ValueError("a sample cannot be negative, or larger than what it is drawn from")
+        self._deal(deck, count)
+        return deck[:count]
+
+    def streak(self, p: float, limit: int = NO_LIMIT) -> int:
+        """How many tries succeed, each with probability `p`, before the first failure; `limit` at most."""
+        if not 0 <= p <= 1:
+            raise ValueError("a streak's chance must be from 0 to 1")
+        if p == 0.5:
+            return min(self._fair_streak(), limit)
+        length = self._up_to_four(p)
+        last = length
+        while last == 4 and length < limit and self._may_go_on():
+            last = self._up_to_four(p)
+            length += last
+        return min(length, limit)
+
+    def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
+        """A number spread evenly from `low` up to `high`."""
+        return low + (high - low) * self._unit()
+
+    def normal(self, mean: float = 0.0, sd: float = 1.0) -> float:
+        """A number from the bell curve, by the Box-Muller method."""
+        if not sd >= 0:
+            raise ValueError("a standard deviation cannot be negative")
+        radius = math.sqrt(-2.0 * math.log(1.0 - self._unit()))
+        return mean + sd * radius * math.cos(2.0 * math.pi * self._unit())
+
+    def exponential(self, rate: float = 1.0) -> float:
+        """The wait for an event that happens `rate` times per unit of time."""
+        if not rate > 0:
+            raise ValueError("a rate must be above 0")
+        return 0.0 - math.log(1.0 - self._unit()) / rate
+
+    def _deal(self, deck: NDArray[Any], count: int) -> None:
+        """Fisher-Yates: bring `count` random items to the front."""
+        for index in range(count):
+            other = index + self._below(len(deck) - index)
+            deck[index], deck[other] = deck[other], deck[index]
+
+    # The compiler has its own version of everything from here on.
+
+    def _word(self) -> int:
+        self._draws += 1
+        if self._draws > self._cap:
+            raise Unfinished
+        self._state = self._state + stream.GAMMA & stream.MASK
+        return stream.mix(self._state)
+
+    def _unit(self) -> float:
+        return (self._word() >> 11) * 2.0**-53
+
+    def _under(self, p: float) -> bool:
+        return self._unit() < p
+
+    def _below(self, bound: int) -> int:
+        """0 to `bound` − 1 with no bias, by Lemire's multiply-and-reject method."""
+        bound = _whole(bound)
+        if bound > 2**64:
+            raise ValueError("a draw can choose among 2⁶⁴ values at most")
+        product = self._word() * bound
+        while product & stream.MASK < 2**64 % bound:
+            product = self._word() * bound
+        return product >> 64
+
+    def _fair_streak(self) -> int:
+        """The trailing zeros of a word."""
+        word = self._word()
+        return (word & -word).bit_length() - 1 if word else 64
+
+    def _up_to_four(self, p: float) -> int:
+        """A streak cut off at four, from one word."""
+        unit, square = self._unit(), float(p) * float(p)
+        return sum(unit < float(power) for power in (p, square, square * p, square * square))
+
+    def _may_go_on(self) -> bool:
+        """False once compiled rules must leave their loops. Plain Python raises `Unfinished` instead."""
+        return True

@@ -1,0 +1,1 @@
+"""The replay runner: plays one trial in plain Python and keeps its steps."""

@@ -1,0 +1,101 @@
+"""Plays one trial, and keeps all that a stage needs to tell it."""
+
+import math
+from contextlib import suppress
+from numbers import Rational
+from types import SimpleNamespace
+from typing import Any
+
+from chancelab import wording
+from chancelab.errors import RulesError
+from chancelab.model import stream
+from chancelab.model.ending import Ending, Played
+from chancelab.model.exact import TINY
+from chancelab.model.measures import Category, YesNo
+from chancelab.model.params import fill
+from chancelab.model.plain_data import plain
+from chancelab.model.replay import Replay
+from chancelab.runners.failures import blaming
+from chancelab.runners.repeatability import check_repeatable
+from chancelab.runners.replay.recording import RecordingTrial
+from chancelab.runners.replay.shown import ShownTrial
+from chancelab.runners.rules import Rules
+
+
+def replay_trial(rules: Rules, seed: int, number: int, outlook: bool = False) -> Replay:
+    """Raises `RulesError` if the trial fails."""
+    trial = _shown_trial(rules, seed, number, outlook)
+    replay = record(rules, trial, seed, number, outlook)
+    if not (rules.puzzle.origin.trusted or replay.unfinished):
+        check_repeatable(rules, seed, number, trial)
+    return replay
+
+
+def replay_to_the_end(rules: Rules, seed: int, number: int) -> Replay:
+    """A trial that fails is told up to its mistake. Raises only for one outside it, as in `prepare`."""
+    try:
+        return replay_trial(rules, seed, number)
+    except RulesError as error:
+        if error.trial is None or rules.puzzle.origin.exhibit:  # Only the general stage can show a mistake.
+            raise
+        failure = RulesError(error.cause, error.file, error.line, error.trial)
+    trial = _shown_trial(rules, seed, number)
+    with suppress(RulesError):
+        rules.play(trial, number, heard=True)
+    words = "This trial ends in a mistake.", "The rules fail here, so the trial has no result."
+    steps = tuple(trial.steps)
+    return Replay(
+        seed, number, rules.values, steps, {}, *words, trial.skipped, ending=Ending.FAILED, failure=failure
+    )
+
+
+def _shown_trial(rules: Rules, seed: int, number: int, outlook: bool = False) -> ShownTrial:
+    puzzle, state = rules.puzzle, stream.trial_state(seed, number)
+    if puzzle.origin.exhibit:
+        return ShownTrial(state, puzzle.draw_cap)
+    return RecordingTrial(state, puzzle.draw_cap, rules.values, keep_own=outlook and bool(puzzle.outlook))
+
+
+def record(rules: Rules, trial: ShownTrial, seed: int, number: int, outlook: bool) -> Replay:
+    """Play the rules on `trial`. Number 0 is a play that belongs to no run."""
+    puzzle, params = rules.puzzle, rules.values
+    played = rules.play(trial, number or None, heard=True)
+    steps = tuple(trial.steps)
+    with blaming(puzzle.file, number or None):
+        opening = fill(puzzle.opening, params) or "The trial is ready to begin."
+        verdict = _verdict(rules, played)
+        chances: tuple[float, ...] = ()
+        if outlook and puzzle.outlook:
+            chances = trial.spread(list(map(_chance, puzzle.outlook(params, trial.own_steps()))))
+    if trial.skipped:
+        verdict = f"{wording.plural(trial.skipped, 'more step')} follow, not shown. {verdict}"
+    if chances:
+        result = float(played.measures.get(puzzle.headline.name, chances[-1]))
+        chances = (*chances[:-1], result if math.isclose(chances[-1], result) else chances[-1], result)
+    measures = {name: plain(value) for name, value in played.measures.items()}
+    told = plain(opening), plain(verdict), trial.skipped, chances
+    return Replay(seed, number, params, steps, measures, *told, played.ending, rules.labels)
+
+
+def _chance(value: Any) -> float:
+    """Only a whole number or a `Fraction` vouches for certainty. A float may have been rounded up to 1."""
+    if isinstance(value, Rational) and value in (0, 1):
+        return float(value)
+    return min(float(value) or (TINY if value else 0.0), math.nextafter(1, 0))
+
+
+def _verdict(rules: Rules, played: Played) -> str:
+    puzzle, measures = rules.puzzle, played.measures
+    if not played.finished:
+        return f"Unfinished: this trial passed the cap of {puzzle.draw_cap:,} draws."
+    if puzzle.verdict:
+        return puzzle.verdict(rules.values, SimpleNamespace(**measures))
+    parts = []
+    for measure in puzzle.measures:
+        value = measures[measure.name]
+        if isinstance(measure, YesNo):
+            shown = (measure.yes if value else measure.no).lower()
+        else:
+            shown = measure.names[value] if isinstance(measure, Category) else wording.number(value, 4)
+        parts.append(f"{rules.labels[measure.name]}: {shown}.")
+    return " ".join(parts)

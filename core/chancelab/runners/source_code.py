@@ -1,0 +1,112 @@
+"""Reads a puzzle's code: the text of its functions, and what they refer to."""
+
+import ast
+import linecache
+import sys
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple, TypeAlias
+
+from chancelab.model.puzzle import Puzzle
+from chancelab.runners.failures import SOURCE
+
+Located: TypeAlias = ast.expr | ast.stmt
+
+
+class Excerpt(NamedTuple):
+    """The text of one function, which starts at `line` of `file`."""
+
+    name: str
+    file: str
+    line: int
+    text: str
+
+
+def rules_source(puzzle: Puzzle) -> list[Excerpt]:
+    """`play`, then the functions that it calls. Needs the real puzzle, not its outline."""
+    excerpts = []
+    for function in functions_behind(puzzle.play):
+        node = syntax_of(function)
+        if node:
+            lines = module_text(function.__globals__).split("\n")
+            first = function.__code__.co_firstlineno
+            text = "\n".join(lines[first - 1 : node.end_lineno]) + "\n"
+            excerpts.append(Excerpt(function.__name__, function.__code__.co_filename, first, text))
+    return excerpts
+
+
+def module_text(scope: Mapping[str, Any]) -> str:
+    """The text of the module with these globals; for a puzzle file, as it was when it was run."""
+    return str(scope.get(SOURCE) or "".join(linecache.getlines(scope.get("__file__") or "")))
+
+
+@lru_cache(maxsize=16)
+def parsed(text: str) -> ast.Module:
+    """Shared between callers, so copy a node before changing it."""
+    return ast.parse(text)
+
+
+def first_line(node: ast.FunctionDef) -> int:
+    return node.decorator_list[0].lineno if node.decorator_list else node.lineno
+
+
+def syntax_of(function: Any) -> ast.FunctionDef | ast.Lambda | None:
+    code = function.__code__
+    for node in ast.walk(parsed(module_text(function.__globals__))):
+        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+            if first_line(node) == code.co_firstlineno:
+                return node
+        elif isinstance(node, ast.Lambda) and (code.co_name, code.co_firstlineno) == (
+            "<lambda>",
+            node.lineno,
+        ):
+            return node
+    return None
+
+
+def is_puzzle_code(scope: Mapping[str, Any]) -> bool:
+    """Whether a module's globals are those of a user's file, or of a part of a built-in puzzle."""
+    return SOURCE in scope or scope.get("__name__", "").startswith(
+        ("chancelab.library.", "chancelab.solvers.")
+    )
+
+
+def references(node: ast.AST, scope: Mapping[str, Any]) -> Iterator[tuple[ast.expr, Any]]:
+    """Each global name or `module.name` under `node` with its value, in the order written."""
+    local = set()
+    for part in ast.walk(node):
+        if isinstance(part, ast.arg):
+            local.add(part.arg)
+        elif isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
+            local.add(part.id)
+
+    def value(part: ast.AST) -> Any:
+        if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load) and part.id not in local:
+            return scope.get(part.id)
+        if isinstance(part, ast.Attribute) and isinstance(module := value(part.value), ModuleType):
+            return vars(module).get(part.attr, sys.modules.get(f"{module.__name__}.{part.attr}"))
+        return None
+
+    parts = [part for part in ast.walk(node) if isinstance(part, ast.Name | ast.Attribute)]
+    for part in sorted(parts, key=lambda part: (part.lineno, part.col_offset)):
+        if (found := value(part)) is not None:
+            yield part, found
+
+
+def functions_behind(*roots: Any, methods: bool = False) -> list[FunctionType]:
+    """`roots` and the puzzle's functions that they call, at any remove; optionally its classes' too."""
+    found: list[FunctionType] = []
+    waiting = list(roots)
+    while waiting:
+        each = waiting.pop(0)
+        kind = each if isinstance(each, type) else type(each)
+        module = sys.modules.get(kind.__module__)
+        if methods and module and is_puzzle_code(vars(module)):
+            waiting += [member for member in vars(kind).values() if isinstance(member, FunctionType)]
+        each = getattr(each, "__wrapped__", each)
+        if isinstance(each, FunctionType) and each not in found and is_puzzle_code(each.__globals__):
+            found.append(each)
+            node = syntax_of(each)
+            waiting += [value for _, value in references(node, each.__globals__)] if node else []
+    return found

@@ -1,0 +1,1 @@
+"""Where puzzles come from: the built-in library, the examples and users' files."""

@@ -1,0 +1,114 @@
+"""Finds a puzzle by its id, name or file. Listing reads only docstrings; code loads when asked for."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from chancelab.errors import InputError, unknown
+from chancelab.model.puzzle import Entry, Puzzle
+from chancelab.parsing import normal_name
+from chancelab.sources.built_in import Shipped, built_in_entries
+from chancelab.sources.examples import Example, example_entries
+from chancelab.sources.loading import run_file
+from chancelab.sources.puzzle_files import file_entry, is_puzzle_file, personal_entries
+
+_BUILT_IN = "built-in:"
+"""Typed before an id, it means the built-in puzzle even if the user has one of that name."""
+
+_FIRST_IDS = (
+    "antithetic appeals-court branching burglar buses coin-game deli-queue dishwasher duel election "
+    "exponential fair-coin gamow-stern harmonic-sums inclusion-exclusion malt-shop marathon montmort "
+    "optimal-stopping parking parrondo patrol pipe-smoker risk-campaign risk risk-round senators "
+    "spin-game steves-elevator stoplights test-guessing toilet-paper umbrella wirefly "
+)
+"""These have always won over a user's puzzle of the same name. An id added since must not take its place."""
+
+
+@cache
+def entries() -> Mapping[str, Entry]:
+    """Every puzzle that comes with Chancelab, by id, in the order of the library."""
+    found: dict[str, Entry] = {}
+    for entry in (*built_in_entries(), *example_entries()):
+        if found.setdefault(entry.id, entry) is not entry:
+            raise RuntimeError(f"Two built-in puzzles have the id '{entry.id}'.")
+    return found
+
+
+@cache
+def _load(key: str) -> Puzzle:
+    entry = entries()[key]
+    assert isinstance(entry.origin, Shipped)
+    return entry.origin.load(entry)
+
+
+def built_in(name: str) -> Puzzle:
+    """The built-in puzzle with this id, in any letter case."""
+    if normal_name(name) not in entries():
+        raise InputError(unknown("puzzle", name, entries()))
+    return _load(normal_name(name))
+
+
+def find_puzzle(puzzle: str | PathLike[str] | Puzzle) -> Puzzle:
+    """The built-in puzzle with this id, or the one in this file, which is run if its text is new."""
+    if isinstance(puzzle, Puzzle):
+        return puzzle
+    if not (isinstance(puzzle, str | PathLike) and is_puzzle_file(puzzle)):
+        return built_in(str(puzzle))
+    try:
+        file = Path(puzzle).expanduser().resolve()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"Cannot open {puzzle!r:.200}: {error}.") from None
+    key = usual_ref(str(file))
+    return _load(key) if key in entries() else run_file(file, file_entry)
+
+
+def usual_ref(ref: str) -> str:
+    """`ref`, or the example's id if it is the path of an example."""
+    with suppress(OSError, ValueError, RuntimeError):
+        origin = is_puzzle_file(ref) and Example(Path(ref).expanduser().resolve())
+        return next((entry.id for entry in entries().values() if entry.origin == origin), ref)
+    return ref
+
+
+def typed_ref(name: str) -> str:
+    """The ref of a puzzle that the user asked for by name: a file, a built-in id or a personal puzzle.
+
+    Only for what the user types. A name in a lesson must never come to mean a file.
+    """
+    key = normal_name(name)
+    if is_puzzle_file(name) or key in _FIRST_IDS.split():
+        return usual_ref(name)
+    if key.startswith(_BUILT_IN):
+        return built_in(key.removeprefix(_BUILT_IN)).id
+    refs = {entry.id: entry.ref for entry in (*entries().values(), *personal_entries())}
+    if key not in refs:
+        raise InputError(unknown("puzzle", name, refs))
+    return refs[key]
+
+
+def name_to_type(ref: str) -> str:
+    """What a command must say to get this puzzle."""
+    return ref if typed_ref(ref) == ref else _BUILT_IN + ref
+
+
+class Catalogue(Mapping[str, Puzzle]):
+    """Id → puzzle, loading each on first use."""
+
+    def __getitem__(self, key: str) -> Puzzle:
+        if key not in self:
+            raise KeyError(unknown("puzzle", str(key), entries()))
+        return _load(key)
+
+    def __contains__(self, key: object) -> bool:
+        return key in entries()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(entries())
+
+    def __len__(self) -> int:
+        return len(entries())
+
+    def __repr__(self) -> str:
+        return f"Catalogue({', '.join(self)})"

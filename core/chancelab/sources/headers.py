@@ -1,0 +1,22 @@
+"""The title and tags in a puzzle's docstring, read without running it."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+_HEADER_BYTES = 2000
+
+
+def read_header(path: Path) -> dict[str, str]:
+    """The first line of a module's docstring as "title", and its "Key: value" lines, without running it."""
+    with path.open("rb") as file:
+        start = file.read(_HEADER_BYTES).decode("utf-8-sig", "replace")
+    match = re.match(r"(?:\s*#.*\n)*\s*[rR]?(\"\"\"|''')((?s:.*?))(?:\1|\Z)", start)
+    lines = match[2].strip().splitlines() if match else []
+    fields = (re.fullmatch(r"(Order|Number|Tags): *(.*)", line.strip()) for line in lines[1:])
+    header = {field[1].lower(): field[2] for field in fields if field}
+    return header | {"title": lines[0].strip().removesuffix(".")} if lines else header
+
+
+def header_tags(header: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(filter(None, (tag.strip() for tag in header.get("tags", "").split(","))))

@@ -1,0 +1,1 @@
+"""The application: starts Qt, and puts the window and its features together."""

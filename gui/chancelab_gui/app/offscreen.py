@@ -1,0 +1,185 @@
+"""The real window with no display, for `chancelab export`."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+import chancelab
+from chancelab import Experiment, InputError, Puzzle
+from chancelab.errors import unknown
+from chancelab.lessons import Slide
+from chancelab.sources import catalogue
+from chancelab.sources.puzzle_files import is_puzzle_file
+from chancelab_gui.app.main_window import MainWindow
+from chancelab_gui.features.export.options import STAGE, TRIALS, UNTALLIED_TABS, WINDOW, Options
+from chancelab_gui.features.export.sheet import Sheet
+from chancelab_gui.features.export.subjects import Subject, subjects
+from chancelab_gui.features.export.writing import saving
+from chancelab_gui.library import exhibit_of
+from chancelab_gui.state.lanes import Lanes
+from chancelab_gui.state.session import Session
+from chancelab_gui.state.settings import Settings
+from chancelab_gui.tabs.tab_list import tabs_for
+
+PLAY_VIEWS = (STAGE, "histogram", "convergence", "results", TRIALS)
+_STAND_IN = "duel"
+"""The puzzle on show while a worker runs a puzzle file."""
+
+_NAP_SECONDS = 0.005
+_QUIET_SECONDS = 0.1
+"""How long all must stay settled. A tab may wait a moment before it asks for its work."""
+
+Progress = Callable[[float], object]
+
+
+def tab_for(view: str, puzzle: Puzzle) -> str:
+    """The key of the tab that offers a view: its name, or the part of it before a hyphen."""
+    if view in PLAY_VIEWS:
+        return "play"
+    keys = [spec.key for spec in tabs_for(exhibit_of(puzzle)) if spec.key != "play"]
+    for key in (view, view.partition("-")[0]):
+        if key in keys:
+            return key
+    raise InputError(unknown("view", view, [WINDOW, *PLAY_VIEWS, *keys]))
+
+
+class Studio:
+    """Each method returns when its work is done. Whatever the window would report, it raises."""
+
+    def __init__(self, ref: str, lanes: Lanes, cleanup: ExitStack) -> None:
+        self._errors: list[BaseException] = []
+        self._cleanup = cleanup
+        cleanup.enter_context(self._catching())
+        settings = Settings(persistent=False)
+        settings.set("theme", "light")
+        settings.set("reduced_motion", True)
+        first = chancelab.experiment(_STAND_IN if is_puzzle_file(ref) else catalogue.built_in(ref).id)
+        self.session = Session(first, exhibit_of, lanes, settings)
+        cleanup.callback(self.session.deleteLater)
+        cleanup.callback(self.session.close)
+        self.session.notices.failed.connect(self._errors.append)
+        found: list[Puzzle] = []
+        self.session.find_puzzle(ref, found.append)
+        self._wait(lambda: bool(found))
+        self.puzzle = found[0]
+
+    def set_up(self, slide: Slide, view: str, options: Options, guess: str, progress: Progress) -> Subject:
+        """Show the slide, and give the figure named `view`, or with no name the one that suits the format."""
+        session, tally = self.session, self.session.tally
+        keys = [spec.key for spec in tabs_for(exhibit_of(self.puzzle))]
+        if slide.view.tab not in keys:
+            raise InputError(unknown("tab", slide.view.tab, keys))
+        tallied = slide.view.tab not in UNTALLIED_TABS and view not in (STAGE, TRIALS)
+        trials = slide.trials if tallied else 0
+        session.appearance.choose(options.theme)
+        session.restore(replace(slide, trials=trials), Experiment(self.puzzle, slide.params))
+        session.lab.set_guess(guess)
+        window = MainWindow(session)
+        self._cleanup.callback(window.deleteLater)
+        self._cleanup.callback(window.hide)
+        window.show()
+        self._wait(lambda: not session.player.loading)
+        replay = session.player.replay
+        if replay and (slide.step or 0) > replay.end:
+            raise InputError(
+                f"Trial {slide.trial:,} has steps 0 to {replay.end:,}, and no step {slide.step:,}."
+            )
+        if not options.is_table:  # Refuse a format or a size before a long run, not after it.
+            for early in subjects(window):
+                if early.figure.view == view:
+                    early.check(options)
+                    Sheet(early.figure, options)
+        if tally.goal != trials:  # A new trial shown at its last step has counted itself.
+            tally.run_to(trials, long_run=False)
+        self._settle(lambda: progress(tally.trials / trials if trials else 0))
+        pages = getattr(window.tabs.currentWidget(), "page_count", None)
+        if pages and slide.view.page > pages:
+            raise InputError(f"Explain has pages 1 to {pages} here, and no page {slide.view.page:,}.")
+        subject = _chosen(subjects(window), view, options, window.tabs.currentWidget() is window.tabs.veil)
+        return subject._replace(slide=replace(subject.slide, trials=slide.trials))
+
+    def save(self, subject: Subject, options: Options, path: Path, progress: Progress) -> None:
+        with closing(saving(subject, options, path, self.session.lanes)) as steps:
+            for share in steps:
+                self._breathe(idle=share is None)
+                if share is not None:
+                    progress(share)
+
+    def _settle(self, meanwhile: Callable[[], object]) -> None:
+        quiet_from = time.monotonic()
+        while time.monotonic() < quiet_from + _QUIET_SECONDS:
+            self._breathe()
+            if not self.session.settled:
+                meanwhile()
+                quiet_from = time.monotonic()
+
+    def _wait(self, done: Callable[[], bool]) -> None:
+        self._breathe(idle=False)
+        while not done():
+            self._breathe()
+
+    def _breathe(self, idle: bool = True) -> None:
+        if idle:
+            time.sleep(_NAP_SECONDS)
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if self._errors:
+            raise self._errors[0]
+
+    @contextmanager
+    def _catching(self) -> Iterator[None]:
+        """Qt swallows what is raised inside its slots, Ctrl-C included, so it is kept and raised outside."""
+        on_main = threading.current_thread() is threading.main_thread()
+        hook, sys.excepthook = sys.excepthook, lambda _, error, __: self._errors.append(error)
+        handlers = {
+            number: signal.signal(number, lambda *_: self._errors.insert(0, KeyboardInterrupt()))
+            for number in (signal.SIGINT, signal.SIGTERM)
+            if on_main
+        }
+        listener = qInstallMessageHandler(_pass_on)
+        try:
+            yield
+        finally:
+            qInstallMessageHandler(listener)
+            sys.excepthook = hook
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+
+
+def _pass_on(_: QtMsgType, __: object, message: str) -> None:
+    """Qt's warnings, except those that only say that there is no real screen."""
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
+
+
+def _chosen(offered: list[Subject], view: str, options: Options, veiled: bool) -> Subject:
+    by_view = {subject.figure.view: subject for subject in offered}
+    if view in by_view:
+        return by_view[view]
+    if veiled:
+        raise InputError("The answer is hidden, and this view would give it away. Add --reveal.")
+    own = [subject for subject in offered if subject.figure.view != WINDOW]
+    tab = offered[0].slide.view.tab
+    if view not in ("", tab):
+        raise InputError(unknown("view", view, by_view))
+    if not own:
+        raise InputError(
+            f"The tab '{tab}' has no figure here. For a picture of it, use --view window --tab {tab}."
+        )
+    return next((subject for subject in own if options.suffix in subject.suffixes), own[0])
+
+
+@contextmanager
+def studio(ref: str, lanes: Lanes | None = None) -> Iterator[Studio]:
+    """A `Studio` for a built-in puzzle or a puzzle file, with workers of its own unless it is lent some."""
+    with ExitStack() as cleanup:
+        cleanup.callback(QApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
+        yield Studio(ref, lanes or cleanup.enter_context(closing(Lanes())), cleanup)

@@ -1,0 +1,61 @@
+"""Something on show that can be exported."""
+
+from collections.abc import Callable, Container
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from chancelab import Experiment
+from chancelab_gui.drawing.kit import Canvas
+
+if TYPE_CHECKING:
+    from chancelab.tables import Table
+    from chancelab_gui.drawing.stage.scene import Scene
+
+
+class Figure(NamedTuple):
+    """A picture, a table or both, frozen at the moment it was asked for.
+
+    Attributes:
+        view: Its name for `chancelab export --view`.
+        name: Its name in menus.
+        title: The title that an export starts with. `paint` does not draw it.
+        size: A good width and height, in the units of the canvas.
+        paint: Fills the canvas's area, on whatever ground is there, in the canvas's theme.
+        note: A line of small print under the title, such as the parameters.
+        scene: The trial that it shows one step of, for animations and numbered steps.
+        margin: The room that an export leaves around it. Set 0 if `paint` leaves its own.
+    """
+
+    view: str
+    name: str
+    title: str
+    size: tuple[int, int] = (800, 420)
+    paint: Callable[[Canvas], None] | None = None
+    table: "Callable[[], Table] | None" = None
+    note: str = ""
+    scene: "Scene | None" = None
+    margin: int = 18
+
+
+def small_print(experiment: Experiment, without: Container[str] = ()) -> str:
+    """The parameters, for a `Figure.note`. Advanced ones appear only if they were changed."""
+    values = experiment.params
+    shown = (
+        p for p in experiment.puzzle.parameters if not p.advanced or values[p.name] != p.parse(p.default)
+    )
+    return ", ".join(f"{p.name} = {p.text(values[p.name])}" for p in shown if p.name not in without)
+
+
+def plot_painter(build: Callable[[], Any], data: object) -> Callable[[Canvas], None]:
+    """A `Figure.paint` that draws `data` with a `Plot` of its own, whatever the size of the one on screen."""
+
+    def paint(c: Canvas) -> None:
+        plot = build()
+        try:
+            plot.set_look(c.theme)
+            plot.show_data(data)
+            plot.paint_onto(c)
+        finally:
+            plot.close()
+            plot.deleteLater()
+
+    return paint

@@ -1,0 +1,70 @@
+"""A stage with its heading and caption: what the window shows and what is exported."""
+
+import math
+
+from chancelab import Replay
+from chancelab.wording import percent
+from chancelab_gui.drawing.kit import Box, Canvas, phase
+from chancelab_gui.drawing.stage.base import LARGEST, SMALLEST, Moment, Stage
+from chancelab_gui.drawing.stage.timeline import Timeline
+
+_HEADING, _CAPTION = 30, 44
+_REVEAL = 0.6
+"""How far a step has come when its caption appears, so that words never give away a die still rolling."""
+
+
+class Scene:
+    def __init__(self, stage: type[Stage], replay: Replay) -> None:
+        self.replay = replay
+        self.stage = stage(replay)
+        self.timeline = Timeline(self.stage)
+
+    def moment(self, position: float) -> Moment:
+        return Moment.of(self.replay, position, self.timeline.hurried(position))
+
+    def revealed(self, position: float) -> int:
+        """The last whole position whose outcome can be seen."""
+        return min(math.floor(position + 1 - _REVEAL), self.replay.end)
+
+    def caption(self, position: float) -> str:
+        return (
+            "Fast-forwarding…"
+            if self.timeline.hurried(position)
+            else self.replay.caption(self.revealed(position))
+        )
+
+    def heading(self, position: float) -> str:
+        trial = f"Trial {self.replay.trial:,}" if self.replay.trial else "Entered by you"
+        moment = self.moment(position)
+        return " · ".join(filter(None, [trial, "result" if moment.ending else self.stage.place(moment)]))
+
+    def chance(self, position: float) -> str:
+        """The exact chance from here, if it is known and may be shown."""
+        outlook, seen = self.replay.outlook, self.revealed(position)
+        is_open = self.replay.unfinished and not self.replay.trial  # What was entered ran out.
+        if not outlook or not self.stage.answers_shown or (seen == self.replay.end and not is_open):
+            return ""
+        if not self.replay.steps and not is_open:  # Its outlook is its result, which may be a giving up.
+            return ""
+        return f"Chance from here: {percent(outlook[seen], decimals=1)}"
+
+    def paint(self, c: Canvas, position: float, remark: str = "", zoom: float = 1) -> None:
+        """Fill the canvas's area. `remark` follows the heading; `zoom` enlarges the words."""
+        area, theme = c.area, c.theme
+        frame = area.inset(18 * zoom, 0)
+        y, size = area.y + 0.62 * _HEADING * zoom, 13 * zoom
+        taken = c.text(frame.right, y, self.chance(position), size, theme.good, bold=True, align="right")
+        heading = " · ".join(filter(None, [self.heading(position), remark]))
+        c.text(frame.x, y, heading, size, theme.muted, align="left", room=frame.w - taken - 16)
+        self.paint_picture(c, frame.inset(0, (_HEADING + 2) * zoom, 0, (_CAPTION + 2) * zoom), position)
+        words = Box(frame.x, area.bottom - (_CAPTION + 2) * zoom, frame.w, _CAPTION * zoom)
+        part = position % 1
+        stale = part < _REVEAL and not self.stage.continuous and not self.timeline.hurried(position)
+        with c.faded(1 - 0.55 * phase(part, 0, 0.2) if stale else 1):
+            is_verdict = self.revealed(position) == self.replay.end
+            c.paragraph(words, self.caption(position), 15 * zoom, bold=is_verdict)
+
+    def paint_picture(self, c: Canvas, box: Box, position: float) -> None:
+        """The stage alone."""
+        with c.fitted(box, SMALLEST, LARGEST) as picture:
+            self.stage.paint(picture, self.moment(position))

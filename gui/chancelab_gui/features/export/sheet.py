@@ -1,0 +1,123 @@
+"""A figure with its title, laid out for a size. Every format paints the same sheet."""
+
+import itertools
+from collections.abc import Generator
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QRawFont, QTransform
+
+from chancelab import InputError
+from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.drawing.kit import Box, Canvas
+from chancelab_gui.drawing.theme import font, load_theme
+from chancelab_gui.features.export.options import MAX_TITLE, WINDOW, Options, check_size, parse_title
+
+_HEADING, _NOTE = 42, 18
+_MOST_STRETCH = 2.5
+"""How much wider or taller than its own shape a figure may become. Beyond that it is centred."""
+
+_BAND_PIXELS = 2_000_000
+
+
+_unused_scales = itertools.cycle(1 + step / 64 for step in range(1, 64))
+
+
+def _clear_glyph_shift() -> None:
+    """Qt leaves the last glyph's subpixel shift in FreeType, and large type drawn next inherits it.
+
+    Loading a glyph at a scale that is not in the cache clears it, so a figure always has the same pixels.
+    """
+    scale = next(_unused_scales)
+    for bold in (False, True):
+        face = QRawFont.fromFont(font(2, bold))
+        face.alphaMapForGlyph(
+            1, QRawFont.AntialiasingType.PixelAntialiasing, QTransform.fromScale(scale, scale)
+        )
+
+
+class Sheet:
+    """`width` by `height` on the device. The figure keeps its own size in units, and `scale` enlarges it."""
+
+    def __init__(self, figure: Figure, options: Options) -> None:
+        self.figure, self.options, self.theme = figure, options, load_theme(options.theme)
+        self.title = parse_title(figure.title[:MAX_TITLE] if options.title is None else options.title)
+        heading = _HEADING + (_NOTE if figure.note else 0) + (10 if figure.view == WINDOW else 0)
+        self._heading = heading if self.title else 0
+        self._top = self._heading + (figure.margin / 3 if self.title else figure.margin)
+        wide, tall = figure.size[0] + 2 * figure.margin, round(figure.size[1] + self._top + figure.margin)
+        self._natural = wide, tall
+        self.width = options.width or wide * (2 if options.suffix == ".png" else 1)
+        self.height = options.height or round(self.width * tall / wide)
+        check_size(self.width, self.height, options.suffix)
+        self.scale = min(self.width / wide, self.height / tall)
+
+    def at(self, position: float) -> "Sheet":
+        """The same sheet, at another position of the figure's trial."""
+        assert self.figure.scene
+        paint = partial(self.figure.scene.paint, position=position)
+        return Sheet(self.figure._replace(paint=paint), self.options)
+
+    def paint(self, painter: QPainter) -> None:
+        """Fill `width` by `height` of the painter's units."""
+        assert self.figure.paint
+        _clear_glyph_shift()
+        theme, (wide, tall) = self.theme, self._natural
+        if not self.options.transparent:
+            ground = theme.window if self.figure.view == WINDOW else theme.card
+            painter.fillRect(QRectF(0, 0, self.width + 1, self.height + 1), ground)
+        width, height = self.width / self.scale, self.height / self.scale
+        size = round(min(width, _MOST_STRETCH * wide)), round(min(height, _MOST_STRETCH * tall))
+        area = Box(0, 0, *size)
+        c = Canvas(painter, area, theme)
+        spare = self.width - area.w * self.scale, self.height - area.h * self.scale
+        left, top = (room // 2 if room > self.scale else 0 for room in spare)
+        with c.moved(left, top, scale=self.scale):
+            if self.title:
+                c.text(18, 26, self.title, 18, bold=True, align="left", room=area.w - 36)
+                if self.figure.note:
+                    c.text(18, 48, self.figure.note, 12, theme.muted, align="left", room=area.w - 36)
+            inner = area.inset(self.figure.margin, self._top, None, self.figure.margin)
+            with c.moved(inner.x, inner.y):
+                self.figure.paint(Canvas(painter, Box(0, 0, inner.w, inner.h), theme))
+
+    def drawing(self) -> Generator[float, None, QImage]:
+        """Draw a large picture band by band, yielding the share done."""
+        image = self._blank(self.width, self.height)
+        # Laying out the window costs more than painting it, and a run may move on between bands.
+        rows = self.height if self.figure.view == WINDOW else _BAND_PIXELS // self.width
+        for top in range(0, self.height, rows):
+            if top:
+                yield top / self.height
+            self._draw(image, 1, QRectF(0, top, self.width, rows))
+        return image
+
+    def image(self, zoom: float = 1) -> QImage:
+        """The picture at once, with `zoom` pixels for each of its own."""
+        image = self._blank(max(1, round(self.width * zoom)), max(1, round(self.height * zoom)))
+        self._draw(image, zoom, QRectF(image.rect()))
+        return image
+
+    def _blank(self, width: int, height: int) -> QImage:
+        clear = self.options.transparent
+        image = QImage(
+            width, height, QImage.Format.Format_ARGB32_Premultiplied if clear else QImage.Format.Format_RGB32
+        )
+        if image.isNull():
+            raise InputError(f"There is not enough memory for a picture of {width:,} × {height:,}.")
+        return image
+
+    def _draw(self, image: QImage, zoom: float, band: QRectF) -> None:
+        if self.options.transparent:
+            with QPainter(image) as painter:
+                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+                painter.fillRect(band, Qt.GlobalColor.transparent)
+        # Widgets choose their icons' resolution by the device's ratio.
+        ratio = max(1.0, self.scale * zoom) if self.figure.view == WINDOW else 1.0
+        image.setDevicePixelRatio(ratio)
+        with QPainter(image) as painter:
+            if band.height() < image.height():
+                painter.setClipRect(band)
+            painter.scale(zoom / ratio, zoom / ratio)
+            self.paint(painter)
+        image.setDevicePixelRatio(1)

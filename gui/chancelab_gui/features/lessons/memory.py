@@ -1,0 +1,139 @@
+"""Where the app was left, for the next launch. Whatever cannot be read back is quietly left out."""
+
+import os
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+
+from chancelab import InputError, lessons, wording
+from chancelab.lessons import Lesson, Slide
+from chancelab_gui.features.lessons import sources
+from chancelab_gui.features.lessons.feature import Lessons
+from chancelab_gui.state.notices import Notice
+from chancelab_gui.state.settings import Settings
+from chancelab_gui.state.tally import LiveTally
+from chancelab_gui.window.frame import Window
+
+T = TypeVar("T")
+KEY = "place"
+LONGEST_REFILL = 10.0
+"""Seconds. A tally that would take longer is refilled only on request."""
+
+_SURELY_QUICK = 1_000_000
+_DRAFT_MS = 3000
+
+
+class Place:
+    """What the last launch left in the settings."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._saved: dict[str, Any] = settings.get(KEY, {})
+        self.is_first_launch = not self._saved
+        self.slide = next(iter((self._lesson("experiment") or Lesson()).slides), None)
+        if self.slide and self.slide.is_file and not os.path.isfile(self.slide.puzzle):  # noqa: PTH113
+            self.slide = None  # Unlike Path.is_file, that test raises nothing for a path gone bad.
+        self.refills_quickly = self._get("refills_quickly", False)
+        self.geometry = QByteArray.fromBase64(self._get("geometry", "").encode(errors="ignore"))
+        self.index, self.unsaved = self._get("index", 0), self._get("unsaved", False)
+        path = self._get("path", "")
+        self.path = Path(path) if path and "\0" not in path else None
+
+    def lesson(self) -> Lesson | None:
+        """Unsaved work or a bundled lesson as it was left; otherwise the file as it is now."""
+        with suppress(InputError):
+            return self._lesson("lesson") or (sources.read(self.path).lesson if self.path else None)
+        return None
+
+    def _get(self, key: str, default: T) -> T:
+        value = self._saved.get(key)
+        return value if isinstance(value, type(default)) else default
+
+    def _lesson(self, key: str) -> Lesson | None:
+        with suppress(InputError):
+            return lessons.loads(self._get(key, ""))
+        return None
+
+
+class _Pace(QObject):
+    """Watches the tally fill, to tell how long it would take again."""
+
+    def __init__(self, tally: LiveTally, parent: QObject) -> None:
+        super().__init__(parent)
+        self._tally, self._fastest, self._seconds = tally, 0.0, 0.0
+        self._running_at: float | None = None
+        tally.changed.connect(self._watch)
+
+    def is_quick(self, trials: int) -> bool:
+        """The time taken misleads for a run that was paced, and the rate for one that was very short."""
+        if not self._tally.trials:
+            return trials <= _SURELY_QUICK
+        took_little = trials <= self._tally.trials and self._seconds <= LONGEST_REFILL
+        return took_little or trials <= self._fastest * LONGEST_REFILL
+
+    def _watch(self) -> None:
+        tally, now = self._tally, time.monotonic()
+        if not tally.trials:
+            self._fastest = self._seconds = 0.0
+        elif self._running_at is not None:
+            self._seconds += now - self._running_at
+        self._fastest = max(self._fastest, tally.rate)
+        self._running_at = now if tally.running else None
+
+
+class Memory(QObject):
+    """Also notes the lesson soon after each edit, so that a crash loses no work."""
+
+    def __init__(self, window: Window, feature: Lessons) -> None:
+        super().__init__(window)
+        self._window, self._session, self._lessons = window, window.session, feature
+        self._has_draft = False
+        self._pace = _Pace(self._session.tally, self)
+        self._timer = QTimer(self, singleShot=True, interval=_DRAFT_MS)
+        self._timer.timeout.connect(self.note)
+        self._lessons.document.changed.connect(self._note_soon)
+
+    def restore_geometry(self, place: Place) -> None:
+        window = self._window
+        if not place.geometry.isEmpty() and window.restoreGeometry(place.geometry):
+            window.setWindowState(window.windowState() & ~Qt.WindowState.WindowFullScreen)
+
+    def restore_lesson(self, place: Place) -> None:
+        if lesson := place.lesson():
+            self._lessons.document.open(lesson, place.path, place.index, place.unsaved)
+
+    def restore_experiment(self, slide: Slide, refills_quickly: bool) -> None:
+        opener = self._lessons.opener
+        opener.allow(slide.puzzle)  # It was on show, so the user had opened it or agreed to it.
+        if refills_quickly or not slide.trials:
+            opener.show(slide)
+            return
+        words = (
+            f"You left {wording.plural(slide.trials, 'trial')} in the tally. They take a while to run again."
+        )
+        offer = Notice(words, action=("Refill the tally", lambda: opener.show(slide)))
+        opener.show(replace(slide, trials=0), lambda: self._session.notices.show(offer))
+
+    def note(self) -> None:
+        document, slide = self._lessons.document, self._session.capture()
+        unsaved = self._has_draft = self._lessons.has_unsaved_work
+        has_no_file = document.is_open and not document.path and not document.modified
+        self._session.settings.set(
+            KEY,
+            {
+                "experiment": lessons.dumps(Lesson(slides=(slide,))),
+                "refills_quickly": self._pace.is_quick(slide.trials),
+                "geometry": bytes(self._window.saveGeometry().toBase64().data()).decode(),
+                "path": str(document.path or ""),
+                "lesson": lessons.dumps(document.lesson) if unsaved or has_no_file else "",
+                "unsaved": unsaved,
+                "index": document.index,
+            },
+        )
+
+    def _note_soon(self) -> None:
+        if self._lessons.document.modified or self._has_draft:
+            self._timer.start()

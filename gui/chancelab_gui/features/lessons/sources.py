@@ -1,0 +1,38 @@
+"""Where lessons come from: the bundled ones, files and images. Needs no Qt."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from chancelab import InputError, lessons
+from chancelab.disk.resources import resource
+from chancelab.lessons import Lesson
+
+BUNDLED = {"duel": "The dice duel", "risk": "RISK", "wirefly": "Wirefly Hive"}
+"""The lessons that come with Chancelab, by the stem of their file."""
+
+
+class Source(NamedTuple):
+    """`path` is where Save writes. A bundled lesson has none, so that the original is never changed."""
+
+    lesson: Lesson
+    path: Path | None = None
+    is_image: bool = False
+
+
+def bundled_path(name: str) -> Path:
+    return resource("lessons", f"{name}.toml")
+
+
+def read(path: Path) -> Source:
+    """The lesson in a file or an image. Raises `InputError`."""
+    lesson, path = lessons.open_any(path), path.absolute()
+    try:
+        with path.open("rb") as file:
+            first = file.read(512).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+    except OSError as error:
+        raise InputError(f"{path}: It cannot be read: {error.strerror}.") from None
+    if first in (b"\x89", b"<"):
+        if not lesson.slides:
+            raise InputError(f"{path}: The image carries no experiment.")
+        return Source(lesson, is_image=True)
+    return Source(lesson, None if path.parent == resource("lessons").absolute() else path)

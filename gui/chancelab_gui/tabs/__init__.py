@@ -1,0 +1,1 @@
+"""The tabs that every puzzle has."""

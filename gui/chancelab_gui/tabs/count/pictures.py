@@ -1,0 +1,96 @@
+"""The table of answers and the plot of a distribution, on screen and in exports."""
+
+import math
+from collections.abc import Sequence
+
+from chancelab import wording
+from chancelab.runners.count.results import Enclosure
+from chancelab_gui.drawing.kit import Box, Canvas, Graph, Scale, mark, percent_tick
+from chancelab_gui.tabs.count.report import Line, shown_slots
+
+HEAD, ROW = 24, 30
+MOST_LINES = 7
+
+
+def answers_height(lines: Sequence[Line]) -> int:
+    return HEAD + ROW * min(len(lines), MOST_LINES) if lines else 0
+
+
+def paint_answers(c: Canvas, box: Box, lines: Sequence[Line]) -> None:
+    if not lines:
+        return
+    theme, solved = c.theme, any(line.solver for line in lines)
+    exact = not lines[0].found.unresolved
+    weights = (30, 20, 32, 18) if exact else (30, 46, 6, 18)
+    name, value, fraction, solver = box.columns(*weights, gap=12)
+    heads = [(name, "MEASURE"), (value, "EXACT" if exact else "PROVEN BOUNDS")]
+    if any(line.fraction for line in lines):
+        heads.append((fraction, "FRACTION"))
+    if solved:
+        heads.append((solver, "SOLVER"))
+    for column, head in heads:
+        c.text(column.x, box.y + 10, head, 11, theme.muted, bold=True, align="left")
+    for index, line in enumerate(lines[:MOST_LINES]):
+        y = box.y + HEAD + ROW * (index + 0.5)
+        c.line((box.x, y - ROW / 2), (box.right, y - ROW / 2), theme.faint, 1)
+        if index == MOST_LINES - 1 and len(lines) > MOST_LINES:
+            more = f"and {len(lines) - index} more, in the exported table"
+            c.text(name.x, y, more, 13, theme.muted, align="left")
+            break
+        c.text(name.x, y, line.label, 14, align="left", room=name.w)
+        if line.found.bounds:
+            c.text(value.x, y, line.found.text, 16, theme.good, bold=True, align="left", room=value.w)
+        else:
+            c.text(value.x, y, "none, as the measure has no limits", 13, theme.muted, align="left")
+        c.text(fraction.x, y, line.fraction, 16, bold=True, align="left", room=fraction.w)
+        if line.solver:
+            width = c.text(solver.x, y, wording.exact_text(line.solver), 14, align="left", room=solver.w - 26)
+            if line.agrees is not None:
+                mark(c, solver.x + width + 15, y, 8, line.agrees)
+
+
+def paint_distribution(
+    c: Canvas, box: Box, found: Enclosure, solver: Sequence[float] | None, pointed: int | None = None
+) -> Scale:
+    """A solid bar for what is counted, and a pale one up to its bound. Gives the bars' scale."""
+    theme, slots, bounds = c.theme, shown_slots(found), found.slot_bounds
+    # Wide bounds run off the top, so that what has been counted stays visible.
+    counted = max(found.shares)
+    tops = [min(counted + float(found.unresolved), 3 * counted or 1), *(solver or ())]
+    graph = Graph(
+        box.inset(0, 32, 0, 0), (-0.6, len(slots) - 0.4), (0, min(1.0, 1.1 * max(tops)) or 1), margin=46
+    )
+    plot, unit = graph.plot, graph.x.unit
+    graph.frame(c, whole_x=True, x_text=lambda _: "", y_text=percent_tick)
+    width = min(0.8 * unit, 130)
+    for place, slot in enumerate(slots):
+        x, low, high = graph.x(place), graph.y(bounds[slot][0]), graph.y(bounds[slot][1])
+        if slot == pointed:
+            c.rect(Box(x - unit / 2, plot.y, unit, plot.h), theme.tint(theme.cool, 0.08))
+        capped, high = high >= plot.y - 0.5, max(high, plot.y)
+        if low - high > 0.5:
+            c.rect(Box(x - width / 2, high, width, low - high), theme.tint(theme.good, 0.2))
+            if capped:
+                c.line((x - width / 2, high), (x + width / 2, high), theme.good, 1.2)
+        c.rect(Box(x - width / 2, low, width, plot.bottom - low), theme.good, radius=min(2, width / 4))
+        if unit > 70 and low - high < 1 and found.shares[slot]:
+            share = wording.percent(
+                found.shares[slot],
+                sum(found.shares[:slot] + found.shares[slot + 1 :]) + float(found.unresolved),
+            )
+            c.text(x, high - 12, share, 12, bold=True, room=unit - 6)
+        if solver is not None:
+            c.circle(x, graph.y(solver[slot]), min(4, max(2.2, unit / 4)), theme.card, theme.ink, 1.3)
+    labels = [found.axis.label(slot) for slot in slots]
+    widest = max(c.text_width(label, 12) for label in labels) + 12
+    every = 1 if len(slots) <= 8 else math.ceil(min(widest, 170) / unit)
+    for place in range(every // 2, len(slots), every):
+        x = graph.x(place)
+        room = min(every * unit - 6, 2 * (box.right - x))
+        if every == 1 or room >= c.text_width(labels[place], 12):
+            c.text(x, plot.bottom + 13, labels[place], 12, theme.muted, room=room)
+    key = ["solid: counted", "pale: could still be added"] if found.unresolved else ["bars: exact"]
+    if solver is not None:
+        key.append("rings: the solver")
+    c.text(plot.right, box.y + 10, "     ".join(key), 12, theme.muted, align="right")
+    return graph.x

@@ -1,0 +1,251 @@
+"""Counts the ways through the rules in a worker, and shows the bounds closing in."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QProgressBar, QSizePolicy
+
+from chancelab import Experiment
+from chancelab.errors import NotCountable
+from chancelab.runners.count.results import Enclosure, Stop
+from chancelab.runners.count.walk import MEGABYTES, SECONDS, TOLERANCE, Budget
+from chancelab.workers import counts
+from chancelab.workers.counts import Progress
+from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.drawing.kit import Canvas, Scale
+from chancelab_gui.state.lanes import Stopped
+from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.base import Tab
+from chancelab_gui.tabs.count import pictures, report
+from chancelab_gui.widgets.actions import Actions
+from chancelab_gui.widgets.basics import Picker, button, column, frame, label, row
+from chancelab_gui.widgets.surface import Surface
+
+FIRST_BUDGET = Budget(SECONDS, MEGABYTES, TOLERANCE)
+_LAST_BUDGET = Budget(3600, 1024, 1e-96)
+_IDEA = (
+    "Counting plays the rules through every outcome of every draw, with no chance involved. "
+    "A finite game gives exact fractions, and an endless or huge one gives proven bounds."
+)
+
+
+def longer(budget: Budget, stop: Stop) -> Budget:
+    """More of whatever ran out."""
+    if stop is Stop.TOLERANCE:
+        return Budget(budget.seconds, budget.megabytes, max(budget.tolerance**2, _LAST_BUDGET.tolerance))
+    megabytes = min(budget.megabytes * (2 if stop is Stop.MEMORY else 1), _LAST_BUDGET.megabytes)
+    if stop is Stop.MEMORY and megabytes == budget.megabytes:
+        return budget
+    return Budget(min(6 * budget.seconds, _LAST_BUDGET.seconds), megabytes, budget.tolerance)
+
+
+class Answers(Surface):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Counted answers")
+        self.lines: list[report.Line] = []
+
+    def show_lines(self, lines: list[report.Line]) -> None:
+        self.lines = lines
+        self.setVisible(bool(lines))
+        self.setFixedHeight(round(self.zoom * pictures.answers_height(lines)))
+        self.setAccessibleDescription(" ".join(f"{n.label}: {n.found.text} {n.fraction}." for n in lines))
+        self.update()
+
+    def paint(self, c: Canvas) -> None:
+        pictures.paint_answers(c, c.area, self.lines)
+
+
+class Distribution(Surface):
+    """`slot` is the bar under the pointer, or the one reached with the arrow keys."""
+
+    pointed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Counted distribution")
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumHeight(120)
+        self.found: Enclosure | None = None
+        self.solver: Sequence[float] | None = None
+        self.slot: int | None = None
+        self.hint = ""
+        self._places = Scale(0, 1, 0, 1)
+
+    def paint(self, c: Canvas) -> None:
+        if self.found:
+            self._places = pictures.paint_distribution(c, c.area, self.found, self.solver, self.slot)
+        else:
+            c.paragraph(c.area.inset(c.area.w / 5, 0), self.hint, 15, c.theme.muted)
+
+    def _point(self, place: int | None) -> None:
+        slots = report.shown_slots(self.found) if self.found else []
+        self.slot = slots[min(max(place, 0), len(slots) - 1)] if slots and place is not None else None
+        self.pointed.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        low, high, start, end = self._places
+        self._point(round(Scale(start, end, low, high)(event.position().x() / self.zoom)))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key())
+        if step and self.found:
+            slots = report.shown_slots(self.found)
+            self._point(slots.index(self.slot) + step if self.slot in slots else 0)
+        else:
+            super().keyPressEvent(event)
+
+
+class CountTab(Tab):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session, actions)
+        self.progress: Progress | None = None
+        self.counting = False
+        self._experiment: Experiment | None = None
+        self._problem: Exception | None = None
+        self._budget = FIRST_BUDGET
+        self.heading, self.status = label(role="heading"), label(role="muted", wrap=True)
+        self.stop, self.more = button("Stop", self._halt), button("Count for longer", self._go_on, "primary")
+        self.share = QProgressBar(maximum=1000, textVisible=False)
+        self.share.setAccessibleName("Share of the probability resolved")
+        self.answers, self.plot = Answers(session), Distribution(session)
+        self.measure = Picker("Measure in the plot", lambda name: session.lab.set_view(measure=name))
+        self.measure.setProperty("role", "heading")
+        self.measure.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
+        self.measure.setMaximumWidth(460)
+        self.reading = label()
+        self.reading.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        head = row((column(self.heading, self.status, gap=2), 1), self.stop, self.more, gap=8)
+        top = frame("card", column(head, self.share, self.answers, gap=10, margins=(16, 12)))
+        chart = column(row(self.measure, (self.reading, 1)), (self.plot, 1), gap=0, margins=(10, 8, 16, 12))
+        self.setLayout(column(top, (frame("card", chart), 1), gap=14))
+        for signal in (session.lab.solved, session.lab.view_changed, self.plot.pointed):
+            signal.connect(self._draw)
+
+    def load(self) -> None:
+        self.progress, self.plot.slot, self._budget = None, None, FIRST_BUDGET
+        self._start()
+
+    def leave(self) -> None:
+        if self.counting:
+            self._halt()
+            self.invalidate()
+
+    def figures(self) -> list[Figure]:
+        lab, progress = self.session.lab, self.progress
+        if progress is None:
+            return []
+        lines, found, solver = self.answers.lines, progress.counted[lab.measure], self.plot.solver
+        title, chart = f"{lab.puzzle.title}: counted", lab.statement.charts[lab.measure]
+        status, height = (
+            report.status_text(progress.counted, self._budget, False),
+            pictures.answers_height(lines),
+        )
+
+        def paint(c: Canvas) -> None:
+            box = c.area.inset(12, 4)
+            c.text(box.x, box.y + 10, status, 13, c.theme.muted, align="left", room=box.w)
+            pictures.paint_answers(c, box.inset(0, 28, 0, 0), lines)
+            rest = box.inset(0, 44 + height, 0, 0)
+            c.text(rest.x, rest.y + 10, chart, 14, bold=True, align="left", room=0.45 * rest.w)
+            pictures.paint_distribution(c, rest, found, solver)
+
+        table = partial(report.count_table, title, lines, progress, lab.measure, chart)
+        return [Figure("count", "Count", title, (860, 340 + height), paint, table)]
+
+    def _start(self) -> None:
+        self.counting, self._problem, self._experiment = True, None, self.session.lab.experiment
+        self.session.lanes["tab"].request(
+            counts.count,
+            self._experiment,
+            self._budget,
+            on_value=self._accept,
+            on_error=self._fail,
+            on_done=self._finish,
+        )
+        self._draw()
+
+    def _next_budget(self) -> Budget | None:
+        """None if counting again would find no more."""
+        stop = self.progress.counted.stop if self.progress else Stop.RUNNING
+        if isinstance(self._problem, NotCountable) or stop in (Stop.COMPLETE, Stop.UNFINISHED):
+            return None
+        if self.progress is None:
+            return self._budget
+        budget = longer(self._budget, stop)
+        return budget if budget != self._budget or stop is Stop.RUNNING else None
+
+    def _go_on(self) -> None:
+        self._budget = self._next_budget() or self._budget
+        self._start()
+
+    def _halt(self) -> None:
+        self.session.lanes.cancel("tab")
+        self._finish()
+
+    def _accept(self, progress: Progress) -> None:
+        """A longer count starts from the top. The bounds already proved stay until it has passed them."""
+        counted, before = progress.counted, self.progress
+        if before is None or counted.unresolved <= before.counted.unresolved:
+            self.progress = progress
+        elif counted.stop is not Stop.RUNNING:
+            self.progress = before._replace(counted=replace(before.counted, stop=counted.stop))
+        self._draw()
+
+    def _finish(self) -> None:
+        self.counting = False
+        self._draw()
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, Stopped):
+            self.progress, self._problem = None, error
+        self._finish()
+        if not isinstance(error, NotCountable):
+            self.session.notices.report(error)
+
+    def _draw(self) -> None:
+        lab = self.session.lab
+        if self._experiment != lab.experiment:
+            self.progress = None
+        progress, measure = self.progress, lab.measure
+        self.stop.setEnabled(self.counting)
+        self.more.setEnabled(not self.counting and self._next_budget() is not None)
+        self.more.setText("Count for longer" if progress or self.counting else "Count")
+        self.measure.offer(lab.statement.charts)
+        self.measure.select(measure)
+        self.plot.update()
+        if progress is None:
+            self._draw_nothing()
+            return
+        counted = progress.counted
+        self.heading.setText(report.resolved_text(counted))
+        self.status.setText(report.status_text(counted, self._budget, self.counting))
+        self.share.setValue(int(1000 * (1 - counted.unresolved)))
+        self.answers.show_lines(
+            report.lines_of(lab.puzzle, counted, lab.statement.labels, lab.solution.exact)
+        )
+        shares = lab.solution.shares.get(measure) if lab.puzzle.solve else None
+        self.plot.found, self.plot.solver = counted[measure], None if shares is None else shares.tolist()
+        slot = self.plot.slot if self.plot.slot in report.shown_slots(counted[measure]) else None
+        self.reading.setText("" if slot is None else report.slot_text(progress, measure, slot))
+        self.plot.setAccessibleDescription(self.reading.text())
+
+    def _draw_nothing(self) -> None:
+        if isinstance(self._problem, NotCountable):
+            self.heading.setText("This puzzle cannot be counted")
+            self.status.setText(str(self._problem).partition(": ")[2].replace("its", "Its", 1))
+        else:
+            self.heading.setText("Counting…" if self.counting else "Nothing is counted")
+            self.status.setText(
+                str(self._problem or ("Likeliest ways first." if self.counting else "Stopped by you."))
+            )
+        self.share.setValue(0)
+        self.answers.show_lines([])
+        self.reading.clear()
+        self.plot.found, self.plot.hint = None, _IDEA

@@ -1,0 +1,216 @@
+"""Estimate, interval and exact value, side by side."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+
+from chancelab import Estimate, Run, wording
+from chancelab.model.measures import is_averaged
+from chancelab_gui.drawing.kit import Box, Canvas, Scale, clamp
+from chancelab_gui.state.lab import Lab
+from chancelab_gui.state.session import Session
+from chancelab_gui.state.stagger import Stagger
+from chancelab_gui.widgets.basics import set_tip
+from chancelab_gui.widgets.surface import Surface
+
+HIDDEN = "?"
+_ROW = (15, 25)
+_GAUGE = 54
+
+
+class Line(NamedTuple):
+    """One measure in words. `remark` adds to the exact value, or says why there is none."""
+
+    measure: str
+    label: str
+    estimate: str
+    interval: str
+    exact: str
+    remark: str = ""
+    reach: str = ""
+    """The interval in short, for a narrow table."""
+
+
+def _reach(estimate: Estimate | None) -> str:
+    if estimate is None or not estimate.finished or math.isinf(estimate.interval[0]):
+        return "–"
+    reach = max(abs(end - estimate.mean) for end in estimate.interval)
+    return f"± {wording.number(100 * reach, 2)}%" if estimate.is_chance else f"± {wording.number(reach, 2)}"
+
+
+def result_lines(lab: Lab, run: Run | None) -> list[Line]:
+    """The headline first."""
+    lines = []
+    for measure in [*filter(is_averaged, lab.puzzle.measures)] or [lab.puzzle.headline]:
+        name, label = measure.name, lab.statement.labels[measure.name]
+        if lab.hidden:
+            lines.append(Line(name, label, HIDDEN, "", HIDDEN))
+            continue
+        estimate, exact = run[name] if run else None, lab.solution.exact.get(name)
+        simulated = (
+            (wording.estimate_text(estimate), wording.interval_text(estimate)) if estimate else ("–", "–")
+        )
+        if exact:
+            rarity = "" if exact.complement is None else wording.rarity(exact.mean, exact.complement)
+            true = (wording.exact_text(exact), rarity or wording.fraction_text(exact.fraction))
+        else:
+            true = ("–", lab.solution.unsolved[name]) if name in lab.solution.unsolved else ("…", "")
+        lines.append(Line(name, label, *simulated, *true, _reach(estimate)))
+    return lines
+
+
+def paint_headline(c: Canvas, box: Box, line: Line, guess: str = "") -> None:
+    """Needs a box about 82 high."""
+    theme, half = c.theme, box.w / 2 - 6
+    taken = c.text(
+        box.right,
+        box.y + 8,
+        guess and f"Our guess: {guess}",
+        13,
+        theme.warm,
+        bold=True,
+        align="right",
+        room=half,
+    )
+    c.text(
+        box.x, box.y + 8, line.label.upper(), 11, theme.muted, bold=True, align="left", room=box.w - taken - 8
+    )
+    ink = theme.ghost if line.estimate == "–" else theme.ink
+    size = min(
+        40, *(40 * half / max(c.text_width(text, 40, True), 1) for text in (line.estimate, line.exact))
+    )
+    c.text(box.x, box.y + 40, line.estimate, int(size), ink, bold=True, align="left")
+    c.text(box.right, box.y + 40, line.exact, int(size), theme.good, bold=True, align="right")
+    simulated = "simulated" if line.interval in ("", "–") else f"simulated, 95%: {line.interval}"
+    exact = "no exact answer" if line.exact == "–" else f"exact, {line.remark}" if line.remark else "exact"
+    if c.text_width(simulated + exact, 12) > box.w - 12:
+        simulated = simulated.removeprefix("simulated, ")
+    taken = c.text(box.x, box.y + 70, simulated, 12, theme.muted, align="left", room=0.66 * box.w)
+    c.text(box.right, box.y + 70, exact, 12, theme.muted, align="right", room=box.w - taken - 10)
+
+
+def _column_widths(c: Canvas, heads: Sequence[str], cells: Sequence[Sequence[str]], size: int) -> list[float]:
+    """Widths move in steps, so that the columns stand still while digits come and go."""
+    widest = (
+        max([c.text_width(head, 11), *(c.text_width(row[at], size - (at == 1)) for row in cells)])
+        for at, head in enumerate(heads)
+    )
+    return [8 * (width // 8 + 1) + 6 for width in widest]
+
+
+class Results(Surface):
+    """A click on a row shows that measure in the plots."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Results")
+        self.setMinimumSize(270, 150)
+        self.lines: list[Line] = []
+        self._rows: list[tuple[Box, str]] = []
+        Stagger(session, 1, self._refresh, self)
+        for signal in (session.lab.solved, session.lab.view_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        lines = result_lines(self.session.lab, self.session.tally.run)
+        if [line.remark for line in lines] != [line.remark for line in self.lines]:
+            set_tip(self, "\n".join(f"{line.label}: {line.remark}" for line in lines if line.remark))
+        self.lines = lines
+        spoken = (
+            f"{n.label}: simulated {n.estimate}, interval {n.interval}, exact {n.exact}." for n in lines
+        )
+        self.setAccessibleDescription(" ".join(spoken))
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a large window the numbers grow, as the stage beside them does."""
+        self.zoom = clamp(min(self.width() / 400, self.height() / 310), 1, 1.5)
+
+    def paint(self, c: Canvas) -> None:
+        lab, theme = self.session.lab, c.theme
+        box = c.area.inset(16, 12, 16, 2)
+        headline, *others = self.lines
+        extra = [] if lab.hidden else list(lab.solution.highlights.items())
+        table = _ROW[1] * (len(others) + len(extra) + bool(others))
+        gap = clamp((box.h - 86 - _GAUGE - table) / 4, 0, 36)  # Room to spare is shared out.
+        box = box.inset(0, gap / 2, 0, 0)
+        paint_headline(c, box, headline, lab.guess)
+        self._rows = [(box._replace(h=82), headline.measure)]
+        note = headline.remark if headline.exact == "–" else ""
+        rest = box.inset(0, 86 + gap, 0, 0)
+        if note:
+            height = c.paragraph(rest._replace(h=34), note, 12, theme.muted, align="left", top=True)
+            rest = rest.inset(0, height + 6, 0, 0)
+        if rest.h - table >= _GAUGE and not lab.hidden:
+            self._paint_gauge(c, rest._replace(h=_GAUGE - 8), headline.measure)
+            rest = rest.inset(0, _GAUGE + gap, 0, 0)
+        if (others or extra) and not lab.hidden:
+            c.line((rest.x, rest.y), (rest.right, rest.y), theme.border, 1)
+            self._paint_table(c, rest.inset(0, 3 + gap / 3, 0, 0), others, extra)
+
+    def _paint_gauge(self, c: Canvas, box: Box, measure: str) -> None:
+        """The interval on a line, drawn to its own scale, with the exact value marked."""
+        run, theme = self.session.tally.run, c.theme
+        exact = self.session.lab.solution.exact.get(measure)
+        y = box.y + 14
+        c.line((box.x + 2, y), (box.right - 2, y), theme.faint, 4)
+        low, high = run[measure].interval if run else (0, 0)
+        if not (run and run[measure].finished and 0 < high - low < math.inf):
+            c.text(box.cx, y + 20, "The 95% interval appears here as trials come in", 12, theme.muted)
+            return
+        middle = exact.mean if exact else run[measure].mean
+        reach = max(1.3 * (high - low), 1.05 * abs(low - middle), 1.05 * abs(high - middle))
+        along = Scale(middle - reach, middle + reach, box.x, box.right)
+        c.line((along(low), y), (along(high), y), theme.tint(theme.cool, 0.4), 10)
+        c.circle(along(run[measure].mean), y, 4.5, theme.cool)
+        if exact:
+            c.line((box.cx, y - 10), (box.cx, y + 10), theme.good, 2.5)
+            held = low <= exact.mean <= high
+            words = "holds the exact value" if held else "misses, as about 1 in 20 must"
+            c.text(box.cx, y + 22, f"The interval {words}", 12, theme.muted, room=box.w)
+
+    def _paint_table(self, c: Canvas, box: Box, lines: list[Line], extra: list[tuple[str, str]]) -> None:
+        theme = c.theme
+        pitch = max(_ROW[0], min(box.h / (len(lines) + len(extra) + bool(lines)), _ROW[1]))
+        size = 13 if pitch >= 19 else 12
+        heads = ("simulated", "95% interval", "exact")
+        cells = [(line.estimate, line.interval, line.exact) for line in lines]
+        widths = _column_widths(c, heads, cells, size)
+        longest = max((c.text_width(line.label, size) for line in lines), default=0)
+        if box.w - sum(widths) < longest:
+            cells = [(line.estimate, line.reach, line.exact) for line in lines]
+            heads = ("simulated", "95%", "exact")
+            widths = _column_widths(c, heads, cells, size)
+        room = box.w - sum(widths)
+        label_size = size if longest <= room else 12
+        rights = (box.right - widths[2] - widths[1], box.right - widths[2], box.right)
+        y = box.y + pitch / 2
+        if lines:
+            for right, head in zip(rights, heads, strict=True):
+                c.text(right, y, head, 11, theme.muted, align="right")
+            y += pitch
+        for line, texts in zip(lines, cells, strict=True):
+            row = Box(box.x - 6, y - pitch / 2, box.w + 12, pitch)
+            self._rows.append((row, line.measure))
+            if line.measure == self.session.lab.view.measure:
+                c.rect(row, theme.tint(theme.cool, 0.1), radius=5)
+            if c.text_width(line.label, label_size) > room and pitch >= 23:
+                c.paragraph(Box(box.x, row.y, room, pitch), line.label, 11, align="left", leading=1.05)
+            else:
+                c.text(box.x, y, line.label, label_size, align="left", room=room)
+            for at, colour in enumerate((theme.ink, theme.muted, theme.good)):
+                if (at, texts[at]) != (1, "–"):  # It would read as the exact value's minus sign.
+                    c.text(rights[at], y, texts[at], size - (at == 1), colour, align="right")
+            y += pitch
+        for label, text in extra:
+            taken = c.text(box.right, y, text, size, theme.good, align="right", room=box.w / 2)
+            c.text(box.x, y, label, size, align="left", room=box.w - taken - 10)
+            y += pitch
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        y = event.position().y() / self.zoom
+        for box, measure in self._rows:
+            if box.y <= y < box.bottom:
+                self.session.lab.set_view(measure=measure)

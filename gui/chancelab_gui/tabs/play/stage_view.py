@@ -1,0 +1,66 @@
+"""The stage on screen."""
+
+from PySide6.QtCore import Qt
+
+from chancelab_gui.drawing.kit import Box, Canvas
+from chancelab_gui.state.session import Session
+from chancelab_gui.state.watchdog import STILL_RUNNING
+from chancelab_gui.widgets.surface import Surface
+
+
+class StageView(Surface):
+    """Its accessible description is the caption."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Stage")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setMinimumSize(420, 190)
+        self._standing = ""
+        for signal in (session.player.moved, session.player.changed, session.lab.view_changed):
+            signal.connect(self._refresh)
+        session.tally.changed.connect(self._follow_tally)
+        session.watchdog.changed.connect(self._refresh)
+
+    def standing(self) -> str:
+        """Whether the trial on the stage counts."""
+        player = self.session.player
+        if player.is_new:
+            return "new"
+        return "in the tally" if player.in_tally else "not in the tally" if player.trial else "not counted"
+
+    def _follow_tally(self) -> None:
+        if self.standing() != self._standing:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        player = self.session.player
+        if self.session.watchdog.overdue or player.problem:
+            self.setAccessibleDescription(
+                STILL_RUNNING if self.session.watchdog.overdue else str(player.problem)
+            )
+        elif player.scene and not player.loading:
+            player.scene.stage.answers_shown = not self.session.lab.hidden
+            self._standing = self.standing()
+            caption = player.scene.caption(player.position)
+            if caption != self.accessibleDescription():
+                self.setAccessibleDescription(caption)
+        elif player.scene is None or self.accessibleDescription() == STILL_RUNNING:
+            self.setAccessibleDescription("")
+        self.update()
+
+    def paint(self, c: Canvas) -> None:
+        player = self.session.player
+        if player.scene:
+            zoom = max(1.0, min(c.area.w / 800, c.area.h / 350))
+            player.scene.paint(c, player.position, self._standing, zoom)
+        elif player.problem:
+            from chancelab_gui.drawing.stage.general import paint_problem
+
+            paint_problem(c, c.area.inset(18, 18), player.problem)
+        else:
+            words = "Playing the trial…" if player.loading else "Press Play to replay this trial."
+            c.paragraph(c.area, words, 14, c.theme.muted)
+        if self.session.watchdog.overdue:
+            card = Box.around(c.area.cx, c.area.cy, min(c.area.w - 36, 440), 72)
+            c.rect(card, c.theme.tint(c.theme.gold, 0.2), c.theme.gold, radius=12)
+            c.paragraph(card.inset(16, 6), STILL_RUNNING, 15, bold=True)

@@ -1,0 +1,297 @@
+"""The sweep's controls and its plot, which fills in live."""
+
+import copy
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QBoxLayout, QProgressBar, QPushButton, QSizePolicy
+
+from chancelab import Experiment, InputError, SweepPreset
+from chancelab.parsing import parse_trials
+from chancelab.sweep import Series, Sweep, SweepResult, Update, fill, sweepable
+from chancelab.tables import sweep_table
+from chancelab_gui.drawing.figure import Figure, plot_painter, small_print
+from chancelab_gui.drawing.plots.sweep import SweepPlot
+from chancelab_gui.drawing.plots.sweep_data import Curve, SweepData
+from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.base import Tab
+from chancelab_gui.tabs.sweep.ranges import RangeRow, usual_values
+from chancelab_gui.widgets.actions import Actions
+from chancelab_gui.widgets.basics import STRETCH, button, column, frame, label, row
+from chancelab_gui.widgets.field import Field
+
+_REDRAW_MS = 70
+
+
+def _refill(layout: QBoxLayout, buttons: list[QPushButton]) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+    for each in buttons:
+        each.setMinimumWidth(40)
+        layout.addWidget(each)
+
+
+class SweepTab(Tab):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session, actions)
+        self.result: SweepResult | None = None
+        self._filling = False
+        self._ghost: tuple[object, tuple[str, ...], tuple[Curve, ...]] | None = None
+        self._offered: object = None
+        self._swept: object = None
+        self._measures: tuple[str, ...] = ()
+        self.presets: list[QPushButton] = []
+        self.chips: dict[str, QPushButton] = {}
+        self.rows = [RangeRow(word, word != "Vary", self._write, self._complain) for word in ("Vary", "and")]
+        self.trials = Field("Trials at each point", self._set_trials, self._complain)
+        self.trials.setFixedWidth(96)
+        self.stop = button("Stop", self._toggle)
+        self.stop.setFixedWidth(96)
+        self.problem, self.status = label(role="error", wrap=True), label(role="muted")
+        self.problem.hide()
+        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        self.progress.setAccessibleName("Progress of the sweep")
+        self.progress.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.plot = SweepPlot()
+        self.plot.picked.connect(self._open)
+        self._preset_row, self._chip_row = row(), row(gap=5)
+        sides = (
+            row(STRETCH, label("Trials at each point", "muted"), self.trials, gap=8),
+            row(STRETCH, self.status, self.stop, gap=8),
+        )
+        lines = [row((each, 7), (side, 3), gap=16) for each, side in zip(self.rows, sides, strict=True)]
+        self.controls = frame(
+            "card", column(row(self._preset_row, STRETCH), *lines, self.problem, gap=8, margins=(16, 10))
+        )
+        head = row(self._chip_row, STRETCH, actions.button("pin", "Pin", "small"), margins=(16, 0, 14, 0))
+        figure = column(
+            head, (self.plot, 1), row(self.progress, margins=(16, 0)), gap=4, margins=(2, 12, 2, 8)
+        )
+        self.setLayout(column(self.controls, (frame("card", figure), 1), gap=14))
+        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._redraw.timeout.connect(self._draw)
+        session.lab.view_changed.connect(self.invalidate)
+        session.lab.restarted.connect(self.invalidate)
+        session.appearance.changed.connect(self._dress)
+        self._dress()
+
+    def _dress(self) -> None:
+        self.plot.set_look(self.session.appearance.theme, self.plot.zoom)
+
+    def _wanted(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The ranges and measures of the view, or else the puzzle's first ready-made sweep."""
+        lab = self.session.lab
+        if lab.view.sweep:
+            return lab.view.sweep, lab.view.sweep_measures
+        usual = next((preset for preset in lab.puzzle.sweeps if self._fits(preset)), None)
+        if usual:
+            return tuple(usual.ranges), lab.view.sweep_measures or tuple(usual.measures)
+        names = [parameter.name for parameter in sweepable(lab.puzzle)][:1]
+        ranges = tuple(f"{name}={usual_values(lab.experiment, name)}" for name in names)
+        return ranges, lab.view.sweep_measures
+
+    def _fits(self, preset: SweepPreset) -> bool:
+        """Whether the parameters that a ready-made sweep fixes have those values now."""
+        experiment = self.session.lab.experiment
+        try:
+            return experiment.changed(**preset.params) == experiment
+        except InputError:
+            return False
+
+    def _plan(self, ranges: tuple[str, ...], measures: tuple[str, ...] = ()) -> Sweep:
+        lab = self.session.lab
+        return Sweep.of(lab.experiment, ranges, measures, trials=lab.view.sweep_trials, seed=lab.seed)
+
+    def load(self) -> None:
+        lab = self.session.lab
+        ranges, measures = self._wanted()
+        for each, text in zip(self.rows, (*ranges, "", ""), strict=False):
+            each.show_range(lab.experiment, text)
+        self.trials.show_value(f"{lab.view.sweep_trials:,}")
+        self._complain("")
+        try:
+            sweep = self._plan(ranges, measures)
+        except InputError as error:
+            self._halt()
+            self.result = None
+            self._offer({})
+            self.status.clear()
+            self.progress.reset()
+            self.stop.setEnabled(False)
+            self.plot.show_data(
+                SweepData(hint=str(error) if ranges else "This puzzle has no parameter to sweep.")
+            )
+            return
+        self._measures = sweep.measures
+        if not (self.result and self._swept == lab.puzzle and _work(self.result.sweep) == _work(sweep)):
+            self._start(sweep)
+        self._draw()
+
+    def leave(self) -> None:
+        if self._filling:
+            self._halt()
+            self.result = None
+            self.invalidate()
+
+    def figures(self) -> list[Figure]:
+        if self.result is None:
+            return []
+        frozen = copy.copy(self.result)
+        frozen.points = dict(frozen.points)
+        frozen.series = {name: Series(*map(copy.copy, series)) for name, series in frozen.series.items()}
+        data = SweepData(frozen, self._measures, ghost=self.plot.data.ghost)
+        paint = plot_painter(partial(SweepPlot, interactive=False), data)
+        title = f"{frozen.sweep.title} · {' and '.join(each.title for each in frozen.sweep.ranges)}"
+        sweep, experiment = frozen.sweep, self.session.lab.experiment
+        notes = [
+            small_print(experiment, without=experiment.params.keys() - sweep.params.keys()),
+            f"{sweep.trials:,} trials at each point, seed {sweep.seed}" if sweep.trials else "",
+            "" if frozen.done else f"only {frozen.progress:.0%} filled in",
+        ]
+        table = partial(sweep_table, frozen, self._measures)
+        return [
+            Figure(
+                "sweep", "Sweep", title, (860, 480), paint, table, " · ".join(filter(None, notes)), margin=0
+            )
+        ]
+
+    def _offer(self, labels: dict[str, str]) -> None:
+        puzzle = self.session.lab.puzzle
+        if self._offered != (puzzle, labels):
+            self._offered = (puzzle, labels)
+            self.presets = [button(each.title, partial(self._use, each), "small") for each in puzzle.sweeps]
+            self.chips = {
+                name: button(text, partial(self._overlay, name), "small") for name, text in labels.items()
+            }
+            _refill(self._preset_row, self.presets)
+            _refill(self._chip_row, list(self.chips.values()))
+        for preset, shown in zip(puzzle.sweeps, self.presets, strict=True):
+            shown.setCheckable(True)
+            shown.setChecked(self._is_on_show(preset))
+
+    def _is_on_show(self, preset: SweepPreset) -> bool:
+        measures = set(preset.measures or [self.session.lab.puzzle.headline.name])
+        same = tuple(preset.ranges) == self._wanted()[0] and measures == set(self._measures)
+        return same and self._fits(preset)
+
+    def _use(self, preset: SweepPreset) -> None:
+        lab = self.session.lab
+        try:
+            experiment = lab.experiment.changed(**preset.params)
+        except InputError:  # The preset suits the defaults, and conflicts with what has been changed.
+            experiment = Experiment(lab.puzzle, preset.params)
+        lab.set_view(sweep=tuple(preset.ranges), sweep_measures=tuple(preset.measures))
+        if experiment != lab.experiment:
+            lab.open(experiment)
+        self.load()
+
+    def _overlay(self, measure: str) -> None:
+        others = tuple(name for name in self._measures if name != measure)
+        alone = self.plot.data.is_map or not others
+        chosen = (measure,) if alone else others if measure in self._measures else (*others, measure)
+        self.session.lab.set_view(sweep_measures=chosen)
+        self._draw()
+
+    def _write(self) -> None:
+        ranges = tuple(filter(None, (each.text for each in self.rows)))
+        self._plan(ranges)
+        self.session.lab.set_view(sweep=ranges, sweep_measures=self._wanted()[1])
+        self.load()
+
+    def _set_trials(self, text: str) -> None:
+        self.session.lab.set_view(sweep_trials=parse_trials(text, low=0))
+
+    def _complain(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+    def _start(self, sweep: Sweep) -> None:
+        self.result, self._filling = SweepResult(sweep), True
+        self._swept = self.session.lab.puzzle
+        lane = self.session.lanes["sweep"]
+        lane.request(fill, sweep, on_value=self._accept, on_error=self._fail, on_done=self._finish)
+
+    def _halt(self) -> None:
+        self._filling = False
+        self.session.lanes.cancel("sweep")
+
+    def _toggle(self) -> None:
+        if self._filling:
+            self._halt()
+        elif self.result:
+            self._start(self.result.sweep)
+        self._draw()
+
+    def _accept(self, update: Update) -> None:
+        assert self.result
+        self.result.apply(update)
+        if not self._redraw.isActive():
+            self._redraw.start()
+
+    def _finish(self) -> None:
+        self._filling = False
+        self._draw()
+
+    def _fail(self, error: Exception) -> None:
+        self._finish()
+        self.session.notices.report(error)
+
+    def _pinned_curves(self, result: SweepResult) -> tuple[Curve, ...]:
+        """What was on show when the pin went in, while it is over the same parameter."""
+        lab, names = self.session.lab, result.sweep.ranges[0].names
+        pinned = lab.pinned and lab.pinned.experiment
+        if pinned == lab.experiment:
+            self._ghost = pinned, names, tuple(SweepData(result, self._measures).curves())
+        elif self._ghost and self._ghost[:2] == (pinned, names):
+            return self._ghost[2]
+        return ()
+
+    def _hint(self, result: SweepResult) -> str:
+        """Why the plot is empty, if it is."""
+        if any(np.isfinite(result.series[name].best).any() for name in self._measures):
+            return ""
+        if self._filling:
+            return "Preparing the rules…"
+        points = list(result.points.values())
+        if all(point.gap for point in points):
+            return points[0].gap
+        return "" if result.sweep.trials else "No exact values are known here. Ask for trials at each point."
+
+    def _draw(self) -> None:
+        result = self.result
+        if result is None or self._swept != self.session.lab.puzzle:
+            return
+        self._offer(dict(result.sweep.labels))
+        first = result.sweep.ranges[0]
+        here = float(self.session.lab.experiment.params[first.names[0]]) if first.numeric else None
+        self.plot.show_data(
+            SweepData(result, self._measures, here, self._pinned_curves(result), self._hint(result))
+        )
+        for name, chip in self.chips.items():
+            chip.setCheckable(True)
+            chip.setChecked(name in self._measures[: 1 if self.plot.data.is_map else None])
+        self.progress.setValue(round(1000 * result.progress) if not result.done else 0)
+        self.stop.setText("Stop" if self._filling else "Run again")
+        self.stop.setEnabled(not result.done)
+        self.status.setText(f"{result.sweep.size:,} points" if result.done else f"{result.progress:.0%} done")
+
+    def _open(self, at: list[int]) -> None:
+        """Open a point with its own seed and trials, so that the tally is the one behind its estimate."""
+        assert self.result
+        lab, sweep, point = self.session.lab, self.result.sweep, self.result.points[tuple(at)]
+        try:
+            experiment = sweep.experiment(tuple(at), lab.puzzle)
+        except InputError as error:
+            self.session.notices.report(error)
+            return
+        lab.set_view(tab="play")
+        lab.open(experiment, sweep.seed_at(tuple(at)))
+        self.session.tally.run_to(point.trials, long_run=False)
+
+
+def _work(sweep: Sweep) -> tuple[object, ...]:
+    """All that filling depends on."""
+    return sweep.puzzle, dict(sweep.params), sweep.ranges, sweep.trials, sweep.seed

@@ -1,0 +1,24 @@
+"""Which tabs a puzzle has. Their modules load only when they are opened."""
+
+from typing import NamedTuple
+
+from chancelab_gui.state.exhibit import Exhibit, Lazy, TabSpec
+
+PLAY = TabSpec("play", "Play", Lazy(f"{__package__}.play.tab", "PlayTab"), tells=False)
+EXPLAIN = TabSpec("explain", "Explain", Lazy(f"{__package__}.explain.tab", "ExplainTab"))
+SWEEP = TabSpec("sweep", "Sweep", Lazy(f"{__package__}.sweep.tab", "SweepTab"))
+COUNT = TabSpec("count", "Count", Lazy(f"{__package__}.count.tab", "CountTab"))
+RULES = TabSpec("rules", "Rules in code", Lazy(f"{__package__}.rules.tab", "RulesTab"), tells=False)
+
+
+class TabShortcut(NamedTuple):
+    """A command that opens one puzzle's own tab from anywhere, and gives it the keyboard."""
+
+    puzzle: str
+    tab: str
+    text: str
+    keys: str
+
+
+def tabs_for(exhibit: Exhibit) -> list[TabSpec]:
+    return [PLAY, *exhibit.tabs, *([EXPLAIN] if exhibit.explain else []), SWEEP, COUNT, RULES]

@@ -1,0 +1,127 @@
+"""The bundled lessons say only what the library works out."""
+
+import re
+from fractions import Fraction
+
+import pytest
+
+from chancelab import experiment, lessons, wording
+from chancelab_gui.features.lessons.sources import BUNDLED, bundled_path
+
+FIGURE = re.compile(r"\d+/\d+|\d[\d,]*\.\d+%?|\d+%|\d+(?:,\d{3})+")
+
+
+def load(name):
+    return lessons.load(bundled_path(name)).slides
+
+
+def mean(puzzle, measure, **params):
+    return experiment(puzzle, **params).exact()[measure].mean
+
+
+def outcome(slide):
+    return slide.experiment().outcome(slide.seed, slide.trial)
+
+
+def tally(slide):
+    return slide.experiment().simulate(slide.trials, slide.seed)
+
+
+def assert_figures(slides, expected):
+    """`expected` has, for each experiment's number, every percentage, decimal and fraction of its notes."""
+    found = {number: FIGURE.findall(slide.notes) for number, slide in enumerate(slides, 1)}
+    worded = {
+        number: [f"{100 * each:.1f}%" if isinstance(each, float) else each for each in figures]
+        for number, figures in expected.items()
+    }
+    assert {number: figures for number, figures in found.items() if figures} == worded
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_lesson_fills_about_ten_minutes(name):
+    slides = load(name)
+    minutes = [re.match(r"(\d?)(½?) minute", slide.notes).groups() for slide in slides]
+    assert 9.5 <= sum(int(whole or 0) + len(half) / 2 for whole, half in minutes) <= 10.5
+    assert {slide.view.tab for slide in slides} >= {"play", "explain", "sweep"}
+    assert all((slide.step or 0) < slide.experiment().replay(slide.seed, slide.trial).end for slide in slides)
+
+
+def test_the_duel():
+    slides = load("duel")
+    usual, level, lopsided = (slides[index].experiment().exact() for index in (0, 7, 9))
+    ten, million = tally(slides[2])["a_wins"], tally(slides[3])["score_a"]
+    blanks = [usual[score].distribution[0] for score in ("score_a", "score_b")]
+    assert_figures(
+        slides,
+        {
+            2: [usual[name].mean for name in ("a_wins", "b_wins", "tie")],
+            3: wording.interval_text(ten).split(" to "),
+            5: [f"{float(chance):.0%}" for chance in (*blanks, blanks[0] * blanks[1])],
+            6: [str(usual["a_wins"].fraction)],
+            7: [mean("duel", "tie", first_roll_scores=True)],
+            8: ["2/9", str(level["score_a"].fraction), level["a_wins"].mean, level["b_wins"].mean],
+            9: ["25%", "26%"],
+            10: [lopsided["b_wins"].mean, lopsided["a_wins"].mean],
+        },
+    )
+    assert [(outcome(each)["score_a"], outcome(each)["score_b"]) for each in slides[:2]] == [(6, 4), (0, 0)]
+    assert ten.mean == 0.4 and million.highest == (24, slides[3].trial)
+    assert level["score_a"].fraction == level["score_b"].fraction
+    assert [mean("duel", "a_wins", p=p) > mean("duel", "b_wins", p=p) for p in (0.25, 0.26)] == [False, True]
+    assert (lopsided["score_a"].mean, lopsided["score_b"].mean) == (2, 1.5)
+
+
+def test_risk():
+    slides = load("risk")
+    single, throw = (slide.experiment().exact() for slide in slides[:2])
+    ways = throw["defender_losses"].distribution
+    comeback = slides[4].experiment().replay(slides[4].seed, slides[4].trial, outlook=True)
+    equal = {n: mean("risk", "conquered", attackers=n, defenders=n) for n in range(1, 31)}
+    assert_figures(
+        slides,
+        {
+            1: [single["defender_losses"].mean],
+            2: [f"{throw[name].mean:.2f}" for name in ("defender_losses", "attacker_losses")],
+            3: [f"{int(6**5 * chance):,}" for chance in (1, ways[2], ways[0])],
+            4: [equal[10]],
+            5: [float(comeback.outlook[slides[4].step])],
+            6: [equal[2], equal[30]],
+            7: [equal[10], slides[6].experiment().exact()["conquered"].mean],
+            9: [
+                mean("risk", "conquered", attackers=20, defenders=18),
+                slides[8].experiment().exact()["conquered"].mean,
+                "90%",
+            ],
+        },
+    )
+    assert single["defender_losses"].fraction == Fraction(15, 36)
+    assert "tie" in slides[0].experiment().replay(slides[0].seed, slides[0].trial).caption(2)
+    worst = comeback.steps[slides[4].step - 1]
+    assert (worst.attackers, worst.defenders, comeback.measures["margin"]) == (3, 7, 2)
+    assert comeback.outlook[slides[4].step] == min(comeback.outlook)
+    assert [n for n in equal if equal[n] < 0.5] == [1, 2, 3, 4]
+    assert "only 1 die" in slides[6].experiment().replay(slides[6].seed, slides[6].trial).caption(1)
+
+
+def test_wirefly():
+    slides = load("wirefly")
+    wins = {life: mean("wirefly", "wins", life=life) for life in (1, 2, 3, 4, 5, 10, 20)}
+    armies, rare = experiment("wirefly").exact()["wireflies"].distribution, tally(slides[6])["wins"]
+    assert_figures(
+        slides,
+        {
+            2: [wins[2]],
+            4: [f"{armies[2]:.0%}", float(armies[3])],
+            5: [wins[3]],
+            6: [wins[4], wins[5], wins[10]],
+            7: [f"{round(1 / wins[20], -4):,.0f}"],
+            8: [f"{rare.highest.trial:,}"],
+            10: [wins[2]],
+        },
+    )
+    first, second, lost = (slide.experiment().replay(slide.seed, slide.trial) for slide in slides[:3])
+    assert [sum(step.destroyed > 0 for step in each.steps) for each in (first, second)] == [1, 3]
+    assert first.measures["wins"] and second.measures["wins"] and "from 42 life on" in lost.verdict
+    assert tally(slides[3])["wireflies"].highest == (19, slides[3].trial)
+    assert wins[1] == 1 and wins[2] == pytest.approx((1 + wins[3]) / 2)
+    assert round(rare.mean * slides[6].trials) == 31 and rare.highest.trial == slides[7].trial
