@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chancelab.experiments import DEFAULT_SEED, Experiment, experiment
+from chancelab.sources.catalogue import is_first_id
 from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab.sweep import DEFAULT_TRIALS
 
-FORMAT = 1
+FORMAT = 2
+"""The newest that can be read. A lesson is written in the oldest format that holds it."""
 MAX_BYTES = 1_000_000
 MAX_EXPERIMENTS = 500
 
@@ -35,6 +37,15 @@ class View:
 
 
 @dataclass(frozen=True)
+class Pin:
+    """A result of a slide's puzzle, kept as a ghost in its plots. The fields are as in `Slide`."""
+
+    params: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    seed: int = DEFAULT_SEED
+    trials: int = 0
+
+
+@dataclass(frozen=True)
 class Slide:
     """One experiment of a lesson, with all it takes to show it again.
 
@@ -56,6 +67,7 @@ class Slide:
     step: int | None = None
     hidden: bool = False
     view: View = View()
+    pinned: Pin | None = None
 
     @classmethod
     def of(cls, experiment: Experiment, **fields: Any) -> "Slide":
@@ -66,6 +78,11 @@ class Slide:
     def is_file(self) -> bool:
         """Whether `experiment` would run a puzzle file, to which the user must agree first."""
         return is_puzzle_file(self.puzzle)
+
+    @property
+    def format(self) -> int:
+        """The oldest format that holds it."""
+        return 2 if self.pinned or not (self.is_file or is_first_id(self.puzzle)) else 1
 
     def experiment(self) -> Experiment:
         return experiment(self.puzzle, **self.params)

@@ -11,7 +11,7 @@ from typing import Any
 
 from chancelab.errors import InputError, unknown
 from chancelab.experiments import Experiment
-from chancelab.lessons.model import FORMAT, MAX_EXPERIMENTS, Lesson, Slide, View
+from chancelab.lessons.model import FORMAT, MAX_EXPERIMENTS, Lesson, Pin, Slide, View
 from chancelab.lessons.syntax import decode, parse_toml
 from chancelab.model.params import Flag
 from chancelab.model.replay import MAX_STEPS
@@ -141,17 +141,21 @@ _VIEW: dict[str, Reader] = {
     "sweep_trials": lambda value: parse_trials(value, low=0),
 }
 
+_RESULT: dict[str, Reader] = {
+    "seed": parse_seed,
+    "trials": lambda value: parse_trials(value, low=0),
+    "params": _params,
+}
 _SLIDE: dict[str, Reader] = {
     "title": _text("title"),
     "notes": _text("notes"),
     "puzzle": lambda value: _text("puzzle")(value).strip(),
-    "seed": parse_seed,
-    "trials": lambda value: parse_trials(value, low=0),
+    **_RESULT,
     "trial": parse_trial,
     "step": _step,
     "hidden": Flag("hidden", False).parse,
-    "params": _params,
     "view": lambda value: View(**_fields(_table("view", value), _VIEW)),
+    "pinned": lambda value: Pin(**_fields(_table("pinned", value), _RESULT)),
 }
 
 
@@ -167,6 +171,10 @@ def _slide(entry: Mapping[str, Any], folder: Path | None) -> Slide:
         return slide
     experiment = _built_in(slide)
     view = _checked_view(slide.view, experiment)
+    if pin := slide.pinned:
+        with naming("Its pinned result"):
+            params = Experiment(experiment.puzzle, pin.params).plain_params()
+        slide = replace(slide, pinned=replace(pin, params=params))
     return replace(slide, puzzle=experiment.puzzle.id, params=experiment.plain_params(), view=view)
 
 

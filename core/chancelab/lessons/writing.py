@@ -11,13 +11,14 @@ from typing import Any
 
 import tomli_w
 
-from chancelab.lessons.model import FORMAT, Lesson, Slide, View
+from chancelab.lessons.model import Lesson, Slide, View
 from chancelab.parsing import as_fraction, number_text
 
 
 def dumps(lesson: Lesson, folder: Path | None = None) -> str:
     """The paths of puzzle files are written relative to `folder` where that is possible."""
-    parts = [_section("# A Chancelab lesson", {"format": FORMAT, "title": lesson.title})]
+    oldest = max((slide.format for slide in lesson.slides), default=1)
+    parts = [_section("# A Chancelab lesson", {"format": oldest, "title": lesson.title})]
     for slide in lesson.slides:
         parts += _experiment(slide, folder)
     # Half a surrogate pair cannot be encoded, and XML can hold neither U+FFFE nor U+FFFF.
@@ -39,12 +40,19 @@ def _experiment(slide: Slide, folder: Path | None) -> list[str]:
     usual = asdict(View())
     always = ("tab", "sweep_trials") if slide.view.sweep else ("tab",)
     view = {key: value for key, value in asdict(slide.view).items() if key in always or value != usual[key]}
-    params = slide.params if slide.is_file else {name: _as_typed(x) for name, x in slide.params.items()}
-    return [
+    sections = [
         "\n" + _section("[[experiment]]", fields),
-        _section("[experiment.params]", params),
+        _section("[experiment.params]", _params(slide, slide.params)),
         _section("[experiment.view]", view),
     ]
+    if pin := slide.pinned:
+        sections.append(_section("[experiment.pinned]", {"seed": pin.seed, "trials": pin.trials}))
+        sections.append(_section("[experiment.pinned.params]", _params(slide, pin.params)))
+    return sections
+
+
+def _params(slide: Slide, params: Mapping[str, Any]) -> Mapping[str, Any]:
+    return params if slide.is_file else {name: _as_typed(value) for name, value in params.items()}
 
 
 def _as_typed(value: Any) -> Any:

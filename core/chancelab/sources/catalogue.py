@@ -23,7 +23,6 @@ _FIRST_IDS = (
     "optimal-stopping parking parrondo patrol pipe-smoker risk-campaign risk risk-round senators "
     "spin-game steves-elevator stoplights test-guessing toilet-paper umbrella wirefly "
 )
-"""These have always won over a user's puzzle of the same name. An id added since must not take its place."""
 
 
 @cache
@@ -72,13 +71,19 @@ def usual_ref(ref: str) -> str:
     return ref
 
 
+def is_first_id(name: str) -> bool:
+    """Whether release 1.0 had a puzzle with this id."""
+    return normal_name(name) in _FIRST_IDS.split()
+
+
 def typed_ref(name: str) -> str:
     """The ref of a puzzle that the user asked for by name: a file, a built-in id or a personal puzzle.
 
+    A personal puzzle wins over an id added after release 1.0, so that no name changes its meaning.
     Only for what the user types. A name in a lesson must never come to mean a file.
     """
     key = normal_name(name)
-    if is_puzzle_file(name) or key in _FIRST_IDS.split():
+    if is_puzzle_file(name) or is_first_id(name):
         return usual_ref(name)
     if key.startswith(_BUILT_IN):
         return built_in(key.removeprefix(_BUILT_IN)).id

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from chancelab import Experiment, InputError, Puzzle, Run
-from chancelab.lessons import View
+from chancelab.lessons import Pin, View
 from chancelab.model.measures import is_averaged
 from chancelab.model.statement import Statement
-from chancelab.workers import jobs
+from chancelab.workers import jobs, pins
 from chancelab.workers.jobs import Solution
 from chancelab_gui.state.exhibit import Exhibit, Exhibits
 from chancelab_gui.state.lanes import Lanes, Stopped
@@ -20,11 +20,13 @@ from chancelab_gui.state.settings import Settings
 
 
 class Pinned(NamedTuple):
-    """A result kept as a ghost in the plots."""
+    """A result kept as a ghost in the plots. `solution` and `run` fill in if it comes from a lesson."""
 
     experiment: Experiment
     solution: Solution
     run: Run | None
+    saved: Pin
+    from_lesson: bool = False
 
     def label(self, current: Experiment) -> str:
         """How its parameters differ from the current ones."""
@@ -143,6 +145,8 @@ class Lab(QObject):
             self.view = View(tab=self.view.tab)
         elif _names(experiment.puzzle) != _names(self.puzzle):  # Its file has been edited.
             self.pinned, self.view = None, View(tab=self.view.tab)
+        if self.pinned is None:
+            self._lanes.cancel("pin")
         self.experiment, self.seed = experiment, self.seed if seed is None else seed
         self.view = view or self.view
         self.solution = Solution()
@@ -189,12 +193,33 @@ class Lab(QObject):
         self.view_changed.emit()
 
     def pin(self, run: Run | None) -> None:
-        self.pinned = Pinned(self.experiment, self.solution, run)
-        self.view_changed.emit()
+        saved = Pin(self.experiment.plain_params(), self.seed, 0 if run is None else run.trials)
+        self.set_pinned(Pinned(self.experiment, self.solution, run, saved))
 
     def unpin(self) -> None:
-        self.pinned = None
+        self.set_pinned(None)
+
+    def set_pinned(self, pinned: Pinned | None) -> None:
+        """A worker fills in whatever it lacks."""
+        self._lanes.cancel("pin")
+        self.pinned = pinned
+        if pinned and pinned.from_lesson:
+            wanted = pinned.experiment, pinned.saved.seed, pinned.saved.trials, self.measure
+            self._lanes["pin"].request(
+                pins.refill, *wanted, on_value=self._fill_pin, on_error=self._notices.report
+            )
         self.view_changed.emit()
+
+    @property
+    def saved_pin(self) -> Pin | None:
+        """The pinned result for a lesson. One of rules that have since been edited cannot be made again."""
+        is_current = self.pinned and self.pinned.experiment.puzzle.version == self.puzzle.version
+        return self.pinned.saved if self.pinned and is_current else None
+
+    def _fill_pin(self, found: tuple[Solution, Run | None]) -> None:
+        if self.pinned:
+            self.pinned = self.pinned._replace(solution=found[0], run=found[1])
+            self.view_changed.emit()
 
     def _solve(self) -> None:
         self._lanes["solver"].request(

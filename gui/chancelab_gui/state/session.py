@@ -14,7 +14,7 @@ from chancelab.workers import jobs
 from chancelab_gui.state.appearance import Appearance
 from chancelab_gui.state.exhibit import Exhibits
 from chancelab_gui.state.history import History
-from chancelab_gui.state.lab import Lab
+from chancelab_gui.state.lab import Lab, Pinned
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.notices import Notice, Notices
 from chancelab_gui.state.player import END, Player
@@ -104,13 +104,19 @@ class Session(QObject):
             step=step if player.trial else 0,
             hidden=lab.hidden,
             view=lab.view,
+            pinned=lab.saved_pin,
         )
 
     def restore(self, slide: Slide, experiment: Experiment) -> None:
         """Show a saved experiment. A long run refills in the background."""
+        pinned = None
+        if pin := slide.pinned:
+            pinned = Pinned(Experiment(experiment.puzzle, pin.params), jobs.Solution(), None, pin, True)
         self.lab.set_hidden(slide.hidden)
         self.lab.guess = ""
         self.lab.open(experiment, slide.seed, slide.view)
+        if pinned or (self.lab.pinned and self.lab.pinned.from_lesson):  # The user's own pin stays.
+            self.lab.set_pinned(pinned)
         if slide.trials:
             self.tally.run_to(slide.trials, long_run=False)
         new = slide.trial == slide.trials + 1 and slide.step is not None

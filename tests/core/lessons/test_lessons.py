@@ -94,7 +94,7 @@ def test_other_spellings(usual, typed):
     ("text", "message"),
     [
         ("", "a.toml: It is empty"),
-        ("format = 2\nnew_key = 1", "a.toml: It is in format 2.*Update"),
+        ("format = 3\nnew_key = 1", "a.toml: It is in format 3.*Update"),
         ('titel = "x"', "a.toml: There is no key 'titel'. Did you mean 'title'"),
         ('title = "x"\nTitle = "y"', "title is given twice"),
         ("experiment = 3", r"begins with \[\[experiment\]\]"),

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -135,13 +135,7 @@ class Simulation:
 
     def wait(self, progress: Callable[[int], object] | None = None) -> Run:
         """The run once it reaches its target. Raises whatever stopped it."""
-        while True:
-            with self._lock:
-                # Short waits let Ctrl-C through on every system.
-                if self._settled.wait_for(
-                    lambda: self._error or (self._tally and self._done >= self._target), 0.1
-                ):
-                    break
+        while not self._has_settled():
             if progress:
                 progress(self._done)
         status = self.status()
@@ -149,6 +143,21 @@ class Simulation:
             raise status.error
         assert status.run is not None
         return status.run
+
+    def follow(self) -> Iterator[Run | None]:
+        """As `wait`, with the run so far ten times a second before it; None while the rules compile."""
+        while not self._has_settled():
+            yield self.status().run
+        yield self.wait()
+
+    def _has_settled(self) -> bool:
+        """Waits only briefly, which lets Ctrl-C through on every system."""
+        with self._lock:
+            return bool(
+                self._settled.wait_for(
+                    lambda: self._error or (self._tally and self._done >= self._target), 0.1
+                )
+            )
 
     def wait_idle(self, seconds: float) -> bool:
         """Whether every thread is out of the rules within `seconds`."""
