@@ -1,4 +1,4 @@
-"""Numbers as people type them: 20%, 1/5, 0.2, 1e6, 1,000,000 and 1_000_000."""
+"""Numbers as people type them: 20%, 1/5, 0.2, 0,2, 1e6, 1,000,000 and 1.000.000."""
 
 import math
 import numbers
@@ -22,6 +22,14 @@ _MAX_EXPONENT = 40
 
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e(?P<exponent>[+-]?[0-9]+))?")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+(?:\.[0-9]*)?")
+_DECIMAL_COMMA = re.compile(r"[+-]?(?:[0-9]*|[1-9][0-9]{0,2}(?:[. '’][0-9]{3})+),[0-9]+(?:e[+-]?[0-9]+)?")
+_SEVERAL = re.compile(r"[0-9]+(?:[\s,;]+[0-9]+)+[,;]?")
+POINT_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:\.[0-9]{3})+")
+"""Such as 10.000, which is ten thousand wherever a whole number is wanted."""
+
+# In "1,000" and "12,050" the comma can only group thousands, as no listed number begins with a zero.
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})*,0[0-9]{2}(?:,[0-9]{3})*")
+_LISTED = re.compile(r"\s*[+-]?[1-9][0-9]{0,2}(?:,0[0-9]{2})+(?![^,])|[^,]+")
 
 
 def quoted(value: object) -> str:
@@ -38,8 +46,11 @@ def as_fraction(value: float) -> Fraction:
     return simple if float(simple) == value else Fraction(repr(float(value)))
 
 
-def parse_number(value: object) -> Fraction:
-    """The exact value of a number or of its text. Raises `InputError` for anything else."""
+def parse_number(value: object, whole: bool = False) -> Fraction:
+    """The exact value of a number or of its text. Raises `InputError` for anything else.
+
+    `whole` says that a whole number is wanted, so that a point or a comma can only group thousands.
+    """
     if isinstance(value, bool):
         raise InputError(f"{quoted(value)} is not a number")
     if isinstance(value, numbers.Rational):
@@ -56,37 +67,90 @@ def parse_number(value: object) -> Fraction:
         raise InputError(f"{quoted(value)} is not a number")
     text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("⁄", "/")
     top, slash, bottom = text.removesuffix("%").partition("/")
-    number = _parse_decimal(top, value)
+    number = _parse_decimal(top, value, whole)
     if slash:
-        divisor = _parse_decimal(bottom, value)
+        divisor = _parse_decimal(bottom, value, whole)
         if not divisor:
             raise InputError(f"{quoted(value)} divides by zero")
         number /= divisor
     return number / 100 if text.endswith("%") else number
 
 
-def _parse_decimal(text: str, original: object) -> Fraction:
-    text = re.sub(r"(?<=[0-9])_(?=[0-9])", "", text.strip())
+def _without_groups(text: str, whole: bool) -> str:
+    """`text` without the marks between its thousands, and with a point for a decimal comma."""
     if _GROUPED.fullmatch(text):
-        text = re.sub(r"[, '’]", "", text)
+        return re.sub(r"[, '’]", "", text)
+    if POINT_GROUPED.fullmatch(text) and (whole or text.count(".") > 1):
+        return text.replace(".", "")
+    # "1,00" and "10,0000" are more likely to be slips than decimals.
+    if _DECIMAL_COMMA.fullmatch(text) and not re.fullmatch(r"[+-]?[1-9][0-9]*,00+", text):
+        return text if whole and "e" not in text else re.sub(r"[. '’]", "", text).replace(",", ".")
+    return text
+
+
+def _parse_decimal(text: str, original: object, whole: bool = False) -> Fraction:
+    text = _without_groups(re.sub(r"(?<=[0-9])_(?=[0-9])", "", text.strip()), whole)
+    if re.fullmatch(r"[0-9]+,0[0-9]+" + (r"|[1-9][0-9]{3,}\.000" if whole else ""), text):
+        raise InputError(f"{quoted(original)} is unclear, as thousands go in groups of three digits")
+    if whole and _DECIMAL_COMMA.fullmatch(text):
+        raise InputError(f"{quoted(original)} is a decimal, or more than one number")
     match = _DECIMAL.fullmatch(text)
     if not match:
-        advice = " (write decimals with a point)" if re.fullmatch(r"[+-]?[0-9]*,[0-9]+", text) else ""
-        raise InputError(f"{quoted(original)} is not a number{advice}")
+        fault = "more than one number" if _SEVERAL.fullmatch(text) else "not a number"
+        raise InputError(f"{quoted(original)} is {fault}")
     if abs(int(match["exponent"] or 0)) > _MAX_EXPONENT:
         raise InputError(f"{quoted(original)} has an exponent beyond ±{_MAX_EXPONENT}")
     return Fraction(text)
+
+
+def as_read(value: object) -> str:
+    """A value that was refused as a whole number, with its reading if that may come as a surprise."""
+    text = value.strip() if isinstance(value, str) else ""
+    return quoted(value) + (
+        f", which reads as {text.replace('.', ',')}" if POINT_GROUPED.fullmatch(text) else ""
+    )
+
+
+def split_list(text: str, whole: bool, spaces: bool = True) -> list[str]:
+    """The entries between semicolons, commas and, with `spaces`, spaces.
+
+    A comma stays inside a number where it cannot separate two: in 1,000, or between semicolons.
+    Raises `InputError` where it could do either.
+    """
+    gaps = r";|,\s" + (r"|\s+(?!0[0-9]{2}\b(?!\.))" if spaces else "")
+    parts = [part for found in re.split(gaps, text) if (part := found.strip().strip(","))]
+    entries = []
+    for part in parts:
+        digits = part.removesuffix("%")
+        grouped = "," in part and _GROUPED.fullmatch(digits)
+        decimal = not whole and "." not in text and _DECIMAL_COMMA.fullmatch(digits)
+        if (
+            _THOUSANDS.fullmatch(part)
+            or ((grouped or decimal) and ";" in text)
+            or (decimal and re.search(",0[0-9]", part))
+        ):
+            entries.append(part)
+            continue
+        spaced_unevenly = (
+            ", " in text and not part.startswith("0,") and not all("," in each for each in parts)
+        )
+        if len(parts) > 1 and (grouped or (decimal and not spaced_unevenly)):
+            raise InputError(
+                f"{quoted(part)} could be one number or two, so put semicolons between the entries"
+            )
+        entries += filter(None, map(str.strip, _LISTED.findall(part)))
+    return entries
 
 
 def parse_whole(value: object, what: str, low: int, high: int) -> int:
     """A whole number from `low` to `high`; the message of the `InputError` names it as `what`."""
     allowed = f"{what} must be a whole number from {low:,} to {high:,}"
     try:
-        number = parse_number(value)
+        number = parse_number(value, whole=True)
     except InputError as error:
         raise InputError(f"{allowed}: {error}.") from None
     if number.denominator != 1 or not low <= number <= high:
-        raise InputError(f"{allowed}, not {quoted(value)}.")
+        raise InputError(f"{allowed}, not {as_read(value)}.")
     return int(number)
 
 

@@ -1,6 +1,7 @@
 """Numbers in words, with no more digits than they have earned and no false certainty."""
 
 import math
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -171,3 +172,9 @@ def rate_text(per_second: float) -> str:
         if per_second >= size * 0.9995:
             return f"{per_second / size:.3g}{word} a second"
     return f"{float(f'{per_second:.2g}'):,.0f} a second"
+
+
+def capitalised(words: str) -> str:
+    """With a capital in front. The rest stays as it is, and so does a symbol such as π or µm."""
+    is_symbol = re.match(r"[µΑ-ϵ](?![Ά-ϵ]{2})", words)
+    return words if is_symbol else words[:1].upper() + words[1:]

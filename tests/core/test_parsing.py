@@ -19,6 +19,9 @@ from chancelab.parsing import normal_name, number_text, parse_number, parse_seed
         "1 / 5",
         "0.2",
         ".2",
+        "0,2",
+        "0,200",
+        "20,0 %",
         "+2E-1",
         "⅕",
         "２０％",
@@ -32,7 +35,19 @@ def test_a_fifth(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["1e6", "1,000,000", "1_000_000", "1\u202f000\u202f000", "1'000'000", 1e6, np.int32(10**6)]
+    "typed",
+    [
+        "1e6",
+        "1,000,000",
+        "1_000_000",
+        "1\u202f000\u202f000",
+        "1'000'000",
+        "1.000.000",
+        "1,0e6",
+        "1.000e6",
+        1e6,
+        np.int32(10**6),
+    ],
 )
 def test_a_million(typed):
     assert parse_trials(typed) == 10**6
@@ -46,8 +61,8 @@ def test_a_million(typed):
         "nan",
         "inf",
         "ten",
-        "0,2",
-        "0,200",
+        "3 4",
+        "3,4,1,10",
         "1,00",
         "1/0",
         "1/2/3",

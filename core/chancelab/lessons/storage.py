@@ -9,11 +9,11 @@ from chancelab.errors import InputError
 from chancelab.lessons import images
 from chancelab.lessons.model import MAX_BYTES, Lesson
 from chancelab.lessons.reading import loads, naming
-from chancelab.lessons.syntax import decode, too_large
+from chancelab.lessons.syntax import decode, is_binary, not_text, too_large
 from chancelab.lessons.writing import dumps
 
 MAX_IMAGE_BYTES = 200_000_000
-_OTHER_IMAGES = (b"GIF8", b"%PDF", b"\xff\xd8\xff", b"RIFF")
+_OTHER_IMAGES = (b"GIF8", b"%PDF", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 _START = 512
 
 
@@ -48,9 +48,11 @@ def save(lesson: Lesson, path: str | PathLike[str]) -> None:
 def _embedded(path: Path) -> str | bytes | None:
     """The lesson's text if the file is an image, else None."""
     start = _read(path, _START)
-    if start.startswith(_OTHER_IMAGES):
+    if start.startswith(_OTHER_IMAGES) or (start[:4], start[8:12]) == (b"RIFF", b"WEBP"):
         raise images.no_experiment()
     is_png = start.startswith(images.PNG_SIGNATURE)
+    if not is_png and is_binary(start):
+        raise not_text()
     if not is_png and not decode(start, "ignore").lstrip().startswith("<"):
         return None
     refusal = InputError(f"An image may take up {MAX_IMAGE_BYTES // 10**6} MB at most.")

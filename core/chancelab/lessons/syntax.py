@@ -7,8 +7,9 @@ from typing import Any
 
 from chancelab.errors import InputError
 from chancelab.lessons.model import MAX_BYTES
-from chancelab.parsing import quoted
+from chancelab.parsing import POINT_GROUPED, quoted
 
+WHAT_OPENS = "A lesson is a TOML file, or a PNG or SVG that Chancelab exported."
 MAX_NESTING = 8
 _LONGEST_WORD = 200
 
@@ -43,7 +44,19 @@ def decode(data: bytes, errors: str = "strict") -> str:
             return data.decode(attempt, errors).lstrip("\ufeff")
         except UnicodeError:
             continue
-    raise InputError("This is not a text file, or its encoding is damaged. Save it as UTF-8.")
+    if b"experiment" not in data.replace(b"\0", b"").lower() or is_binary(data):
+        raise not_text()
+    raise InputError("The encoding of this lesson is unknown or damaged. Save it as UTF-8.")
+
+
+def is_binary(data: bytes) -> bool:
+    """Whether a file begins as no text does. One stray control character is left for the parser to name."""
+    start = decode(data[:512], "ignore")
+    return "\0" in start or len(re.findall(r"[\x01-\x08\x0e-\x19]", start)) > 2
+
+
+def not_text() -> InputError:
+    return InputError(f"This is not a text file, so it is not a lesson. {WHAT_OPENS}")
 
 
 def too_large() -> InputError:
@@ -54,12 +67,19 @@ def parse_toml(text: str) -> dict[str, Any]:
     if len(text) > MAX_BYTES:
         raise too_large()
     if "\0" in text:
-        raise InputError("This is not a text file, so it is not a lesson.")
+        raise not_text()
     text = _tidied(re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff")))
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=_float)
     except tomllib.TOMLDecodeError as error:
+        if not re.search(r"(?im)\[\s*experiment|^\W*(?:format|title|puzzle|experiment)\s*=", text):
+            raise InputError(f"This is not a lesson: it has no [[experiment]]. {WHAT_OPENS}") from None
         raise InputError(_explained(str(error), text)) from None
+
+
+def _float(text: str) -> float | str:
+    """10.000 stays text, for as a float it would pass for ten where a whole number is wanted."""
+    return text if POINT_GROUPED.fullmatch(text) and text.endswith("0") else float(text)
 
 
 def _tidied(text: str) -> str:
@@ -104,6 +124,8 @@ def _explained(message: str, text: str) -> str:
         advice = " Each key may appear once, and each experiment begins with [[experiment]]."
     elif "\\" in line:
         advice = " Write a backslash as \\\\, or use / in a path."
+    elif re.search(r"=\s*[0-9]+(?:[,.'’ ][0-9]+)+\s*(?:#|$)", line):
+        advice = " Write numbers as 10000 or 0.25, or put them in straight quotes."
     elif re.search(r"=\s*[^\s\"'\[{]", line):
         advice = ' Text, fractions and percentages need straight quotes, as in "20%".'
     shown = f" in {quoted(line)}" if line else ""

@@ -9,7 +9,8 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from chancelab.errors import InputError, ParameterError, unknown
-from chancelab.parsing import Number, normal_name, number_text, parse_number, quoted
+from chancelab.parsing import Number, as_read, normal_name, number_text, parse_number, quoted, split_list
+from chancelab.wording import capitalised
 
 Params: TypeAlias = Any
 """An experiment's parameters as attributes: ints, `Fraction`s, bools, choices as text, lists as tuples."""
@@ -32,7 +33,7 @@ class Parameter:
 
     @property
     def title(self) -> str:
-        return self.label or self.name.replace("_", " ").capitalize()
+        return self.label or capitalised(self.name.replace("_", " "))
 
     @property
     def allowed(self) -> str:
@@ -47,7 +48,8 @@ class Parameter:
         except InputError as error:
             raise ParameterError(f"{demand}: {error}.") from None
         if parsed is None:
-            raise ParameterError(f"{demand}, not {quoted(value)}.")
+            shown = as_read(value) if isinstance(self, Integer) else quoted(value)
+            raise ParameterError(f"{demand}, not {shown}.")
         return parsed
 
     def text(self, value: Any) -> str:
@@ -136,7 +138,7 @@ class Integer(Numeric):
         return f"a whole number {self._range}"
 
     def _convert(self, value: object) -> Any:
-        number = super()._convert(value)
+        number = super()._convert(parse_number(value, whole=True))
         return int(number) if number is not None and number.denominator == 1 else None
 
 
@@ -168,7 +170,7 @@ class Choice(Parameter):
     def labels(self) -> dict[str, str]:
         if isinstance(self.options, Mapping):
             return dict(self.options)
-        return {option: option.replace("-", " ").capitalize() for option in self.options}
+        return {option: capitalised(option.replace("-", " ")) for option in self.options}
 
     @property
     def allowed(self) -> str:
@@ -207,7 +209,7 @@ class NumberList(Parameter):
     def _convert(self, value: object) -> Any:
         if isinstance(value, str):
             text = re.sub(r"\s*(?=[%/])|(?<=/)\s*", "", value[:10_000].strip().strip("[]()"))
-            value = re.findall(r"[^\s,;]+", text)
+            value = split_list(text, whole=isinstance(self.item, Integer))
         entries = list(value) if isinstance(value, Iterable) else [value]
         if not self.shortest <= len(entries) <= self.longest:
             raise InputError(f"this one has {len(entries):,}")
@@ -255,11 +257,15 @@ class Presets:
         changes = self.sets[chosen][1]
         return {p.name: p.parse(changes.get(p.name, p.default)) for p in parameters if p.name in touched}
 
+    def rules(self, wanted: object, parameters: Sequence[Parameter]) -> dict[str, Any]:
+        """All that a set's name stands for: its values, and the default of every other advanced parameter."""
+        return {p.name: p.parse(p.default) for p in parameters if p.advanced} | self.values(
+            wanted, parameters
+        )
+
     def matching(self, values: Mapping[str, Any], parameters: Sequence[Parameter]) -> str | None:
         """The id of the set that `values` amount to, if any."""
-        return next(
-            (key for key in self.sets if self.values(key, parameters).items() <= values.items()), None
-        )
+        return next((key for key in self.sets if self.rules(key, parameters).items() <= values.items()), None)
 
 
 def resolve(

@@ -15,6 +15,7 @@ from chancelab.parsing import MAX_SEED, parse_seed, parse_trials
 from chancelab.sources.catalogue import find_puzzle
 from chancelab.sweep.labels import common_label
 from chancelab.sweep.ranges import MAX_POINTS, Range, declaration, parse_range
+from chancelab.wording import capitalised
 
 DEFAULT_TRIALS = 10_000
 _SEEDS_PER_SWEEP = 10_000
@@ -167,5 +168,5 @@ def measure_labels(puzzle: Puzzle, sweep: Sweep) -> dict[str, str]:
     labels = {}
     for measure in filter(is_averaged, puzzle.measures):
         common = common_label([each[measure.name] for each in worded])
-        labels[measure.name] = common or measure.name.replace("_", " ").capitalize()
+        labels[measure.name] = common or capitalised(measure.name.replace("_", " "))
     return labels

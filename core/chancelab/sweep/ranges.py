@@ -10,15 +10,12 @@ from typing import Any
 from chancelab.errors import InputError, unknown
 from chancelab.model.params import Choice, Flag, Integer, NumberList, Numeric, Parameter
 from chancelab.model.puzzle import Puzzle
-from chancelab.parsing import normal_name, number_text, parse_number, quoted
+from chancelab.parsing import normal_name, number_text, parse_number, quoted, split_list
 from chancelab.wording import listed
 
 MAX_POINTS = 5000
 _ROUND_STEPS = 20
 """The most steps into which a real range is cut when it names no step."""
-
-# In "1,000" and "12,050" the comma can only group thousands, as no listed number begins with a zero.
-_THOUSANDS = re.compile(r"\s*[1-9][0-9]{0,2}(?:,[0-9]{3})*,0[0-9]{2}(?:,[0-9]{3})*\s*")
 
 
 @dataclass(frozen=True)
@@ -81,7 +78,10 @@ def is_range(puzzle: Puzzle, setting: str) -> bool:
     names, equals, values = setting.partition("=")
     if not equals or ".." in values or "," in names:
         return bool(equals)
-    return len(_items(values)) > 1 and not isinstance(declaration(puzzle, names), NumberList)
+    if not re.search("[,;]", values):
+        return False
+    parameter = declaration(puzzle, names)
+    return not isinstance(parameter, NumberList) and len(_items(parameter, values)) > 1
 
 
 def parse_range(puzzle: Puzzle, text: str) -> Range:
@@ -119,9 +119,22 @@ def _mid_sentence(title: str) -> str:
     return title[0].lower() + title[1:] if re.match(r"[A-Z][a-z]+( |$)", title) else title
 
 
-def _items(given: str) -> list[str]:
-    items = [given] if _THOUSANDS.fullmatch(given) else given.split(",", MAX_POINTS)
-    return [item.strip() for item in items if item.strip()]
+def _items(parameter: Parameter, given: str) -> list[str]:
+    try:
+        items = split_list(given, whole=isinstance(parameter, Integer), spaces=False)
+    except InputError as error:
+        raise InputError(f"In the values of {parameter.name}, {error}.") from None
+    # A probability cannot be 0 and then 25, so its "0,25" is a quarter.
+    is_decimal = len(items) == 2 and _fits(parameter, given) and not all(_fits(parameter, x) for x in items)
+    return [given.strip()] if is_decimal else items
+
+
+def _fits(parameter: Parameter, text: str) -> bool:
+    try:
+        parameter.parse(text)
+    except InputError:
+        return False
+    return True
 
 
 def _checked(parameters: Sequence[Parameter], value: object) -> Any:
@@ -130,7 +143,7 @@ def _checked(parameters: Sequence[Parameter], value: object) -> Any:
 
 
 def _listed(text: str, parameters: Sequence[Parameter], given: str) -> list[Any]:
-    items = _items(given)
+    items = _items(parameters[0], given)
     if not items:
         raise InputError(f"The range {quoted(text)} is empty: it lists no values.")
     if len(items) > MAX_POINTS:
@@ -174,7 +187,7 @@ def _stepped(text: str, parameters: Sequence[Parameter], given: str) -> list[Any
 def _step(text: str, stride: str, whole: bool) -> Fraction:
     demand = f"The step of {quoted(text)} must be a {'whole number' if whole else 'number'} above 0"
     try:
-        step = parse_number(stride)
+        step = parse_number(stride, whole)
     except InputError as error:
         raise InputError(f"{demand}: {error}.") from None
     if step <= 0 or (whole and step.denominator != 1):

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from chancelab import InputError
+from chancelab import InputError, ParameterError
+from chancelab.model.labelling import with_labels
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.widgets.basics import STRETCH, Picker, button, column, label
 from chancelab_gui.widgets.controls import Control, choice_row
@@ -40,7 +41,7 @@ class ParameterPanel(QWidget):
         self.presets = None
         if presets := puzzle.presets:
             names = {key: title for key, (title, _) in presets.sets.items()}
-            self.presets = Picker(presets.label, lambda key: self._lab.change(**{presets.name: key}), names)
+            self.presets = Picker(presets.label, self._choose, names)
             self.presets.setPlaceholderText("Custom")
             parts.append(QWidget())
             parts[-1].setLayout(choice_row(presets.label, self.presets))
@@ -73,7 +74,18 @@ class ParameterPanel(QWidget):
         self._folded.setVisible(shown)
         self.more.setText("Fewer rules" if shown else "More rules…")
 
+    def _choose(self, rule_set: str) -> None:
+        puzzle = self._lab.puzzle
+        assert puzzle.presets
+        self._lab.change(**puzzle.presets.rules(rule_set, puzzle.parameters))
+
     def _set(self, name: str, value: object) -> None:
+        try:
+            self._change(name, value)
+        except InputError as error:
+            raise ParameterError(with_labels(str(error), self._lab.puzzle.parameters)) from None
+
+    def _change(self, name: str, value: object) -> None:
         """A value that conflicts with another parameter waits, and applies once that one has changed."""
         self._waiting.pop(name, None)
         self._lab.puzzle.parameter(name).parse(value)

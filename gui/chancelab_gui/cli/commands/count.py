@@ -36,8 +36,11 @@ def command(
     \b
     Example: chancelab count risk-round attack_dice=2
     """
+    from chancelab.parsing import POINT_GROUPED
     from chancelab_gui.cli import json_output, output
 
+    if POINT_GROUPED.fullmatch(budget["megabytes"].strip()):
+        budget["megabytes"] = budget["megabytes"].replace(".", "")
     experiment = options.read_experiment(puzzle, settings)
     tabled = [experiment.puzzle.measure(name).name for name in histograms]
     with output.progress_bar(_TICKS, unit="") as progress:

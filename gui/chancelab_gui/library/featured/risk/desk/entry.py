@@ -1,14 +1,16 @@
 """The fields for the two armies, and the buttons that subtract their losses."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QRegularExpression, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QRegularExpressionValidator
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from chancelab import Params
+from chancelab import InputError, Params
 from chancelab.library.featured._risk import losses_text
+from chancelab.parsing import parse_number
 from chancelab.solvers.risk.armies import counted
 from chancelab_gui.library.featured.risk.desk.fight import Fight
 from chancelab_gui.widgets.basics import button, label, row
@@ -16,25 +18,33 @@ from chancelab_gui.widgets.style import set_style_property
 
 LOSS_KEYS = {(1, 0): "A", (2, 0): "Shift+A", (1, 1): "E", (0, 1): "D", (0, 2): "Shift+D"}
 UNDO_KEY = "U"
+_DESK_KEYS = {QKeySequence(key) for key in (*LOSS_KEYS.values(), UNDO_KEY)}
 _LOSSES = ((1, 0), (2, 0), (3, 0), (1, 1), (0, 1), (0, 2), (0, 3))
 
 
 class ArmyField(QLineEdit):
-    """Takes digits alone, so letters are free to be the desk's keys. Its value counts as it is typed."""
+    """Takes all but the desk's keys, as dropping the space of 3 4 would make 34. It counts as it is typed."""
 
     def __init__(self, name: str, edited: Callable[[], object], role: str = "") -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
         self.setAccessibleName(name)
         self.setProperty("role", role)
-        self.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,4}"), self))
+        self.textEdited.connect(self._separate)
         self.textEdited.connect(lambda: edited())
         self.returnPressed.connect(self.selectAll)
 
     def show_value(self, armies: int) -> None:
-        if self.text().lstrip("0") != str(armies):
-            self.setText(str(armies))
-            if self.hasFocus():
-                self.selectAll()
+        with suppress(InputError):
+            if parse_number(self.text(), whole=True) == armies:
+                return
+        self.setText(str(armies))
+        if self.hasFocus():
+            self.selectAll()
+
+    def _separate(self, text: str) -> None:
+        """Between armies a slash does not divide: 12/4 is two numbers."""
+        if "/" in text:
+            self.setText(text.replace("/", ";"))
 
     def mark(self, invalid: bool) -> None:
         if invalid != bool(self.property("invalid")):
@@ -46,7 +56,7 @@ class ArmyField(QLineEdit):
             self.selectAll()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.text().isalpha() or event.matches(QKeySequence.StandardKey.Undo):
+        if QKeySequence(event.keyCombination()) in _DESK_KEYS or event.matches(QKeySequence.StandardKey.Undo):
             event.ignore()
         else:
             super().keyPressEvent(event)

@@ -1,0 +1,29 @@
+"""Rewords a message about parameters for people who see their labels, and not their names."""
+
+import re
+from collections.abc import Sequence
+
+from chancelab.model.params import Parameter
+
+_QUOTED = r"(?<!\w)'[^']*'|“[^”]*”"
+_BEFORE_A_NOUN = re.compile(r"\b(?:the|an?|each|every|many|more|fewer|no|[0-9]+) $", re.IGNORECASE)
+_AFTER_A_NAME = re.compile(r"$|[^ ]| (?:\W|(?:must|and|or|is|cannot|may|should|needs|has|plus|times)\b)")
+
+
+def with_labels(message: str, parameters: Sequence[Parameter]) -> str:
+    """A name that serves as an ordinary word, as in "the dice" or "a tie", stays. So does what is quoted."""
+    for parameter in parameters:
+        if message.startswith(f"{parameter.name} must be {parameter.allowed}"):
+            return f"“{parameter.title}”{message.removeprefix(parameter.name)}"
+    titles = {parameter.name: parameter.title for parameter in parameters}
+
+    def reworded(found: re.Match[str]) -> str:
+        word, before, after = found[0], message[: found.start()], message[found.end() :]
+        name = word.strip("'")
+        if name not in titles:
+            return word
+        is_noun = word.isalpha() and _BEFORE_A_NOUN.search(before) and not after.startswith(" (")
+        is_article = word in ("a", "A") and not _AFTER_A_NAME.match(after)
+        return word if is_noun or is_article else f"“{titles[name]}”"
+
+    return re.sub(rf"{_QUOTED}|(?<![\w'’])\w+", reworded, message)
