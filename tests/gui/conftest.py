@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QApplication
 from support.driving import Driver
 
 import chancelab
+from chancelab_gui.app.launch import launch
 from chancelab_gui.app.main_window import MainWindow
+from chancelab_gui.app.request import read_request
 from chancelab_gui.library import exhibit_of
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
@@ -49,3 +51,27 @@ def open_window(qtbot, lanes):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     lanes.close(keep=ALWAYS_USED)
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+
+
+@pytest.fixture
+def start(qtbot, lanes, open_window):
+    """Call with the arguments of `chancelab open`. The app before is quit first."""
+    running = []
+
+    def quit_():
+        for window, memory in running:
+            memory.close()
+            window.session.close()
+            window.hide()
+            window.deleteLater()
+            window.session.deleteLater()
+        running.clear()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def start_(name=None, seed=None, **params):
+        quit_()
+        running.append(launch(read_request(name and str(name), params, seed), lanes, Settings()))
+        return Driver(qtbot, running[0][0])
+
+    yield start_
+    quit_()

@@ -19,6 +19,8 @@ Listener: TypeAlias = Callable[["Job", Kind, Any], None]
 GRACE_SECONDS = 0.15
 """How long a cancelled job may take to end before its process is killed."""
 
+_CLOSING_SECONDS = 0.5
+
 # A fresh interpreter with the parent's import path, which never runs the parent's main script again.
 _START = (
     "import json, os, sys; sys.path[:] = json.loads(sys.argv[1]); "
@@ -94,11 +96,16 @@ class Worker:
                 self._process.kill()
             self._changed.notify()
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """Kill the process for good, without waiting."""
         with self._changed:
             self._closed = True
             self.restart()
-        self._thread.join()
+
+    def close(self) -> None:
+        """Stop, and wait a moment for the end. A process that something else holds up is left behind."""
+        self.stop()
+        self._thread.join(_CLOSING_SECONDS)
 
     def _kill_if_running(self, job: Job) -> None:
         with self._changed:

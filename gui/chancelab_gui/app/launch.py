@@ -59,7 +59,7 @@ def run(app: QApplication, request: Request) -> int:
         _warm_up(window, list(_SOON_WANTED), _FIRST_WARM_UP_MS)
         gc.freeze()  # Otherwise each full collection walks all of Qt's classes, and drops a frame.
         status = _exec_until_interrupted(app)
-        memory.note()
+        memory.close()
         return status
     finally:
         lanes.close()
@@ -83,9 +83,8 @@ def launch(request: Request, lanes: Lanes, settings: Settings) -> tuple["MainWin
     memory = Memory(window, window.lessons)
     window.resize(window.size().boundedTo(window.screen().availableSize().shrunkBy(_FRAME)))
     memory.restore_geometry(place)
-    if resuming or place.unsaved:
-        memory.restore_lesson(place)
-    if place.is_first_launch:
+    memory.restore_lesson(place, resuming)
+    if place.is_first_launch and not window.lessons.document.is_open:
         window.lessons.offer_bundled()
     if resumed:
         memory.restore_experiment(resumed, place.refills_quickly)

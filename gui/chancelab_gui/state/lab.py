@@ -70,6 +70,8 @@ def as_remembered(experiment: Experiment, exhibit: Exhibit, settings: Settings) 
 
 
 class Lab(QObject):
+    editing = Signal(str)
+    """The user is about to make the change of this name, which they may want to undo."""
     puzzle_changed = Signal()
     experiment_changed = Signal()
     """The puzzle or a parameter changed. Follows `puzzle_changed`."""
@@ -130,12 +132,25 @@ class Lab(QObject):
             experiment = self.experiment
         if experiment is None or experiment.puzzle is not puzzle:
             experiment = _carried(experiment, puzzle) if experiment else Experiment(puzzle, {})
-        self.open(as_remembered(experiment, self.exhibits(puzzle), self._settings))
+        self.show(as_remembered(experiment, self.exhibits(puzzle), self._settings))
 
     def restore_defaults(self) -> None:
-        self.open(as_remembered(Experiment(self.puzzle, {}), self.exhibit, self._settings))
+        defaults = as_remembered(Experiment(self.puzzle, {}), self.exhibit, self._settings)
+        if defaults != self.experiment:
+            self.editing.emit("Defaults")
+            self.show(defaults)
 
-    def open(self, experiment: Experiment, seed: int | None = None, view: View | None = None) -> None:
+    def open(self, experiment: Experiment, seed: int | None = None) -> None:
+        """As `show`, for a change that can be undone."""
+        changed = [
+            p.title
+            for p in self.puzzle.parameters
+            if experiment.params.get(p.name) != self.experiment.params[p.name]
+        ]
+        self.editing.emit(f"Change of {changed[0]}" if len(changed) == 1 else "Change of Parameters")
+        self.show(experiment, seed)
+
+    def show(self, experiment: Experiment, seed: int | None = None, view: View | None = None) -> None:
         switched = experiment.puzzle is not self.puzzle
         if switched:
             self.exhibit = self.exhibits(experiment.puzzle)
@@ -169,6 +184,7 @@ class Lab(QObject):
 
     def set_seed(self, seed: int) -> None:
         if seed != self.seed:
+            self.editing.emit("Change of Seed")
             self.seed = seed
             self.restarted.emit()
 

@@ -112,6 +112,7 @@ class Lanes(QObject):
     def close(self, keep: Container[str] = ()) -> None:
         closing = [self._lanes.pop(name) for name in list(self._lanes) if name not in keep]
         for lane in closing:
-            lane.restart()
+            lane.cancel()
+            lane.worker.stop()
         for lane in closing:
             lane.worker.close()

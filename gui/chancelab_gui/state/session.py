@@ -1,11 +1,15 @@
 """All the state of one window."""
 
 import math
+import time
 from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 
-from chancelab import ChancelabError, Experiment, Puzzle
+from chancelab import ChancelabError, Experiment, Puzzle, Run
 from chancelab.experiments import DEFAULT_SEED
 from chancelab.lessons import Slide
 from chancelab.sources import catalogue
@@ -21,6 +25,16 @@ from chancelab_gui.state.player import END, Player
 from chancelab_gui.state.settings import Settings
 from chancelab_gui.state.tally import LiveTally
 from chancelab_gui.state.watchdog import Watchdog
+
+_DRAG_SECONDS = 1.5
+
+
+class _Shown(NamedTuple):
+    """What was on show. `run` holds only while the puzzle is still at `version`."""
+
+    slide: Slide
+    version: str
+    run: Run | None
 
 
 class Session(QObject):
@@ -47,6 +61,8 @@ class Session(QObject):
         self.player = Player(self.lab, self.tally, lanes, self.appearance, self.notices, self)
         self.watchdog = Watchdog(self.lab, self.tally, self.player, lanes, self.notices, self)
         self.sought = ""
+        self._dragged_at = -math.inf
+        self.lab.editing.connect(self._record)
         self.history.changed.connect(self._withdraw_undo)
 
     @property
@@ -61,21 +77,24 @@ class Session(QObject):
         What goes wrong, in `then` too, becomes a notice.
         """
 
-        def deliver(puzzle: Callable[[], Puzzle]) -> None:
-            try:
-                then(puzzle())
-            except ChancelabError as error:
-                self.notices.report(error)
-
         self.lanes.cancel("loader")
         ref = self.sought = catalogue.usual_ref(ref)
         self.seeking.emit(ref)
         if is_puzzle_file(ref):
             self.lanes["loader"].request(
-                jobs.load, ref, on_value=lambda puzzle: deliver(lambda: puzzle), on_error=self.notices.report
+                jobs.load,
+                ref,
+                on_value=lambda puzzle: self._deliver(then, lambda: puzzle),
+                on_error=self.notices.report,
             )
         else:
-            deliver(lambda: catalogue.built_in(ref))
+            self._deliver(then, lambda: catalogue.built_in(ref))
+
+    def _deliver(self, then: Callable[[Puzzle], object], puzzle: Callable[[], Puzzle]) -> None:
+        try:
+            then(puzzle())
+        except ChancelabError as error:
+            self.notices.report(error)
 
     def offer_undo(self, words: str) -> None:
         """Confirm the last edit, with a button that takes it back. Any other edit withdraws the offer."""
@@ -86,8 +105,39 @@ class Session(QObject):
             self.notices.clear()
 
     def reset(self) -> None:
+        if self.tally.counted:
+            self.history.record("Reset", self)
         self.tally.reset()
         self.player.restart()
+
+    def restore_defaults(self) -> None:
+        before = self.lab.experiment
+        self.lab.restore_defaults()
+        if self.lab.experiment is not before:
+            self.offer_undo("The parameters are back at their defaults.")
+
+    def snapshot(self) -> _Shown:
+        return _Shown(self.capture(), self.lab.puzzle.version, self.tally.run)
+
+    def revert(self, state: _Shown) -> None:
+        """The tally comes back at once, however long it took. The view stays, unless the puzzle changes."""
+        lab, slide = self.lab, state.slide
+
+        def put_back(puzzle: Puzzle) -> None:
+            run = state.run if puzzle.version == state.version else None
+            self._put_on_show(slide, Experiment(puzzle, slide.params), run)
+
+        if slide.puzzle == lab.puzzle.entry.ref:
+            slide = replace(slide, view=lab.view)
+            self._deliver(put_back, lambda: lab.puzzle)
+        else:
+            self.find_puzzle(slide.puzzle, put_back)
+
+    def _record(self, edit: str) -> None:
+        """One drag of a slider is one edit."""
+        now, is_dragging = time.monotonic(), bool(QGuiApplication.mouseButtons())
+        self.history.record(edit, self, ongoing=is_dragging and now - self._dragged_at < _DRAG_SECONDS)
+        self._dragged_at = now if is_dragging else -math.inf
 
     def capture(self, title: str = "", notes: str = "") -> Slide:
         """What is on show, as an experiment of a lesson."""
@@ -114,10 +164,15 @@ class Session(QObject):
             pinned = Pinned(Experiment(experiment.puzzle, pin.params), jobs.Solution(), None, pin, True)
         self.lab.set_hidden(slide.hidden)
         self.lab.guess = ""
-        self.lab.open(experiment, slide.seed, slide.view)
+        self._put_on_show(slide, experiment)
         if pinned or (self.lab.pinned and self.lab.pinned.from_lesson):  # The user's own pin stays.
             self.lab.set_pinned(pinned)
-        if slide.trials:
+
+    def _put_on_show(self, slide: Slide, experiment: Experiment, run: Run | None = None) -> None:
+        self.lab.show(experiment, slide.seed, slide.view)
+        if run is not None and run.trials:
+            self.tally.begin(experiment, slide.seed, run)
+        if slide.trials != self.tally.trials:
             self.tally.run_to(slide.trials, long_run=False)
         new = slide.trial == slide.trials + 1 and slide.step is not None
         self.player.show(slide.trial, END if slide.step is None else slide.step, new)

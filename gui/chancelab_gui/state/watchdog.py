@@ -13,7 +13,7 @@ PATIENCE_SECONDS = 3.0
 COMPILING_SECONDS = 15.0
 
 _LOOK_MS = 250
-_RULES_LANES = ("solver", "replay", "sweep", "explain", "tab", "tab2")
+_RULES_LANES = ("solver", "replay", "pin", "sweep", "explain", "tab", "tab2")
 
 
 class Watchdog(QObject):

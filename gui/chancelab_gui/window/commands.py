@@ -60,7 +60,7 @@ class Commands(QObject):
         add("add-1000", ("Run", 2), "Add a T&housand Trials", partial(tally.add, 1000), "3")
         add("reset", ("Run", 3), "R&eset the Tally", session.reset, "0")
         add("new-seed", ("Run", 3), "New &Seed", lab.new_seed, "S")
-        add("defaults", ("Run", 3), "Restore the &Default Parameters", lab.restore_defaults)
+        add("defaults", ("Run", 3), "Restore the &Default Parameters", session.restore_defaults)
 
     def _add_view_commands(self) -> None:
         add, lab, appearance = self._actions.add, self._session.lab, self._session.appearance

@@ -9,6 +9,7 @@ from shiboken6 import isValid
 
 from chancelab_gui.state.history import History
 from chancelab_gui.widgets.actions import Actions
+from chancelab_gui.widgets.basics import literal
 
 Editor = QLineEdit | QPlainTextEdit | QTextEdit
 
@@ -56,7 +57,7 @@ class Editing(QObject):
     def _refresh(self) -> None:
         history, typing = self._history, self._typed_in is not None
         for key, edit in (("undo", history.undoable), ("redo", history.redoable)):
-            self._actions[key].setText(f"&{key.capitalize()} {'' if typing else edit}".strip())
+            self._actions[key].setText(f"&{key.capitalize()} {'' if typing else literal(edit[:60])}".strip())
             self._actions[key].setEnabled(typing or bool(edit))
         for name in _ON_TEXT:
             self._actions[f"text-{name}"].setEnabled(typing)

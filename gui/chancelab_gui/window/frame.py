@@ -28,6 +28,10 @@ _CONTROL_KEYS = {Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key
 _OUT_OF_SIGHT = -8000
 
 
+def _can_hold_keys(widget: QWidget | None) -> bool:
+    return widget is not None and widget.isVisibleTo(widget.window()) and widget.isEnabled()
+
+
 class Slots(NamedTuple):
     """Where features put their widgets."""
 
@@ -99,8 +103,11 @@ class Window(QMainWindow):
         if menus.isNativeMenuBar():
             self._above_header.addWidget(bar)
         else:
+            if earlier := menus.cornerWidget():
+                earlier.deleteLater()
             bar.setParent(menus)
             menus.setCornerWidget(bar)
+            bar.show()
 
     def set_cover(self, cover: QWidget | None) -> None:
         """Fill the window with `cover`. None brings the sidebar, the menus and the page back."""
@@ -155,7 +162,9 @@ class Window(QMainWindow):
         self.setWindowModified(modified)
 
     def event(self, event: QEvent) -> bool:
-        """A control that was reached with Tab keeps the keys it needs, rather than lose them to the stage."""
+        if event.type() == QEvent.Type.WindowActivate and not _can_hold_keys(self.focusWidget()):
+            self._take_keys()  # Or Qt would hand them to the first control, after a dialog.
+        # A control that was reached with Tab keeps the keys it needs, rather than lose them to the stage.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             focused = self.focusWidget()
             by_tab = focused and focused.hasFocus() and focused.focusPolicy() & Qt.FocusPolicy.TabFocus
@@ -163,6 +172,16 @@ class Window(QMainWindow):
                 event.accept()
                 return True
         return super().event(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Qt also calls this when the focused control goes, and its neighbour must not inherit Space."""
+        if (focused := self.focusWidget()) and not _can_hold_keys(focused):
+            self._take_keys()
+            return True
+        return super().focusNextPrevChild(forward)
+
+    def _take_keys(self) -> None:
+        (self.cover or self).setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Esc leaves such a control, so that Space and the arrows work the stage again."""

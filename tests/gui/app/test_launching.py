@@ -3,44 +3,16 @@
 import os
 
 import pytest
-from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
-from support.driving import Driver
 from support.puzzle_files import write_rules, write_telltale
 
 import chancelab
 from chancelab import InputError, lessons
 from chancelab.disk.folders import puzzle_folder
 from chancelab.lessons import Lesson, Slide, View
-from chancelab_gui.app.launch import launch
-from chancelab_gui.app.request import read_request
 from chancelab_gui.cli import main
 from chancelab_gui.features.lessons.memory import KEY
 from chancelab_gui.state.settings import Settings
-
-
-@pytest.fixture
-def start(qtbot, lanes, open_window):
-    """Call with the arguments of `chancelab open`. The app before is quit first."""
-    running = []
-
-    def quit_():
-        for window, memory in running:
-            memory.note()
-            window.session.close()
-            window.hide()
-            window.deleteLater()
-            window.session.deleteLater()
-        running.clear()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-    def start_(name=None, seed=None, **params):
-        quit_()
-        running.append(launch(read_request(name and str(name), params, seed), lanes, Settings()))
-        return Driver(qtbot, running[0][0])
-
-    yield start_
-    quit_()
 
 
 def offers(app):

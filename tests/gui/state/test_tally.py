@@ -45,7 +45,7 @@ def kill_the_engine_mid_exchange(app, monkeypatch):
 
     monkeypatch.setattr(lane, "request", fatal)
     app.tally.add(10)
-    app.tally._poll()
+    app.tally.wake()
 
 
 def test_an_order_given_while_the_engine_dies_goes_to_the_next_engine(open_window, monkeypatch):
@@ -55,7 +55,7 @@ def test_an_order_given_while_the_engine_dies_goes_to_the_next_engine(open_windo
     kill_the_engine_mid_exchange(app, monkeypatch)
     app.tally.add(10)
     app.tally._timer.stop()
-    app.tally._poll()
+    app.tally.wake()
     app.settle()
     assert app.tally.run["winner"].histogram == chancelab.experiment("duel").simulate(120)["winner"].histogram
 

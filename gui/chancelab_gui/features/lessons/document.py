@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from chancelab import InputError
 from chancelab.lessons import MAX_EXPERIMENTS, Lesson, Slide
 from chancelab.sources import catalogue
+from chancelab_gui.features.lessons.sources import Source
 from chancelab_gui.state.history import History
 
 
@@ -19,7 +20,10 @@ def slide_name(slide: Slide) -> str:
 
 
 class Document(QObject):
-    """`index` is the current experiment, or −1. A lesson with no `path` has yet to be saved somewhere."""
+    """`index` is the current experiment, or −1. A lesson with no `path` has yet to be saved somewhere.
+
+    `stamp` is that of its file when it was last read or written here.
+    """
 
     changed = Signal()
     opened = Signal()
@@ -27,7 +31,8 @@ class Document(QObject):
     def __init__(self, history: History, parent: QObject) -> None:
         super().__init__(parent)
         self._history = history
-        self.lesson = self._saved = Lesson()
+        self.lesson, self.stamp = Lesson(), ""
+        self._saved: Lesson | None = self.lesson
         self.is_open, self.index = False, -1
         self.path: Path | None = None
         self._typing = False
@@ -53,18 +58,22 @@ class Document(QObject):
         title = " ".join(self.lesson.title.split())[:80]
         return title or (self.path.stem if self.path else "Untitled lesson")
 
-    def open(
-        self, lesson: Lesson | None, path: Path | None = None, index: int = 0, unsaved: bool = False
-    ) -> None:
+    def open(self, source: Source | None, index: int = 0, unsaved: bool = False) -> None:
         """None closes the lesson."""
-        self.is_open, self.lesson, self.path = lesson is not None, lesson or Lesson(), path
-        self._saved = Lesson() if unsaved else self.lesson
+        self.is_open = source is not None
+        self.lesson, self.path, _, self.stamp = source or Source(Lesson())
+        self._saved = None if unsaved else self.lesson
         self._history.forget(self)
         self.select(index)
         self.opened.emit()
 
-    def mark_saved(self, path: Path) -> None:
-        self.path, self._saved = path, self.lesson
+    def reload(self, source: Source) -> None:
+        """Take the file as it now is. Undo brings back what was here."""
+        self._saved, self.stamp = source.lesson, source.stamp
+        self._edit("Reload", source.lesson, self.index)
+
+    def mark_saved(self, path: Path, stamp: str) -> None:
+        self.path, self.stamp, self._saved = path, stamp, self.lesson
         self.select(self.index)
 
     def select(self, index: int) -> None:
@@ -76,7 +85,7 @@ class Document(QObject):
         if len(self.slides) >= MAX_EXPERIMENTS:
             raise InputError(f"A lesson may have {MAX_EXPERIMENTS} experiments at most.")
         if not self.is_open:
-            self.open(Lesson())
+            self.open(Source(Lesson()))
         at = self.index + 1
         self._edit("Add", replace(self.lesson, slides=(*self.slides[:at], slide, *self.slides[at:])), at)
 
@@ -96,7 +105,8 @@ class Document(QObject):
             self._typing = True
 
     def retitle(self, title: str) -> None:
-        self._edit("Title", replace(self.lesson, title=title.strip()), self.index)
+        self._edit("Title", replace(self.lesson, title=title.strip()), self.index, self._typing)
+        self._typing = True
 
     def move(self, start: int, end: int) -> None:
         slides = list(self.slides)

@@ -12,6 +12,7 @@ from chancelab_gui.features.lessons.drops import Drops
 from chancelab_gui.features.lessons.slide_opener import SlideOpener
 from chancelab_gui.features.lessons.sources import BUNDLED, bundled_path
 from chancelab_gui.features.lessons.storage import Storage
+from chancelab_gui.state.notices import Notice
 from chancelab_gui.widgets.basics import STRETCH, button, frame, label, literal, row
 from chancelab_gui.widgets.prompt import Prompt
 from chancelab_gui.window.frame import Window
@@ -74,8 +75,8 @@ class Lessons(QObject):
         return False
 
     def lock(self, locked: bool) -> None:
-        """While the list is out of sight, a stray key must not change it."""
-        self._locked = locked
+        """While the list is out of sight, a stray key must not change it, and no question may come up."""
+        self._locked = self.opener.quiet = locked
         self._refresh()
 
     def offer_bundled(self) -> None:
@@ -137,16 +138,27 @@ class Lessons(QObject):
         except InputError as error:
             self._session.notices.report(error)
         else:
-            self._session.notices.confirm(f"Added as experiment {self.document.index + 1} of the lesson.")
+            self._confirm(f"Added as experiment {self.document.index + 1} of the lesson.")
+
+    def _confirm(self, words: str, undoable: bool = False) -> None:
+        """Say that what is on show has been kept, and what of it could not be."""
+        lab, lost = self._session.lab, []
+        if lab.pinned and not lab.saved_pin:
+            lost.append("the result pinned under earlier rules")
+        if not self._session.player.trial:
+            lost.append("a trial that you entered yourself")
+        if lost:
+            self._session.notices.show(Notice(f"{words} A lesson cannot keep {' or '.join(lost)}."))
+        elif undoable:
+            self._session.offer_undo(words)
+        else:
+            self._session.notices.confirm(words)
 
     def _update(self) -> None:
         before = self.document.lesson
         self.document.update(self._session.capture())
         words = f"Experiment {self.document.index + 1} now holds what is on show."
-        if self.document.lesson is before:
-            self._session.notices.confirm(words)
-        else:
-            self._session.offer_undo(words)
+        self._confirm(words, undoable=self.document.lesson is not before)
 
     def _rename(self) -> None:
         if slide := self.document.current:

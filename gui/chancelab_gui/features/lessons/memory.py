@@ -7,12 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+from PySide6.QtCore import QByteArray, QObject, Qt
 
 from chancelab import InputError, lessons, wording
 from chancelab.lessons import Lesson, Slide
 from chancelab_gui.features.lessons import sources
+from chancelab_gui.features.lessons.drafts import Draft, DraftFile
 from chancelab_gui.features.lessons.feature import Lessons
+from chancelab_gui.features.lessons.recovery import Recovery
+from chancelab_gui.features.lessons.sources import Source
 from chancelab_gui.state.notices import Notice
 from chancelab_gui.state.settings import Settings
 from chancelab_gui.state.tally import LiveTally
@@ -24,7 +27,6 @@ LONGEST_REFILL = 10.0
 """Seconds. A tally that would take longer is refilled only on request."""
 
 _SURELY_QUICK = 1_000_000
-_DRAFT_MS = 3000
 
 
 class Place:
@@ -38,15 +40,28 @@ class Place:
             self.slide = None  # Unlike Path.is_file, that test raises nothing for a path gone bad.
         self.refills_quickly = self._get("refills_quickly", False)
         self.geometry = QByteArray.fromBase64(self._get("geometry", "").encode(errors="ignore"))
-        self.index, self.unsaved = self._get("index", 0), self._get("unsaved", False)
-        path = self._get("path", "")
-        self.path = Path(path) if path and "\0" not in path else None
+        self.index, self._path = self._get("index", 0), self._get("path", "")
+        if self._get("unsaved", False):
+            self._move_draft(settings)
 
-    def lesson(self) -> Lesson | None:
-        """Unsaved work or a bundled lesson as it was left; otherwise the file as it is now."""
+    def source(self) -> Source | None:
+        """A bundled lesson as it was left; otherwise the file as it is now."""
         with suppress(InputError):
-            return self._lesson("lesson") or (sources.read(self.path).lesson if self.path else None)
+            if lesson := self._lesson("lesson"):
+                return Source(lesson)
+            if self._path and "\0" not in self._path:
+                return sources.read(Path(self._path))
         return None
+
+    def _move_draft(self, settings: Settings) -> None:
+        """Release 1.0 kept unsaved work here, where every window overwrote it."""
+        file = DraftFile()
+        with suppress(InputError):
+            if text := self._get("lesson", ""):
+                file.write(Draft(text, self.index, self._path))
+            self._saved = self._saved | {"lesson": "", "unsaved": False}
+            settings.set(KEY, self._saved)
+        file.release()
 
     def _get(self, key: str, default: T) -> T:
         value = self._saved.get(key)
@@ -85,25 +100,22 @@ class _Pace(QObject):
 
 
 class Memory(QObject):
-    """Also notes the lesson soon after each edit, so that a crash loses no work."""
-
     def __init__(self, window: Window, feature: Lessons) -> None:
         super().__init__(window)
         self._window, self._session, self._lessons = window, window.session, feature
-        self._has_draft = False
         self._pace = _Pace(self._session.tally, self)
-        self._timer = QTimer(self, singleShot=True, interval=_DRAFT_MS)
-        self._timer.timeout.connect(self.note)
-        self._lessons.document.changed.connect(self._note_soon)
+        self._recovery = Recovery(window, feature)
+        self._recovery.noted.connect(self._note)
 
     def restore_geometry(self, place: Place) -> None:
         window = self._window
         if not place.geometry.isEmpty() and window.restoreGeometry(place.geometry):
             window.setWindowState(window.windowState() & ~Qt.WindowState.WindowFullScreen)
 
-    def restore_lesson(self, place: Place) -> None:
-        if lesson := place.lesson():
-            self._lessons.document.open(lesson, place.path, place.index, place.unsaved)
+    def restore_lesson(self, place: Place, resuming: bool) -> None:
+        """Unsaved work always comes back. A saved lesson does only when `resuming`."""
+        if not self._recovery.recover() and resuming and (source := place.source()):
+            self._lessons.document.open(source, place.index)
 
     def restore_experiment(self, slide: Slide, refills_quickly: bool) -> None:
         opener = self._lessons.opener
@@ -117,9 +129,12 @@ class Memory(QObject):
         offer = Notice(words, action=("Refill the tally", lambda: opener.show(slide)))
         opener.show(replace(slide, trials=0), lambda: self._session.notices.show(offer))
 
-    def note(self) -> None:
+    def close(self) -> None:
+        self._recovery.close()
+        self._note()
+
+    def _note(self) -> None:
         document, slide = self._lessons.document, self._session.capture()
-        unsaved = self._has_draft = self._lessons.has_unsaved_work
         has_no_file = document.is_open and not document.path and not document.modified
         self._session.settings.set(
             KEY,
@@ -128,12 +143,7 @@ class Memory(QObject):
                 "refills_quickly": self._pace.is_quick(slide.trials),
                 "geometry": bytes(self._window.saveGeometry().toBase64().data()).decode(),
                 "path": str(document.path or ""),
-                "lesson": lessons.dumps(document.lesson) if unsaved or has_no_file else "",
-                "unsaved": unsaved,
+                "lesson": lessons.dumps(document.lesson) if has_no_file else "",
                 "index": document.index,
             },
         )
-
-    def _note_soon(self) -> None:
-        if self._lessons.document.modified or self._has_draft:
-            self._timer.start()

@@ -64,6 +64,7 @@ class LessonPanel(QStackedWidget):
         self._peeking_at: int | None = None
         self.title = Field("Title of the lesson", document.retitle, session.notices.confirm)
         self.title.setPlaceholderText("Title of the lesson")
+        self.title.textChanged.connect(self._type_title)
         self.status = label(role="hint")
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.list = _Experiments(opener.go)
@@ -103,6 +104,11 @@ class LessonPanel(QStackedWidget):
         document.opened.connect(self._fold)
         self._lab.view_changed.connect(self._show_notes)
         self._refresh()
+
+    def _type_title(self, text: str) -> None:
+        """It counts as it is typed, so that neither Save nor a crash can miss it."""
+        if self.title.hasFocus() and self.title.isVisible():
+            self._document.retitle(text)
 
     def _refresh(self) -> None:
         document, rows = self._document, self.list
@@ -150,7 +156,9 @@ class LessonPanel(QStackedWidget):
 
     def _fold(self) -> None:
         self._peeking_at = None
+        self.title.blockSignals(True)
         self.title.show_value(self._document.lesson.title)
+        self.title.blockSignals(False)
         self._show_notes()
 
     def _dragged(self, _: QModelIndex, start: int, __: int, ___: QModelIndex, before: int) -> None:

@@ -13,14 +13,19 @@ from chancelab_gui.state.notices import Notice
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.question import Question
 
+_LISTED = 8
+
 
 class SlideOpener(QObject):
+    """While it is `quiet`, a file that has no consent yet is passed over without a question."""
+
     def __init__(self, window: QWidget, session: Session, document: Document) -> None:
         super().__init__(window)
         self._window, self._session, self._document = window, session, document
         # Each file that may run, and its puzzle's ref. Paths are compared as written: even looking at
         # a stranger's path can reach out to a server.
         self._allowed: dict[str, str] = {}
+        self.quiet = False
         session.lab.puzzle_changed.connect(self._allow_current)
         self._allow_current()
 
@@ -56,18 +61,47 @@ class SlideOpener(QObject):
             self.allow(slide.puzzle)
             self._session.find_puzzle(slide.puzzle, restore)
 
+        if slide.hidden:  # At once, as its notes would show while a file loads or a question waits.
+            self._session.lab.set_hidden(True)
         if not slide.is_file or slide.puzzle in self._allowed:
             run()
             return
         self._session.lanes.cancel("loader")
-        name = Path(slide.puzzle).name
-        warning = (
-            f"This experiment uses the puzzle file\n\n{slide.puzzle}\n\nA puzzle file is a Python program, "
-            "and can do anything that you can do on this computer. Run it only if you trust its author."
+        refusal = Notice(f"{Path(slide.puzzle).name} was not run, so its experiment is not on show.")
+        if self.quiet:
+            self._session.notices.show(refusal)
+        else:
+            self._ask([slide.puzzle], run, lambda: self._session.notices.show(refusal))
+
+    def ask_ahead(self, then: Callable[[], object]) -> None:
+        """Ask once about all the lesson's puzzle files that may not run yet, and go on after any answer."""
+        needed = dict.fromkeys(slide.puzzle for slide in self._document.slides if slide.is_file)
+        files = [file for file in needed if file not in self._allowed]
+
+        def allow_all() -> None:
+            for file in files:
+                self.allow(file)
+            if (slide := self._document.current) and slide.puzzle in files:
+                self.show(slide)
+            then()
+
+        self._ask(files, allow_all, then) if files else then()
+
+    def _ask(self, files: list[str], agreed: Callable[[], object], refused: Callable[[], object]) -> None:
+        many = len(files) > 1
+        listed = "\n".join(
+            [*files[:_LISTED], *([f"and {len(files) - _LISTED} more"] if files[_LISTED:] else [])]
         )
-        question = Question(self._window, f"Run {name}?", warning, {"Run it": run, "Don’t run": None})
-        refusal = Notice(f"{name} was not run, so its experiment is not on show.")
-        question.rejected.connect(lambda: self._session.notices.show(refusal))
+        warning = (
+            f"{'This lesson uses the puzzle files' if many else 'An experiment uses the puzzle file'}\n\n"
+            f"{listed}\n\nA puzzle file is a Python program, and can do anything that you can do on this "
+            "computer. Run it only if you trust its author."
+        )
+        title = f"Run {len(files)} puzzle files?" if many else f"Run {Path(files[0]).name}?"
+        question = Question(
+            self._window, title, warning, {"Run them" if many else "Run it": agreed, "Don’t run": None}
+        )
+        question.rejected.connect(refused)
         question.open()
 
     def _allow_current(self) -> None:

@@ -1,5 +1,7 @@
 """Where lessons come from: the bundled ones, files and images. Needs no Qt."""
 
+import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,19 +14,33 @@ BUNDLED = {"duel": "The dice duel", "risk": "RISK", "wirefly": "Wirefly Hive"}
 
 
 class Source(NamedTuple):
-    """`path` is where Save writes. A bundled lesson has none, so that the original is never changed."""
+    """`path` is where Save writes. A bundled lesson has none, so that the original is never changed.
+
+    `stamp` is that of the file when it was read.
+    """
 
     lesson: Lesson
     path: Path | None = None
     is_image: bool = False
+    stamp: str = ""
 
 
 def bundled_path(name: str) -> Path:
     return resource("lessons", f"{name}.toml")
 
 
+def stamp_of(path: Path) -> str:
+    """Changes whenever a lesson's file does; dates can be too coarse. Nothing if there is no such file."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.sha256(file.read(lessons.MAX_BYTES + 1)).hexdigest()
+    return ""
+
+
 def read(path: Path) -> Source:
     """The lesson in a file or an image. Raises `InputError`."""
+    stamp = stamp_of(path)  # First, so that a change in between counts as one made elsewhere.
     lesson, path = lessons.open_any(path), path.absolute()
     try:
         with path.open("rb") as file:
@@ -35,4 +51,4 @@ def read(path: Path) -> Source:
         if not lesson.slides:
             raise InputError(f"{path}: The image carries no experiment.")
         return Source(lesson, is_image=True)
-    return Source(lesson, None if path.parent == resource("lessons").absolute() else path)
+    return Source(lesson, None if path.parent == resource("lessons").absolute() else path, stamp=stamp)

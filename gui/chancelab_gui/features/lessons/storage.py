@@ -30,6 +30,12 @@ _LESSONS = "Lessons (*.toml)"
 _OPENABLE = ["Lessons, figures and puzzles (*.toml *.png *.svg *.py)", _LESSONS, "All files (*)"]
 
 
+def _is_same_file(one: Path, other: Path | None) -> bool:
+    with suppress(OSError):
+        return other is not None and one.samefile(other)
+    return False
+
+
 class Storage(QObject):
     def __init__(
         self,
@@ -53,7 +59,7 @@ class Storage(QObject):
         self._session.settings.set("recent", [])
 
     def new(self) -> None:
-        self.after_saving(partial(self._document.open, Lesson()))
+        self.after_saving(partial(self._document.open, Source(Lesson())))
 
     def close(self) -> None:
         self.after_saving(partial(self._document.open, None))
@@ -94,7 +100,7 @@ class Storage(QObject):
         """
 
         def begin(fresh: Source) -> None:
-            self._document.open(fresh.lesson, fresh.path)
+            self._document.open(fresh)
             if fresh.path:
                 self._note_recent(fresh.path)
             self._opener.show(first) if first else self._opener.go(0)
@@ -102,7 +108,11 @@ class Storage(QObject):
         def begin_as_saved() -> None:
             # The answer to the prompt may have been to save over the very file that is being opened.
             saved_over = source.path and source.path == self._document.path and not self._document.modified
-            begin(source._replace(lesson=self._document.lesson) if saved_over else source)
+            begin(
+                source._replace(lesson=self._document.lesson, stamp=self._document.stamp)
+                if saved_over
+                else source
+            )
 
         if source.is_image:
             self._opener.show(first or source.lesson.slides[0])
@@ -130,7 +140,7 @@ class Storage(QObject):
         else:
             self.save_as(then)
 
-    def save_as(self, then: Then | None = None) -> None:
+    def save_as(self, then: Then | None = None, mark: str = "") -> None:
         document = self._document
         dialog = self._dialog("Save the lesson", partial(self._write, then=then))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -138,13 +148,56 @@ class Storage(QObject):
         dialog.setDefaultSuffix("toml")
         name = document.name if document.is_open else self._session.lab.puzzle.title
         stem = " ".join(re.findall(r"[\w'’-]+", name)) or "Lesson"
-        dialog.selectFile(document.path.name if document.path else f"{stem}.toml")
+        dialog.selectFile(
+            f"{document.path.stem}{mark}{document.path.suffix}" if document.path else f"{stem}.toml"
+        )
         dialog.open()
 
     def _write(self, path: Path, then: Then | None = None) -> None:
+        """A change that was made to the open file elsewhere is never overwritten unasked."""
+        document, stamp = self._document, sources.stamp_of(path)
+        if stamp in ("", document.stamp) or not _is_same_file(path, document.path):
+            self._overwrite(path, then)
+            return
+        if not (document.modified or self._is_snapshot):
+            with suppress(InputError):
+                self._reload(sources.read(path), then)
+                return
+
+        def reload() -> None:
+            try:
+                self._reload(sources.read(path))
+            except InputError as error:
+                self._session.notices.report(error)
+
+        def overwrite() -> None:
+            is_as_asked = sources.stamp_of(path) == stamp
+            self._overwrite(path, then) if is_as_asked else self._write(path, then)
+
+        answers: dict[str, Then | None] = {
+            "Overwrite it": overwrite,
+            "Reload it": reload,
+            "Cancel": None,
+            "Save a copy…": partial(self.save_as, then, " (copy)"),
+        }
+        words = "Overwriting it loses that change. Reloading it takes the place of yours. A copy keeps both."
+        Question(self._window, f"{path.name} has been changed elsewhere", words, answers).open()
+
+    def _reload(self, source: Source, then: Then | None = None) -> None:
+        assert self._document.path
+        self._document.reload(source)
+        self._session.offer_undo(f"{self._document.path.name} was changed elsewhere, and has been reloaded.")
+        if then:
+            then()
+
+    @property
+    def _is_snapshot(self) -> bool:
+        return not self._document.slides or self._document.lesson is self._snapshot
+
+    def _overwrite(self, path: Path, then: Then | None) -> None:
         """With an empty lesson or none, this saves what is on show, and so does each later Save."""
         document, notices, now = self._document, self._session.notices, self._session.capture()
-        is_snapshot = not document.slides or document.lesson is self._snapshot
+        is_snapshot = self._is_snapshot
         lesson = Lesson(document.lesson.title, (now,)) if is_snapshot else document.lesson
         try:
             lessons.save(lesson, path)
@@ -154,7 +207,7 @@ class Storage(QObject):
         if is_snapshot:
             document.update(now) if document.slides else document.add(now)
             self._snapshot = document.lesson
-        document.mark_saved(path.absolute())
+        document.mark_saved(path.absolute(), sources.stamp_of(path))
         self._note_recent(path)
         if self._differs_from_show():
             words = f"Saved {path.name}. Experiment {document.index + 1} differs from what is on show."

@@ -58,7 +58,7 @@ class Presenter(QObject):
         window.installEventFilter(self)
 
     def toggle(self) -> None:
-        self.leave() if self.screen else self.enter()
+        self.leave() if self.screen else self._lessons.opener.ask_ahead(self.enter)
 
     def enter(self) -> None:
         from chancelab_gui.features.present.screen import Screen

@@ -3,13 +3,13 @@
 import pytest
 from support.puzzle_files import write_rules
 
-from chancelab_gui.state import tally
+from chancelab_gui.state import tally_machine
 
 
 @pytest.fixture(autouse=True)
 def no_warm_up(monkeypatch):
     """Compiling each file ahead of need would take most of these tests' time."""
-    monkeypatch.setattr(tally, "_WARM_UP_MS", 10**6)
+    monkeypatch.setattr(tally_machine, "WARM_UP_SECONDS", 1000)
 
 
 @pytest.fixture

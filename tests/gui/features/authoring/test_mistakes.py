@@ -9,7 +9,7 @@ from support import tasks
 from support.puzzle_files import marked_line
 
 import chancelab
-from chancelab_gui.state import tally, watchdog
+from chancelab_gui.state import tally_machine, watchdog
 
 SPIN = """
 import os, pathlib
@@ -113,7 +113,7 @@ def test_a_mistake_met_at_once_is_explained_with_its_line(open_rules, body, top,
 )
 def test_an_endless_loop_is_announced_and_can_be_stopped(open_rules, monkeypatch, body, parts, way):
     if parts["top"] == SOLVED:
-        monkeypatch.setattr(tally, "_WARM_UP_MS", 250)
+        monkeypatch.setattr(tally_machine, "WARM_UP_SECONDS", 0.25)
     app, file = open_rules(body, **parts)
     app.until(lambda: spinning(file) and "still running" in app.play.stage.accessibleDescription())
     if way == "Esc":

@@ -4,61 +4,16 @@ import os
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QMimeData, QModelIndex, QPoint, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
+from support.lessons import answer, asking, choose_file, drop, duel, titles
 from support.puzzle_files import write_telltale
 
 import chancelab
 from chancelab import lessons
 from chancelab.lessons import Lesson, Slide, View
 from chancelab_gui.features.lessons.sources import bundled_path
-
-
-def duel(title="", **fields):
-    return Slide.of(chancelab.experiment("duel", p=fields.pop("p", 0.2)), title=title, **fields)
-
-
-@pytest.fixture
-def three(tmp_path):
-    path = tmp_path / "three.toml"
-    slides = [
-        duel(name, p=p, trials=20, notes=f"On {name}") for name, p in (("A", 0.1), ("B", 0.2), ("C", 0.3))
-    ]
-    lessons.save(Lesson("Three", slides), path)
-    return path
-
-
-def drop(app, path):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(path))])
-    # Over a text field, which would take the drop for itself if it could.
-    place = app.window.sidebar.seed.mapTo(app.window, QPoint(5, 5)).toPointF()
-    for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(place, Qt.CopyAction | Qt.MoveAction, data, Qt.LeftButton, Qt.NoModifier)
-        QApplication.sendEvent(app.window.windowHandle(), event)
-        assert event.isAccepted() and event.dropAction() == Qt.CopyAction
-    QApplication.processEvents()
-
-
-def choose_file(app, path):
-    dialog = app.dialog
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-    dialog.accept()
-
-
-def answer(app, text):
-    app.click(app.dialog.buttons[text])
-
-
-def asking(app):
-    return any(dialog.isVisible() for dialog in app.window.findChildren(QDialog))
-
-
-def titles(app):
-    rows = app.window.lessons.panel.list
-    return [rows.item(row).text()[3:] for row in range(rows.count())]
 
 
 def test_a_lesson_built_at_home_gives_the_same_numbers_next_term(open_window, tmp_path):
@@ -136,11 +91,11 @@ def test_every_edit_can_be_undone(open_window, three):
     app.click(panel.renew)
     edited = document.lesson
     assert (edited.slides[0].params["p"], edited.slides[0].notes) == (0.9, "More. On B")
-    for _ in range(5):
+    for _ in range(6):  # Five edits, and a change of parameter.
         assert app.window.isWindowModified()
         app.press("Ctrl+Z")
     assert document.lesson == lessons.load(three) and not app.window.isWindowModified()
-    for _ in range(5):
+    for _ in range(6):
         app.press("Ctrl+Shift+Z")
     assert document.lesson == edited
 
