@@ -12,6 +12,7 @@ from chancelab.errors import (
     TooHard,
 )
 from chancelab.experiments import Experiment, experiment
+from chancelab.model.axis import MAX_BARS
 from chancelab.model.ending import Ending
 from chancelab.model.exact import Exact, Unknown
 from chancelab.model.measures import Amount, Category, Count, YesNo
@@ -20,6 +21,7 @@ from chancelab.model.params import (
     Flag,
     Integer,
     IntegerList,
+    Parameter,
     Params,
     Presets,
     Probability,
@@ -31,11 +33,13 @@ from chancelab.model.replay import Replay
 from chancelab.model.results import Estimate, Run
 from chancelab.model.roll import Roll
 from chancelab.model.trial import Trial
+from chancelab.parsing import Number, number_text
 from chancelab.released import keep_old_paths
 from chancelab.runners.count.results import Counted
 from chancelab.sources.catalogue import Catalogue
 
 __all__ = [
+    "MAX_BARS",
     "Amount",
     "Category",
     "ChancelabError",
@@ -51,6 +55,8 @@ __all__ = [
     "Integer",
     "IntegerList",
     "NotCountable",
+    "Number",
+    "Parameter",
     "ParameterError",
     "Params",
     "Presets",
@@ -69,6 +75,7 @@ __all__ = [
     "Unknown",
     "YesNo",
     "experiment",
+    "number_text",
     "puzzles",
 ]
 

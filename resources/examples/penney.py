@@ -31,7 +31,8 @@ def play(trial, game):
     yours, theirs = game
     last_three = flips = 0
     while flips < 3 or (last_three != yours and last_three != theirs):
-        last_three = (2 * last_three + trial.coin()) % 8
+        flip = 1 if trial.coin() else 0
+        last_three = (2 * last_three + flip) % 8  # The oldest flip drops out, and the new one joins.
         flips += 1
         if flips >= 3:
             trial.show(f"The last three flips are {PATTERNS[last_three]}.")

@@ -298,7 +298,7 @@ def test_new_files_never_replace_old_ones(tmp_path):
 
 def test_the_source_of_the_rules_is_play_and_what_it_calls():
     excerpts = rules_source(chancelab.puzzles()["duel"])
-    assert [excerpt.name for excerpt in excerpts] == ["play", "turn", "other_face"]
+    assert [excerpt.name for excerpt in excerpts] == ["play", "turn", "other_face", "show_rolls"]
     for excerpt in excerpts:
         with open(excerpt.file, encoding="utf-8") as file:  # noqa: PTH123
             assert "".join(file.readlines()[excerpt.line - 1 :]).startswith(excerpt.text)

@@ -108,12 +108,12 @@ class Outcome(NamedTuple):
 def play(trial: Trial, game: Game) -> Outcome:
     plain = mirrored = 0.0
     for pair in range(1, game.pairs + 1):
-        u, v = point(trial, game)
-        x, y = point(trial, game)
-        first = score(game, u, v)
-        plain += first + score(game, x, y)
-        mirrored += first + score(game, 1 - u, 1 - v)
-        trial.show(Sampled(pair, (u, v), (x, y), plain / (2 * pair), mirrored / (2 * pair)))
+        first = point(trial, game)
+        partner = point(trial, game)
+        first_score = score(game, first)
+        plain += first_score + score(game, partner)
+        mirrored += first_score + score(game, mirror_image(first))
+        trial.show(Sampled(pair, first, partner, plain / (2 * pair), mirrored / (2 * pair)))
     plain /= 2 * game.pairs
     mirrored /= 2 * game.pairs
     return Outcome((mirrored - math.pi) ** 2, (plain - math.pi) ** 2, mirrored, plain)
@@ -121,13 +121,20 @@ def play(trial: Trial, game: Game) -> Outcome:
 
 def point(trial: Trial, game: Game) -> tuple[float, float]:
     across = trial.uniform()
-    return across, trial.uniform() if game.darts else 0.0
+    up = trial.uniform() if game.darts else 0.0
+    return across, up
 
 
-def score(game: Game, u: float, v: float) -> float:
+def mirror_image(spot: tuple[float, float]) -> tuple[float, float]:
+    across, up = spot
+    return 1 - across, 1 - up
+
+
+def score(game: Game, spot: tuple[float, float]) -> float:
+    across, up = spot
     if game.darts:
-        return 4.0 if u * u + v * v <= 1 else 0.0
-    return 4 * math.sqrt(1 - u * u)
+        return 4.0 if across * across + up * up <= 1 else 0.0
+    return 4 * math.sqrt(1 - across * across)
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

@@ -125,22 +125,28 @@ class Outcome(NamedTuple):
 
 def play(trial: Trial, game: Params) -> Outcome:
     judges = len(game.accuracies)
-    wrong = 0
+    wrong_alone = 0
     copier_errs = leader_errs = False
     for judge in range(1, judges + 1):
         errs = not trial.chance(game.accuracies[judge - 1])
         trial.show(Voted(judge, errs))
-        wrong += errs
+        if errs:
+            wrong_alone += 1
         if judge == game.copier:
             copier_errs = errs
         if judge == game.leader:
             leader_errs = errs
-    trial.show(Ruled(False, wrong))
+    trial.show(Ruled(copying=False, wrong=wrong_alone))
 
     trial.show(Copied(copier_errs, leader_errs))
-    wrong_now = wrong - copier_errs + leader_errs
-    trial.show(Ruled(True, wrong_now))
-    return Outcome(2 * wrong_now > judges, 2 * wrong > judges, wrong_now)
+    wrong_copying = wrong_alone
+    if copier_errs:  # The copier's own vote is withdrawn,
+        wrong_copying -= 1
+    if leader_errs:  # and the leader's counts twice.
+        wrong_copying += 1
+    trial.show(Ruled(copying=True, wrong=wrong_copying))
+    majority = judges // 2 + 1
+    return Outcome(wrong_copying >= majority, wrong_alone >= majority, wrong_votes=wrong_copying)
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

@@ -4,6 +4,7 @@ Number: 21
 Tags: Markov chain, series
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -124,6 +125,9 @@ class Fathered(NamedTuple):
     men: int
     sons: int
 
+    def abridged_after(self, earlier: Sequence[object]) -> "Fathered | None":
+        return self if self.men <= FOLLOWED else None
+
     def caption(self, p: Params) -> str:
         who = f"Man {self.father + 1} of {self.men}" if self.men > 1 else "The only man"
         sons = plural(self.sons, "son") if self.sons else "no sons, and his branch ends"
@@ -153,12 +157,11 @@ def play(trial: Trial, game: Family) -> Outcome:
         for father in range(fathers):
             sons = trial.weighted(game.chances)
             males += sons
-            if trial.showing and fathers <= FOLLOWED:
-                trial.show(Fathered(generation, father, fathers, sons))
+            trial.show(Fathered(generation, father, fathers, sons))
         trial.show(Grown(generation, males))
         if males == 0:
             break
-    return Outcome(males == game.target, males == 0, males)
+    return Outcome(hit_target=males == game.target, extinct=males == 0, males=males)
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

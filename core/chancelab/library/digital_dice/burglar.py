@@ -79,7 +79,8 @@ def play(trial: Trial, game: Params) -> Outcome:
     while not caught:
         robbed[moves] = house
         hop = trial.integer(-game.max_step, game.max_step - 1)
-        hop += hop >= 0  # He never stays put.
+        if hop >= 0:  # He never stays put.
+            hop += 1
         house += hop
         moves += 1
         caught = house in robbed[:moves]

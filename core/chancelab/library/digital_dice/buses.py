@@ -7,8 +7,7 @@ Tags: waiting times, paradox
 from fractions import Fraction
 from typing import NamedTuple
 
-from chancelab import Amount, Exact, Integer, Params, Real, SweepPreset, Trial, YesNo
-from chancelab.parsing import number_text
+from chancelab import Amount, Exact, Integer, Params, Real, SweepPreset, Trial, YesNo, number_text
 from chancelab.solvers.ratios import ratio
 from chancelab.wording import number
 

@@ -5,6 +5,7 @@ Tags: coins, random walk, games
 """
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -74,6 +75,12 @@ class Flipped(NamedTuple):
     def winner(self) -> int | None:
         return next((player for player, face in enumerate(self.heads) if self.heads.count(face) == 1), None)
 
+    def abridged_after(self, earlier: Sequence["Flipped"]) -> "Flipped | None":
+        """A long run of matching rounds is cut short, and the round that ends it says by how many."""
+        if len(earlier) < DULL or any(len(set(step.heads)) > 1 for step in earlier[-DULL:]):
+            return self
+        return None if self.winner is None else self._replace(unseen=self.round - earlier[-1].round - 1)
+
     def caption(self, p: Params) -> str:
         if self.winner is None:
             return f"Three {'heads' if self.heads[0] else 'tails'}: nothing moves, but the round counts."
@@ -88,24 +95,27 @@ class Outcome(NamedTuple):
 
 
 def play(trial: Trial, game: Params) -> Outcome:
-    a, b, c = game.coins_a, game.coins_b, game.coins_c
-    rounds = matched = 0
-    while min(a, b, c) > 0:
+    coins_a, coins_b, coins_c = game.coins_a, game.coins_b, game.coins_c
+    rounds = 0
+    while min(coins_a, coins_b, coins_c) > 0:
         rounds += 1
         heads_a = trial.chance(game.heads_prob)
         heads_b = trial.chance(game.heads_prob)
         heads_c = trial.chance(game.heads_prob)
-        if heads_a == heads_b == heads_c:
-            matched += 1
-            if matched <= DULL:
-                trial.show(Flipped(rounds, (heads_a, heads_b, heads_c), (a, b, c)))
-        else:
-            a += 2 if heads_b == heads_c else -1
-            b += 2 if heads_a == heads_c else -1
-            c += 2 if heads_a == heads_b else -1
-            trial.show(Flipped(rounds, (heads_a, heads_b, heads_c), (a, b, c), max(0, matched - DULL)))
-            matched = 0
-    return Outcome(rounds, a_ruined=a == 0)
+        coins_a += winnings(heads_a, heads_b, heads_c)
+        coins_b += winnings(heads_b, heads_a, heads_c)
+        coins_c += winnings(heads_c, heads_a, heads_b)
+        trial.show(Flipped(rounds, (heads_a, heads_b, heads_c), (coins_a, coins_b, coins_c)))
+    return Outcome(rounds, a_ruined=coins_a == 0)
+
+
+def winnings(mine: bool, second: bool, third: bool) -> int:
+    """What a player gains in a round, from their own flip and those of the other two."""
+    if second != third:
+        return -1  # One of them is the odd one out.
+    if mine != second:
+        return 2  # The odd one out takes a coin from each.
+    return 0
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab import Amount, Count, Exact, Integer, Params, Real, SweepPreset, Trial, Unknown
-from chancelab.parsing import number_text
+from chancelab import Amount, Count, Exact, Integer, Params, Real, SweepPreset, Trial, Unknown, number_text
 from chancelab.solvers.deli import Day
 from chancelab.wording import plural
 
@@ -141,20 +140,24 @@ def play(trial: Trial, game: Params) -> Outcome:
     now = trial.exponential(game.arrival_rate)
     while now < closing:
         clerk = next_clerk(free_at, now)
-        start = called_at[customers] = max(now, float(free_at[clerk]))
-        end = free_at[clerk] = start + trial.exponential(game.service_rate)
+        start = max(now, float(free_at[clerk]))
+        end = start + trial.exponential(game.service_rate)
+        called_at[customers] = start
+        free_at[clerk] = end
         customers += 1
-        while called < customers and called_at[called] <= now:
+        while called < customers and called_at[called] <= now:  # Those called by now have left the line.
             called += 1
-        trial.show(Arrived(now, start, end, clerk, line=customers - called))
+        line = customers - called
+        trial.show(Arrived(now, start, end, clerk, line))
 
         visits += end - now
         longest_visit = max(longest_visit, end - now)
-        longest_line = max(longest_line, customers - called)
+        longest_line = max(longest_line, line)
         waiting += min(start, closing) - now
         serving = min(end, closing) - min(start, closing)
         busy += serving
-        first_busy += serving if clerk == 0 else 0.0
+        if clerk == 0:
+            first_busy += serving
         now += trial.exponential(game.arrival_rate)
     trial.show(Closed(closing, customers))
     if trial.showing and free_at.max() > closing:

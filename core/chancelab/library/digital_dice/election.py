@@ -92,7 +92,8 @@ def play(trial: Trial, game: Params) -> Outcome:
     for voter in range(game.voters):
         if voter < game.candidates and not game.self_vote:
             choice = trial.integer(0, game.candidates - 2)
-            choice += choice >= voter  # Skip the voter's own name.
+            if choice >= voter:  # Skip the voter's own name.
+                choice += 1
         else:
             choice = trial.integer(0, game.candidates - 1)
         tallies[choice] += 1

@@ -65,7 +65,7 @@ def play(trial: Trial, game: Params) -> Outcome:
         second = trial.chance(game.p_heads)
         pairs += 1
         trial.show(Tossed(first, second))
-    return Outcome(second, pairs, pairs == 1)
+    return Outcome(heads=second, pairs=pairs, first_pair_decides=pairs == 1)
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

@@ -103,12 +103,13 @@ def play(trial: Trial, game: Params) -> Outcome:
     for elevator in range(game.elevators):
         height, rising = trial.uniform(1, top), trial.coin()
         trial.show(Seen(elevator, height, rising))
-        if height > here:
+        above = height > here
+        if above:  # If it is rising, it goes to the top first.
             time = (top - height) + (top - here) if rising else height - here
-        else:
+        else:  # If it is falling, it goes to the bottom first.
             time = here - height if rising else (height - 1) + (here - 1)
         if time < wait:
-            first, wait, going_down = elevator, time, height > here
+            first, wait, going_down = elevator, time, above
     trial.show(Waited(wait))
     trial.show(Arrived(first, going_down))
     return Outcome(going_down, wait)

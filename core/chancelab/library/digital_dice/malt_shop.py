@@ -7,8 +7,7 @@ Tags: geometry, waiting times
 from fractions import Fraction
 from typing import NamedTuple
 
-from chancelab import Amount, Exact, Params, Real, SweepPreset, Trial, YesNo
-from chancelab.parsing import number_text
+from chancelab import Amount, Exact, Params, Real, SweepPreset, Trial, YesNo, number_text
 
 CREDIT = "After Paul J. Nahin, Digital Dice, problem 2."
 NOTE = "The book asks only whether they meet. We add the time between their arrivals."

@@ -8,8 +8,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
-from chancelab import Amount, Exact, Integer, Params, SweepPreset, Trial, YesNo
-from chancelab.parsing import Number
+from chancelab import Amount, Exact, Integer, Number, Params, SweepPreset, Trial, YesNo
 from chancelab.solvers.marathon import Errors
 from chancelab.wording import plural
 

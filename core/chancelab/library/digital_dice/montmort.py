@@ -83,7 +83,7 @@ def play(trial: Trial, game: Params) -> Outcome:
         if guest == place:
             matches += 1
         trial.show(Seated(guest + 1, place + 1, matches))
-    return Outcome(matches == 0, matches == game.target, matches)
+    return Outcome(no_match=matches == 0, hit_target=matches == game.target, matches=matches)
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

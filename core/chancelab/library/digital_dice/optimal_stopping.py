@@ -104,7 +104,7 @@ def play(trial: Trial, game: Params) -> Outcome:
             break
     if trial.showing and place < game.candidates:
         trial.show(Revealed(tuple((queue[place:] + 1).tolist())))
-    return Outcome(rank <= game.top, rank, place)
+    return Outcome(success=rank <= game.top, chosen_rank=rank, interviews=place)
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

@@ -86,14 +86,16 @@ def play(trial: Trial, game: Params) -> Outcome:
     pairs = 0
     pointed_at = False  # Whether the car on the left points at this one.
     for car in range(game.cars):
-        left = spots[car] - spots[car - 1] if car > 0 else math.inf
-        right = spots[car + 1] - spots[car] if car < game.cars - 1 else math.inf
-        points_left = bool(left <= right)
+        gap_left = spots[car] - spots[car - 1] if car > 0 else math.inf
+        gap_right = spots[car + 1] - spots[car] if car < game.cars - 1 else math.inf
+        points_left = bool(gap_left <= gap_right)
         mutual = points_left and pointed_at
-        pairs += mutual
+        if mutual:
+            pairs += 1
         trial.show(Pointed(car, car - 1 if points_left else car + 1, mutual))
         pointed_at = not points_left
-    return Outcome(2 * pairs / game.cars, pairs, 2 * pairs == game.cars)
+    paired_cars = 2 * pairs
+    return Outcome(paired_cars / game.cars, pairs, all_paired=paired_cars == game.cars)
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

@@ -107,14 +107,14 @@ class Outcome(NamedTuple):
 
 
 def play(trial: Trial, game: Casino) -> Outcome:
-    a = b = mixed = 0
+    always_a = always_b = switcher = 0  # The three gamblers' capitals.
     for _ in range(game.flips):
-        a += bet(trial, game.coin_a)
-        b += bet(trial, coin_b(game, b))
+        always_a += bet(trial, game.coin_a)
+        always_b += bet(trial, coin_b(game, always_b))
         picks_a = trial.chance(game.mix)
-        mixed += bet(trial, game.coin_a if picks_a else coin_b(game, mixed))
-        trial.show(Flipped(a, b, mixed, picks_a))
-    return Outcome(mixed, a, b)
+        switcher += bet(trial, game.coin_a if picks_a else coin_b(game, switcher))
+        trial.show(Flipped(always_a, always_b, switcher, picks_a))
+    return Outcome(capital_mixed=switcher, capital_a=always_a, capital_b=always_b)
 
 
 def coin_b(game: Casino, capital: int) -> float:

@@ -111,7 +111,7 @@ class Outcome(NamedTuple):
 def play(trial: Trial, game: Deployment) -> Outcome:
     accident, accident_eastbound = trial.uniform(), trial.coin()
     trial.show(Crashed(accident, accident_eastbound))
-    grass = concrete = 2.0
+    grass = concrete = 2.0  # The shortest drives so far. None is longer than a lap.
     grass_car = concrete_car = 1
     for car in range(1, game.cars + 1):
         if game.parked:
@@ -121,13 +121,14 @@ def play(trial: Trial, game: Deployment) -> Outcome:
         trial.show(Located(car, spot, eastbound))
         direct = abs(accident - spot)
         ahead = round_the_loop(accident, accident_eastbound) - round_the_loop(spot, eastbound)
-        ahead += 2 * (ahead < 0)  # What lies behind is reached on the next lap.
+        if ahead < 0:  # What lies behind is reached on the next lap.
+            ahead += 2
         if direct < grass:
             grass, grass_car = direct, car
         if ahead < concrete:
             concrete, concrete_car = ahead, car
-    trial.show(Responded(False, grass_car, grass))
-    trial.show(Responded(True, concrete_car, concrete))
+    trial.show(Responded(concrete=False, car=grass_car, distance=grass))
+    trial.show(Responded(concrete=True, car=concrete_car, distance=concrete))
     return Outcome(grass, concrete)
 
 

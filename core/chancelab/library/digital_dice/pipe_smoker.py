@@ -8,8 +8,7 @@ from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from chancelab import Count, Exact, Integer, Params, Probability, SweepPreset, Trial
-from chancelab.parsing import Number
+from chancelab import Count, Exact, Integer, Number, Params, Probability, SweepPreset, Trial
 from chancelab.solvers.likely import likely_span
 from chancelab.wording import plural, short_percent
 
@@ -19,6 +18,7 @@ QUESTION = "How many matches has he used when a booklet runs out, and when he fi
 OPENING = "Both booklets are full."
 
 SIDES = ("left", "right")
+LEFT, RIGHT = 0, 1
 
 PARAMETERS = [
     Integer("matches", 40, 1, 500, label="Matches in a booklet"),
@@ -88,19 +88,32 @@ class Outcome(NamedTuple):
 
 def play(trial: Trial, game: Params) -> Outcome:
     left = right = game.matches
-    used = ran_out = 0
-    while True:
-        side = 0 if trial.chance(game.left_prob) else 1
-        if (right if side else left) == 0:
-            trial.show(FoundEmpty(side, left, right))
-            break
-        left -= 1 - side
-        right -= side
-        used += 1
-        trial.show(Struck(side, left, right))
-        if ran_out == 0 and min(left, right) == 0:
-            ran_out = used
-    return Outcome(used_until_empty=ran_out, used_until_discovery=used)
+    while left > 0 and right > 0:
+        side = pick(trial, game)
+        left, right = strike(trial, side, left, right)
+    used_until_empty = 2 * game.matches - left - right
+
+    # A booklet has run out, but he goes on until he opens an empty one.
+    side = pick(trial, game)
+    while (side == LEFT and left > 0) or (side == RIGHT and right > 0):
+        left, right = strike(trial, side, left, right)
+        side = pick(trial, game)
+    trial.show(FoundEmpty(side, left, right))
+    return Outcome(used_until_empty, used_until_discovery=2 * game.matches - left - right)
+
+
+def pick(trial: Trial, game: Params) -> int:
+    return LEFT if trial.chance(game.left_prob) else RIGHT
+
+
+def strike(trial: Trial, side: int, left: int, right: int) -> tuple[int, int]:
+    """He uses a match. Gives what is then in each booklet."""
+    if side == LEFT:
+        left -= 1
+    else:
+        right -= 1
+    trial.show(Struck(side, left, right))
+    return left, right
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

@@ -80,8 +80,10 @@ def play(trial: Trial, game: Params) -> Outcome:
     ayes, noes = game.senators - game.against, game.against
     for _ in range(game.absent):
         supporter = trial.weighted((ayes, noes)) == 0  # Any senator still there is as likely as any other.
-        ayes -= supporter
-        noes -= not supporter
+        if supporter:
+            ayes -= 1
+        else:
+            noes -= 1
         trial.show(Missed(supporter, ayes, noes))
     return Outcome(defeated=noes > ayes, tied=noes == ayes, margin=ayes - noes)
 

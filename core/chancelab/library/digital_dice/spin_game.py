@@ -8,8 +8,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from chancelab import Count, Exact, ParameterError, Params, Probability, SweepPreset, Trial, YesNo
-from chancelab.parsing import number_text
+from chancelab import (
+    Count,
+    Exact,
+    ParameterError,
+    Params,
+    Probability,
+    SweepPreset,
+    Trial,
+    YesNo,
+    number_text,
+)
 from chancelab.wording import plural, short_percent
 
 CREDIT = "After Paul J. Nahin, Digital Dice, appendix 6."
@@ -132,7 +141,7 @@ def play(trial: Trial, game: Wheels) -> Outcome:
         if sector == END:
             break
         spinner = sector
-    return Outcome(spinner == 1, spins)
+    return Outcome(win=spinner == 1, spins=spins)
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

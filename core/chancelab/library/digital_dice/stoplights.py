@@ -83,18 +83,22 @@ def play(trial: Trial, game: Params) -> Outcome:
     red_lights = 0
     while west > 0 and south > 0:  # Either green will do.
         green_west = trial.chance(game.p_west)
-        west -= green_west
-        south -= not green_west
-        trial.show(Crossed(green_west, False, west, south))
-    for left in range(west - 1, -1, -1):  # Only west will do.
+        if green_west:
+            west -= 1
+        else:
+            south -= 1
+        trial.show(Crossed(goes_west=green_west, waited=False, west=west, south=south))
+    for to_go in range(west - 1, -1, -1):  # Only west will do.
         red = not trial.chance(game.p_west)
-        red_lights += red
-        trial.show(Crossed(True, red, left, 0))
-    for left in range(south - 1, -1, -1):  # Only south will do.
+        if red:
+            red_lights += 1
+        trial.show(Crossed(goes_west=True, waited=red, west=to_go, south=0))
+    for to_go in range(south - 1, -1, -1):  # Only south will do.
         red = trial.chance(game.p_west)
-        red_lights += red
-        trial.show(Crossed(False, red, 0, left))
-    return Outcome(red_lights, red_lights == 0)
+        if red:
+            red_lights += 1
+        trial.show(Crossed(goes_west=False, waited=red, west=0, south=to_go))
+    return Outcome(red_lights, no_wait=red_lights == 0)
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

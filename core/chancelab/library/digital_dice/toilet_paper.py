@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab import Count, Exact, Integer, Params, Probability, SweepPreset, Trial
-from chancelab.parsing import Number
+from chancelab import Count, Exact, Integer, Number, Params, Probability, SweepPreset, Trial
 from chancelab.solvers.likely import likely_span
 from chancelab.wording import plural, short_percent
 
@@ -21,6 +20,8 @@ CREDIT = "After Paul J. Nahin, Digital Dice, problem 8."
 NOTE = "The book plots the answer for every share of big-choosers. Starting at one half is our choice."
 QUESTION = "When one roll runs out, how much is left on the other?"
 OPENING = "Two fresh rolls hang side by side."
+
+LEFT, RIGHT = 0, 1
 
 PARAMETERS = [
     Integer("sheets", 200, 1, 1000, label="Sheets on a roll"),
@@ -58,7 +59,7 @@ class Took(NamedTuple):
 
     def caption(self, p: Params) -> str:
         who = "A big-chooser" if self.big else "A little-chooser"
-        if self.roll == 0 and self.left + 1 == self.right:
+        if self.roll == LEFT and self.left + 1 == self.right:
             return f"{who} finds the rolls equal, and uses the left one."
         return (
             f"{who} uses the {'larger' if self.big else 'smaller'} roll: {self.left} and {self.right} remain."
@@ -72,11 +73,16 @@ class Outcome(NamedTuple):
 def play(trial: Trial, game: Params) -> Outcome:
     left = right = game.sheets
     while left > 0 and right > 0:
-        big = trial.chance(game.big_prob)
-        roll = 0 if left == right or big == (left > right) else 1
-        left -= 1 - roll
-        right -= roll
-        trial.show(Took(big, roll, left, right))
+        # Of two equal rolls, everyone uses the left.
+        larger = RIGHT if right > left else LEFT
+        smaller = RIGHT if right < left else LEFT
+        big_chooser = trial.chance(game.big_prob)
+        roll = larger if big_chooser else smaller
+        if roll == LEFT:
+            left -= 1
+        else:
+            right -= 1
+        trial.show(Took(big_chooser, roll, left, right))
     return Outcome(leftover=left + right)
 
 

@@ -6,6 +6,7 @@ Tags: Markov chain, random walk, waiting times
 
 import math
 from bisect import bisect_left
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -68,6 +69,10 @@ class Walked(NamedTuple):
     ahead: int
     soaked: bool = False
 
+    def abridged_after(self, earlier: Sequence["Walked"]) -> "Walked | None":
+        """A long run is shown in part."""
+        return self if self.number < 2000 or self.number % 25 == 0 or self.soaked else None
+
     def caption(self, p: Params) -> str:
         start, goal = ("at home", "to the office") if self.number % 2 else ("at the office", "home")
         if self.soaked:
@@ -82,11 +87,12 @@ def play(trial: Trial, game: Params) -> int:
     dry_walks = 0
     rain = trial.chance(game.rain_prob)
     while here > 0 or not rain:
-        carried = 1 if rain else 0
-        here, there = there + carried, here - carried
+        if rain:  # He carries an umbrella over.
+            here -= 1
+            there += 1
         dry_walks += 1
-        if trial.showing and (dry_walks < 2000 or dry_walks % 25 == 0):  # A long run is shown in part.
-            trial.show(Walked(dry_walks, rain, behind=there, ahead=here))
+        trial.show(Walked(dry_walks, rain, behind=here, ahead=there))
+        here, there = there, here  # He is now at the other end.
         rain = trial.chance(game.rain_prob)
     trial.show(Walked(dry_walks + 1, rain, behind=here, ahead=there, soaked=True))
     return dry_walks

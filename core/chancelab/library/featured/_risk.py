@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab import Choice, Integer, Params, Presets, Roll, Trial
-from chancelab.model.params import Parameter
+from chancelab import Choice, Integer, Parameter, Params, Presets, Roll, Trial
 from chancelab.solvers.risk.armies import bystanders, on_territory, reserve
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
 from chancelab.solvers.risk.plan import plan_for, sight_index
@@ -288,12 +287,16 @@ def throw(trial: Trial, rules: Rules, number: int, attackers: int, defenders: in
     if trial.showing:
         trial.show(Thrown(number, attackers, defenders, as_thrown(trial, attack), as_thrown(trial, natural)))
     defence = modified(natural, rules)
-    killed = attack.beats(defence, rules.attacker_wins_ties)
-    lost = min(len(attack), len(defence)) - killed
-    attackers, defenders = attackers - lost, defenders - killed
-    trial.show(
-        Paired(number, attackers, defenders, tuple(attack), tuple(defence), tuple(natural), lost, killed)
-    )
+
+    # The highest dice pair off, and the loser of each pair loses an army.
+    pairs = min(len(attack), len(defence))
+    defender_losses = attack.beats(defence, rules.attacker_wins_ties)
+    attacker_losses = pairs - defender_losses
+    attackers -= attacker_losses
+    defenders -= defender_losses
+    if trial.showing:
+        faces = tuple(attack), tuple(defence), tuple(natural)
+        trial.show(Paired(number, attackers, defenders, *faces, attacker_losses, defender_losses))
     return attackers, defenders
 
 
@@ -305,6 +308,7 @@ def dice_to_defend(rules: Rules, attack: Roll, attackers: int, defenders: int) -
         return 1
     if rules.defence == Defence.THRESHOLD:
         return 1 if len(attack) > 1 and attack[1] > 3 else most
+    # The best number is looked up in a table, by the armies and by the attack read as one number.
     seen = 0
     for die in range(len(attack)):
         seen = seen * (rules.attack_sides + 1) + attack[die]
@@ -313,6 +317,7 @@ def dice_to_defend(rules: Rules, attack: Roll, attackers: int, defenders: int) -
 
 
 def modified(defence: Roll, rules: Rules) -> Roll:
+    """A bunker or an ammo shortage changes the top die, and a fortification every die."""
     if rules.modifier == Modifier.NONE:
         return defence
     if rules.modifier == Modifier.BUNKER:
@@ -325,5 +330,5 @@ def modified(defence: Roll, rules: Rules) -> Roll:
 
 
 def as_thrown(trial: Trial, roll: Roll) -> tuple[int, ...]:
-    """The dice in an order in which they might have landed."""
+    """For the replay only: the dice in an order in which they might have landed."""
     return tuple(trial.display.shuffle(roll).tolist())

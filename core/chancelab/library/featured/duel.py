@@ -17,6 +17,9 @@ QUESTION = "The higher total wins. How often is it A's?"
 OPENING = "A rolls first, hoping for a {a}."
 HISTOGRAM = "winner"
 
+A, B = 0, 1
+A_WINS, TIE, B_WINS = 0, 1, 2
+
 PARAMETERS = [
     Integer("a", 3, 1, 100, label="A's weighted face", at_most="sides"),
     Probability("p", 0.2, high=0.999, label="A's chance of it"),
@@ -84,7 +87,7 @@ class Rolled(NamedTuple):
         if self.stops:
             return f"{name} rolls {self.face}, not {weighted}, and stops with a score of {self.total:,}."
         scored = f"{name} rolls {self.face}, reaches {self.total:,} and rolls again."
-        if self.player == 0:
+        if self.player == A:
             return scored
         if self.total >= self.rival:
             return f"{scored} {'B is ahead.' if self.total > self.rival else 'The scores are level.'}"
@@ -103,27 +106,45 @@ class Outcome(NamedTuple):
 
 
 def play(trial: Trial, game: Params) -> Outcome:
-    a = turn(trial, game, 0, game.a, game.p, 0)
-    b = turn(trial, game, 1, game.b, game.q, a)
-    return Outcome(a > b, a == b, a < b, a, b, winner=(a <= b) + (a < b))
+    score_a = turn(trial, game, A, face=game.a, chance=game.p, rival=0)
+    score_b = turn(trial, game, B, face=game.b, chance=game.q, rival=score_a)
+    if score_a > score_b:
+        winner = A_WINS
+    elif score_a == score_b:
+        winner = TIE
+    else:
+        winner = B_WINS
+    return Outcome(winner == A_WINS, winner == TIE, winner == B_WINS, score_a, score_b, winner)
 
 
 def turn(trial: Trial, game: Params, player: int, face: int, chance: float, rival: int) -> int:
+    """The weighted face scores and rolls again. Any other face ends the turn."""
     streak = trial.streak(chance)
-    total = streak * face
-    for roll in range(1, streak + 1):
-        trial.show(Rolled(player, face, roll * face, rival, stops=False))
     if game.first_roll_scores and streak == 0:
-        total = other_face(trial, face, game.sides)
-        trial.show(Rolled(player, total, total, rival, stops=True))
-    elif trial.showing:
-        trial.show(Rolled(player, other_face(trial.display, face, game.sides), total, rival, stops=True))
+        miss = other_face(trial, face, game.sides)
+        total = miss
+        trial.show(Rolled(player, miss, total, rival, stops=True))
+    else:
+        total = streak * face
+        show_rolls(trial, player, face, game.sides, streak, rival)
     return total
 
 
 def other_face(trial: Trial, face: int, sides: int) -> int:
+    """Any face but the weighted one, all equally likely."""
     other = trial.die(sides - 1)
-    return other + (other >= face)
+    if other >= face:
+        other += 1
+    return other
+
+
+def show_rolls(trial: Trial, player: int, face: int, sides: int, streak: int, rival: int) -> None:
+    """For the replay only: each roll of the streak, then the miss that ends it."""
+    if trial.showing:
+        for roll in range(1, streak + 1):
+            trial.show(Rolled(player, face, roll * face, rival, stops=False))
+        miss = other_face(trial.display, face, sides)
+        trial.show(Rolled(player, miss, streak * face, rival, stops=True))
 
 
 def verdict(p: Params, outcome: Outcome) -> str:
@@ -142,7 +163,7 @@ def solve(p: Params) -> dict[str, Exact]:
         "b_wins": Exact.chance(losses),
         "score_a": Exact(a.mean, a.distribution),
         "score_b": Exact(b.mean, b.distribution),
-        "winner": Exact.of({0: wins, 1: tie, 2: losses}),
+        "winner": Exact.of({A_WINS: wins, TIE: tie, B_WINS: losses}),
     }
 
 
@@ -150,7 +171,7 @@ def outlook(p: Params, steps: Sequence[Rolled]) -> list[float]:
     a, b = series.players(p)
     chances = [float(series.split(a, b)[0])]
     for step in steps:
-        if step.player == 0:
+        if step.player == A:
             chances.append(series.chance_on_a_turn(a, b, step.total, step.stops))
         else:
             chances.append(series.chance_on_b_turn(b, step.rival, step.total, step.stops))

@@ -76,7 +76,7 @@ def opening(p: Params) -> str:
 class Battle(NamedTuple):
     attackers: int
     defenders: int
-    stop_at: int
+    held_back: int
     rules: Rules
 
 
@@ -94,8 +94,9 @@ class Outcome(NamedTuple):
 
 
 def play(trial: Trial, game: Battle) -> Outcome:
-    attackers, defenders, rounds = battle(trial, game.rules, game.attackers - game.stop_at, game.defenders)
-    attackers += game.stop_at
+    fighting = game.attackers - game.held_back
+    survivors, defenders, rounds = battle(trial, game.rules, fighting, game.defenders)
+    attackers = survivors + game.held_back
     conquered = defenders == 0
     return Outcome(conquered, attackers, defenders, rounds, margin=attackers if conquered else -defenders)
 

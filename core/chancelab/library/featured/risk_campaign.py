@@ -7,10 +7,9 @@ Tags: dice, Markov chain, games
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from chancelab import Count, Exact, IntegerList, Params, SweepPreset, Trial, YesNo
+from chancelab import Count, Exact, IntegerList, Number, Params, SweepPreset, Trial, YesNo
 from chancelab.library.featured import _risk
 from chancelab.library.featured._risk import Invaded, Paired, Rules, Thrown, armies, battle
-from chancelab.parsing import Number
 from chancelab.solvers.risk import battle as markov
 from chancelab.solvers.risk.armies import check_armies, fighters, on_territory, reserve
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
@@ -71,7 +70,7 @@ def opening(p: Params) -> str:
 class Campaign(NamedTuple):
     attackers: int
     territories: Sequence[int]
-    stop_at: int
+    held_back: int
     rules: Rules
 
 
@@ -86,7 +85,7 @@ class Outcome(NamedTuple):
 
 
 def play(trial: Trial, game: Campaign) -> Outcome:
-    attackers, taken = game.attackers - game.stop_at, 0
+    attackers, taken = game.attackers - game.held_back, 0
     while attackers > 0 and taken < len(game.territories):
         defenders = int(game.territories[taken])
         trial.show(Invaded(taken, attackers, defenders))

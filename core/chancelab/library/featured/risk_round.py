@@ -56,8 +56,9 @@ class Outcome(NamedTuple):
 
 
 def play(trial: Trial, rules: Rules) -> Outcome:
-    attackers, defenders = throw(trial, rules, 1, rules.attack_dice, rules.defence_dice)
-    return Outcome(rules.defence_dice - defenders, rules.attack_dice - attackers)
+    attackers, defenders = rules.attack_dice, rules.defence_dice  # An army for each die.
+    attackers_left, defenders_left = throw(trial, rules, 1, attackers, defenders)
+    return Outcome(defender_losses=defenders - defenders_left, attacker_losses=attackers - attackers_left)
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

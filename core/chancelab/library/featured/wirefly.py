@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from chancelab import Count, Exact, Integer, Params, Probability, SweepPreset, Trial, YesNo
-from chancelab.model.axis import MAX_BARS
+from chancelab import MAX_BARS, Count, Exact, Integer, Params, Probability, SweepPreset, Trial, YesNo
 from chancelab.solvers.wirefly import Cards
 from chancelab.solvers.wirefly.series import Game, largest_likely_army
 from chancelab.wording import plural, short_percent
@@ -115,20 +114,30 @@ def play(trial: Trial, game: Hive) -> Outcome:
         return Outcome(wins=True, wireflies=0)
     edge = game.power - game.gain  # What each wirefly gains on the opponent's life.
     while life < game.hopeless:
-        if trial.showing:  # Tails before the first heads changes nothing.
-            for _ in range(trial.display.streak(1 - game.heads)):
-                trial.show(Flipped(False, life, 0))
-        wireflies = 1 + trial.streak(game.heads)
+        show_idle_tails(trial, game, life)
+        wireflies = 1 + trial.streak(game.heads)  # The first heads, and all that follow it in a row.
         if wireflies * edge >= life:
-            army = (life + edge - 1) // edge
-            for made in range(1, army + 1):
-                trial.show(Flipped(True, life, made))
+            army = (life + edge - 1) // edge  # You stop flipping as soon as you have enough.
+            show_heads(trial, life, army)
             return Outcome(wins=True, wireflies=army)
-        for made in range(1, wireflies + 1):
-            trial.show(Flipped(True, life, made))
-        life += game.gain * wireflies
+        show_heads(trial, life, wireflies)
+        life += game.gain * wireflies  # Tails destroys the wireflies, but the opponent keeps the life.
         trial.show(Flipped(False, life, 0, destroyed=wireflies))
     return Outcome(wins=False, wireflies=0)
+
+
+def show_idle_tails(trial: Trial, game: Hive, life: int) -> None:
+    """For the replay only: tails before the first heads, which change nothing."""
+    if trial.showing:
+        for _ in range(trial.display.streak(1 - game.heads)):
+            trial.show(Flipped(False, life, 0))
+
+
+def show_heads(trial: Trial, life: int, wireflies: int) -> None:
+    """For the replay only: the wireflies appear one by one."""
+    if trial.showing:
+        for made in range(1, wireflies + 1):
+            trial.show(Flipped(True, life, made))
 
 
 def verdict(p: Params, outcome: Outcome) -> str:

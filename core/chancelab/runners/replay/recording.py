@@ -39,7 +39,7 @@ class RecordingTrial(ShownTrial):
         self.skipped += 1
         return False
 
-    def show(self, step: object) -> None:
+    def _keep(self, step: object) -> None:
         if self._has_room():
             text = clipped(step_caption(step, self._params))
             self.steps.append(Shown(text))

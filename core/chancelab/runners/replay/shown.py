@@ -6,6 +6,9 @@ from typing import Any
 from chancelab.model.replay import MAX_STEPS
 from chancelab.model.trial import DRAW_CAP, Trial
 
+_EARLIER = 10
+"""How many of the last steps shown `abridged_after` gets, even once a replay is too long to keep them."""
+
 
 class ShownTrial(Trial):
     """A trial that keeps the first `MAX_STEPS` steps shown."""
@@ -16,8 +19,18 @@ class ShownTrial(Trial):
         super().__init__(state, cap)
         self.steps: list[Any] = []
         self.skipped = 0
+        self._earlier: tuple[object, ...] = ()
 
     def show(self, step: object) -> None:
+        """A step with a method `abridged_after(earlier)` is replaced by what that gives, or by nothing."""
+        if abridged_after := getattr(step, "abridged_after", None):
+            step = abridged_after(self._earlier)
+            if step is None:
+                return
+        self._earlier = (*self._earlier, step)[-_EARLIER:]
+        self._keep(step)
+
+    def _keep(self, step: object) -> None:
         if len(self.steps) < MAX_STEPS:
             self.steps.append(step)
         else:
