@@ -10,6 +10,7 @@ from chancelab.workers.facts import gather_facts
 from chancelab_gui.drawing.kit import Box, Canvas
 from chancelab_gui.drawing.theme import load_theme
 from chancelab_gui.library import exhibit_of
+from support.claims import plain
 
 
 def render(paint, size, theme="light"):
@@ -20,6 +21,11 @@ def render(paint, size, theme="light"):
     with QPainter(image) as painter:
         paint(Canvas(painter, Box(0, 0, *size), load_theme(theme), texts))
     return image, texts
+
+
+def painted_words(paint, size):
+    """All the texts in the order of painting, with a bar between each and the next."""
+    return plain("|".join(text for text, _ in render(paint, tuple(map(int, size)))[1]))
 
 
 def pixels(image):

@@ -56,6 +56,12 @@ def tex_decimal(value: Number, digits: int = 4) -> str:
     return rf"{lead} \times 10^{{{power}}}" if power else lead
 
 
+def tex_factor(value: Number, digits: int = 4) -> str:
+    """A decimal to multiply, subtract or raise to a power: in brackets if it is more than one numeral."""
+    text = tex_decimal(value, digits)
+    return rf"\left({text}\right)" if "^" in text or " - " in text else text
+
+
 def tex_result(value: Number, digits: int = 4) -> str:
     """The end of a formula: "= 2/3 ≈ 0.6667", "= 0.25" or "≈ 0.3679"."""
     if _vanishing(value) and value > 0:

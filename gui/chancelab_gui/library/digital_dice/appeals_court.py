@@ -3,7 +3,7 @@
 from chancelab.library.digital_dice.appeals_court import Voted, independent_votes
 from chancelab.wording import exact_text, short_percent
 from chancelab.workers.facts import Facts
-from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.explanation import Page, tex_factor, tex_result
 from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
@@ -176,7 +176,7 @@ def explain(facts: Facts) -> list[Page]:
         f"power of x is the chance of that many wrong votes, and the court errs with {majority} or more.\n\n"
         f"With copying, judge {p.copier}'s factor goes and judge {p.leader}'s has x² for x. {moral}"
     )
-    right, wrong = tex_decimal(leader), tex_decimal(1 - leader)
+    right, wrong = tex_factor(leader), tex_factor(1 - leader)
     formulas = [
         rf"\text{{judge {p.leader}:}}\quad {right} + {wrong}\,x \;\to\; {right} + {wrong}\,x^2",
         rf"P(\text{{wrong, on their own}}) {tex_result(alone.fraction or alone.mean)}",

@@ -12,7 +12,7 @@ from chancelab.library.digital_dice.branching import (
 from chancelab.solvers.branching import mean_sons
 from chancelab.wording import number, percent, plural
 from chancelab.workers.facts import Facts
-from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.explanation import Page, tex_factor, tex_result
 from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
@@ -225,7 +225,7 @@ def explain(facts: Facts) -> list[Page]:
         c.text(graph.plot.x + 12, graph.plot.y + 14, words, 14, c.theme.warm, bold=True, align="left")
 
     terms = [
-        tex_decimal(chance) + power for chance, power in zip(chances, ("", r"\,x", r"\,x^2"), strict=False)
+        tex_factor(chance) + power for chance, power in zip(chances, ("", r"\,x", r"\,x^2"), strict=False)
     ]
     average, gone = (tex_result(exact.fraction or exact.mean) for exact in (males, extinct))
     if mean > 1:
@@ -249,7 +249,7 @@ def explain(facts: Facts) -> list[Page]:
             [
                 "f(x) = " + " + ".join(terms) + (r" + \cdots" if p.max_sons > 2 else ""),
                 rf"P(\text{{males}} = {p.target}) {tex_result(hit.fraction or hit.mean)}",
-                rf"E(\text{{males}}) = {tex_decimal(mean)}^{{{p.generations}}} {average}",
+                rf"E(\text{{males}}) = {tex_factor(mean)}^{{{p.generations}}} {average}",
             ],
             sizes,
         ),

@@ -5,7 +5,7 @@ import math
 from chancelab.model.exact import TINY
 from chancelab.wording import number
 from chancelab.workers.facts import Facts
-from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_factor, tex_result
 from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
@@ -117,7 +117,7 @@ def explain(facts: Facts) -> list[Page]:
         c.text(graph.plot.right, graph.y(0.5) - 10, "20 evenly spaced numbers", 14, bold=True, align="right")
         c.text(graph.plot.right, graph.y(0.5) + 10, "make mostly short waits", 14, bold=True, align="right")
 
-    r, t = tex_decimal(facts.p.rate), tex_decimal(facts.p.threshold)
+    r, t = tex_factor(facts.p.rate), tex_factor(facts.p.threshold)
     longer = math.exp(-rate * threshold)
     ending = tex_result(max(longer, TINY)) if threshold else "= 1"
     text = (
@@ -129,7 +129,7 @@ def explain(facts: Facts) -> list[Page]:
     )
     formulas = [
         r"U = 1 - e^{-\lambda X} \quad \Rightarrow \quad X = -\frac{\ln(1 - U)}{\lambda}",
-        rf"P(X > {t}) = e^{{-{r} \times {t}}} {ending}",
+        rf"P(X > {tex_decimal(facts.p.threshold)}) = e^{{-{r} \times {t}}} {ending}",
     ]
     return [Page("Reading the curve backwards", text, formulas, picture)]
 

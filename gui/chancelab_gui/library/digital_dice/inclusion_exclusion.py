@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 from chancelab.library.digital_dice.inclusion_exclusion import LETTERS, sums_of_misses
 from chancelab.wording import exact_text, number
 from chancelab.workers.facts import Facts
-from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.explanation import Page, tex_factor, tex_result
 from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
@@ -183,7 +183,7 @@ def explain(facts: Facts) -> list[Page]:
             graph.plot.right, 10, f"exact: {exact_text(answer)}", 14, c.theme.good, bold=True, align="right"
         )
 
-    terms = "".join(f" {'+-'[j % 2]} {tex_decimal(term)}" for j, term in enumerate(sums[:5]) if j)
+    terms = "".join(f" {'+-'[j % 2]} {tex_factor(term)}" for j, term in enumerate(sums[:5]) if j)
     text = (
         "It is easy to find the chance A(s) that the committee misses s given people. So start from 1, "
         "and take away the chance of missing each group.\n\nA committee that misses two groups has now "

@@ -6,7 +6,7 @@ from chancelab import Params
 from chancelab.library.digital_dice.malt_shop import NAMES, Arrived, corners
 from chancelab.wording import exact_text, percent
 from chancelab.workers.facts import Facts
-from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.explanation import Page, tex_factor, tex_result
 from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
@@ -155,7 +155,7 @@ class MaltShopStage(Stage):
 def explain(facts: Facts) -> list[Page]:
     p, met = facts.p, facts.exact["met"]
     end = float(p.window)
-    lil, bill = (tex_decimal(max(p.window - wait, 0)) for wait in (p.lil_wait, p.bill_wait))
+    lil, bill = (tex_factor(max(p.window - wait, 0)) for wait in (p.lil_wait, p.bill_wait))
     wait = min(end, (min(float(p.lil_wait), end) + min(float(p.bill_wait), end)) / 2)
 
     def areas(c: Canvas) -> None:
@@ -179,7 +179,7 @@ def explain(facts: Facts) -> list[Page]:
             "The band is awkward to measure, but what it leaves out is two right-angled triangles. "
             f"Take those away, and {exact_text(met)} of the square remains.",
             [
-                rf"P = 1 - \frac{{{lil}^2 + {bill}^2}}{{2 \times {tex_decimal(p.window)}^2}} "
+                rf"P = 1 - \frac{{{lil}^2 + {bill}^2}}{{2 \times {tex_factor(p.window)}^2}} "
                 + tex_result(met.mean if met.fraction is None else met.fraction)
             ],
             areas,

@@ -33,7 +33,7 @@ _CROWD = [(noise(index, 1) / 2 + index, noise(index, 2)) for index in range(9)]
 _MOST_TICKS = 300
 
 
-def tally(c: Canvas, x: float, y: float, height: float, colour: QColor, stride: float) -> None:
+def runner(c: Canvas, x: float, y: float, height: float, colour: QColor, stride: float) -> None:
     """Someone running to the right, whose limbs swap once for each whole `stride`."""
     swing = abs(stride % 2 - 1)
     with c.moved(x, y, scale=height / 40):
@@ -129,7 +129,7 @@ class MarathonStage(Stage):
             with c.faded(revealed):
                 height = (line - bottom.y) * revealed
                 flag(c, scale(self.runners), line, height)
-                words, x = plural(self.runners, "tally"), scale(self.runners) - 8
+                words, x = plural(self.runners, "runner"), scale(self.runners) - 8
                 side = x > bottom.x + 130
                 c.text(
                     x if side else x + 36,
@@ -174,15 +174,15 @@ class MarathonStage(Stage):
                 x = box.x - 20 + (box.w + 40) * ((start / len(_CROWD) + 0.25 * time) % 1)
                 y = box.y + box.h * (0.38 + 0.26 * depth)
                 tall = size * (0.5 + 0.2 * depth)
-                tally(c, x, y, tall, blend(theme.field, theme.series(1 + hue % 4), 0.45), 4 * time + start)
+                runner(c, x, y, tall, blend(theme.field, theme.series(1 + hue % 4), 0.45), 4 * time + start)
                 c.rect(Box.around(x + 0.02 * tall, y - 0.06 * tall, 0.16 * tall, 0.13 * tall), theme.card)
             if not isinstance(m.step, Spotted):
                 return
-            # The tally last seen makes way for the next.
+            # The runner last seen makes way for the next.
             arrived = 1 if m.hurried else ease_out(phase(m.t, 0, 0.5))
             for index in range(max(0, m.at - (arrived < 1)), m.at + 1):
                 x = box.cx - 24 + (arrived - 1 + m.at - index) * 0.7 * box.w
-                tally(c, x, box.cy + 18, size, theme.cool, 4 * time)
+                runner(c, x, box.cy + 18, size, theme.cool, 4 * time)
                 if box.x < x < box.right - 16:
                     bib(c, x, box.cy + 12, self.spotted[index].bib)
 

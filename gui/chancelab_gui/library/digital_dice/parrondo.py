@@ -6,7 +6,7 @@ from chancelab.library.digital_dice.parrondo import capital_text
 from chancelab.solvers.parrondo import gamblers, mean_paths
 from chancelab.wording import percent, plural, short_percent
 from chancelab.workers.facts import Facts
-from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.explanation import Page, tex_factor, tex_result
 from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
@@ -146,13 +146,13 @@ def explain(facts: Facts) -> list[Page]:
         "and from elsewhere, by how often each is met."
     )
     totals = [
-        rf"E_A = {p.flips}\,(2 \times {tex_decimal(p.p_a - p.epsilon)} - 1) "
+        rf"E_A = {p.flips}\,(2 \times {tex_factor(p.p_a - p.epsilon)} - 1) "
         + tex_result(players["capital_a"].mean(p.flips)),
         rf"E_B {tex_result(means[1])} \qquad E_S {tex_result(means[2])}",
     ]
     weighed = [
-        rf"w_{letter} = {tex_decimal(share)} \times {tex_decimal(player.on_multiple)} "
-        rf"+ {tex_decimal(1 - share)} \times {tex_decimal(player.otherwise)} "
+        rf"w_{letter} = {tex_factor(share)} \times {tex_factor(player.on_multiple)} "
+        rf"+ {tex_factor(1 - share)} \times {tex_factor(player.otherwise)} "
         + tex_result((1 + mean / p.flips) / 2)
         for letter, player, share, mean in zip("BS", (b, mixed), shares, means[1:], strict=True)
     ]

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainterPath
 from chancelab.library.digital_dice.pipe_smoker import SIDES, FoundEmpty
 from chancelab.wording import number, plural
 from chancelab.workers.facts import Facts
-from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.explanation import Page, tex_factor, tex_result
 from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
@@ -167,7 +167,7 @@ def explain(facts: Facts) -> list[Page]:
     p, n = facts.p, facts.p.matches
     empty, found = facts.exact["used_until_empty"], facts.exact["used_until_discovery"]
     fair = p.left_prob == Fraction(1, 2)
-    left, right = tex_decimal(p.left_prob), tex_decimal(1 - p.left_prob)
+    left, right = tex_factor(p.left_prob), tex_factor(1 - p.left_prob)
     either = (
         rf"\frac{{2}}{{2^{{{n}+j}}}}"
         if fair

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from chancelab.library.digital_dice.spin_game import END, determinant, wheels, winning_chances
 from chancelab.wording import percent, short_percent
 from chancelab.workers.facts import Facts
-from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.explanation import Page, tex_factor, tex_result
 from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
@@ -136,7 +136,7 @@ def explain(facts: Facts) -> list[Page]:
             c.text(x, y + 2, percent(chances[wheel], decimals=1), 24, bold=True, room=104)
             c.text(x, y + 26, "to win", 12, theme.muted)
 
-    a, b, w, d, e = map(tex_decimal, (p11, p12, win, p21, p22))
+    a, b, w, d, e = map(tex_factor, (p11, p12, win, p21, p22))
     text = (
         "There is no need to list the ways a game can go. All that matters is which spinner you are on, so "
         "there are just two unknowns: the chances of winning from each. One spin links them.\n\n"
@@ -146,7 +146,7 @@ def explain(facts: Facts) -> list[Page]:
     formulas = [
         rf"W_1 = {w} + {a}\,W_1 + {b}\,W_2",
         rf"W_2 = {d}\,W_1 + {e}\,W_2",
-        rf"W_1 = \frac{{{w} \times {tex_decimal(1 - p22)}}}{{{tex_decimal(determinant(facts.p))}}} "
+        rf"W_1 = \frac{{{w} \times {tex_factor(1 - p22)}}}{{{tex_factor(determinant(facts.p))}}} "
         + tex_result(chances[0]),
     ]
     return [Page("Two spinners, two equations", text, formulas, picture)]

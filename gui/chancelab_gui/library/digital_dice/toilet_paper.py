@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from chancelab.library.digital_dice.toilet_paper import leftover_curve
 from chancelab.wording import number, plural
 from chancelab.workers.facts import Facts
-from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
+from chancelab_gui.drawing.explanation import Page, tex_factor, tex_result
 from chancelab_gui.drawing.kit import (
     Box,
     Canvas,
@@ -144,7 +144,7 @@ class ToiletPaperStage(Stage):
 
 def explain(facts: Facts) -> list[Page]:
     p, leftover = facts.p, facts.exact["leftover"]
-    big, little = tex_decimal(p.big_prob), tex_decimal(1 - p.big_prob)
+    big, little = tex_factor(p.big_prob), tex_factor(1 - p.big_prob)
     here = (float(p.big_prob), leftover.mean)
     curve = dict(facts.data)
 

@@ -8,7 +8,7 @@ from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, re
 from chancelab.solvers.risk.explained import Battles, Chain, Position
 from chancelab.wording import number
 from chancelab.workers.facts import Facts
-from chancelab_gui.drawing.explanation import Page, tex_decimal
+from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_factor
 from chancelab_gui.library.featured.risk import chain_pictures as pictures
 from chancelab_gui.library.featured.risk.chances import rough_percent, tex_chance
 from chancelab_gui.library.featured.risk.dice_pages import one_die_page, table_page
@@ -52,8 +52,7 @@ def _chain_page(p: Params, chain: Chain) -> Page:
 def _backwards_page(p: Params, chain: Chain) -> Page:
     a, d, extra = fighters(p), p.defenders, bystanders(p)
     after = {move: chain.chances[a - move[0], d - move[1]] for move in _by_chance(chain)}
-    weights = {move: tex_decimal(chance, 3) for move, chance in chain.moves.items()}
-    weights = {move: f"({text})" if text.startswith("1 -") else text for move, text in weights.items()}
+    weights = {move: tex_factor(chance, 3) for move, chance in chain.moves.items()}
     steps = [rf"{weights[i, j]}\,W({a + extra - i}, {d - j})" for i, j in after]
     formulas = [rf"W({a + extra}, {d}) \approx {_sum(steps)}"]
     if all(not 0 < min(chances) < 0.001 for chances in after.values()):

@@ -1,0 +1,106 @@
+"""How the trials of the featured puzzles and of the examples end."""
+
+from support.expected.checks import closing
+
+_COUNTS = ("none", "one", "two", "three", "four")
+
+
+@closing({"p": 0.6, "q": 0.7}, {"first_roll_scores": True}, endings=3)
+def duel(p, m, steps):
+    a, b = m.score_a, m.score_b
+    if m.tie:
+        return "tie", f"A tie, at {a} each.", f"{a}|Tie|B", f"{b}|Tie"
+    if m.a_wins:
+        return "A", f"A wins, {a} to {b}.", f"{a}|Wins|B|*|{b}"
+    return "B", f"B wins, {b} to {a}.", f"{a}|B|*|{b}|Wins"
+
+
+@closing({"life": 5, "power": 4, "gain": 2}, {"life": 0}, {"power": 1}, endings=4)
+def wirefly(p, m, steps):
+    life = p.life + p.gain * sum(step.heads for step in steps)
+    if m.wins:
+        stage = f"Lethal: you win|Your power|{p.power * m.wireflies}|Opponent's life|{life}"
+        return (
+            bool(steps),
+            f"You win with {m.wireflies} wirefl*." if steps else "* you win without a flip.",
+            stage,
+        )
+    stage = f"Hopeless: you lose|Your power|0|Opponent's life|{life}"
+    if p.power <= p.gain:
+        return "futile", f"No flip can help: * {p.power} power, * {p.gain} life.", stage
+    return "given up", "You give up here: *", stage
+
+
+@closing({"attack_dice": 1}, {"attack_dice": 4, "defence_dice": 3}, endings=3)
+def risk_round(p, m, steps):
+    lost, killed = _COUNTS[m.attacker_losses], _COUNTS[m.defender_losses]
+    lead = m.defender_losses - m.attacker_losses
+    result = "Attacker ahead" if lead > 0 else "Defender ahead" if lead else "An even trade"
+    verdict = f"The attacker loses {lost} and the defender {killed}." if lead else f"Each side loses {lost}."
+    if "none" in (lost, killed):
+        verdict = f"The defender loses {killed}." if lead > 0 else f"The attacker loses {lost}."
+    losses = f"Attacker|*|loses {m.attacker_losses or 'none'}|Defender|*|loses {m.defender_losses or 'none'}"
+    return result, verdict, losses, result
+
+
+@closing({"stop_at": 3, "defenders": 6}, {"counting": "territory"}, endings=2)
+def risk(p, m, steps):
+    after = f"after {m.rounds} round(s)"
+    # Those held back stand apart on the stage, unless the player counts all on the territory.
+    armies = f"Attacker|{m.attackers_left - p.stop_at}", f"Defender|{m.defenders_left}"
+    if m.conquered:
+        verdict = f"The territory falls {after}, with {m.attackers_left} attacker(s) left."
+        return True, verdict, *armies, f"Conquered|{after}"
+    return (
+        False,
+        f"The territory holds {after}, with {m.defenders_left} defender(s) left.*",
+        *armies,
+        f"Held|{after}",
+    )
+
+
+@closing({"attackers": 5, "territories": [3, 2]}, endings=3)
+def risk_campaign(p, m, steps):
+    count, last = len(p.territories), steps[-1]
+    armies = f"Attacker|{last.attackers}", f"Defender|{last.defenders}"
+    taken = f"{m.taken} of {count} territories taken"
+    if m.conquered:
+        return "all", f"All {count} territories fall.", *armies, f"Conquered|{taken}"
+    verdict = f"The attack is out of armies, with {m.taken or 'none'} of {count} territories taken."
+    return bool(m.taken), verdict, *armies, f"Halted|{taken}"
+
+
+def _readings(*readings):
+    """The general stage gives each measure's label and value, and its verdict does too."""
+    words = [
+        (label, {True: "Yes", False: "No"}[value] if isinstance(value, bool) else str(value))
+        for label, value in readings
+    ]
+    verdict = " ".join(f"{label}: {value.lower()}." for label, value in words)
+    kind = tuple(value for _, value in readings if isinstance(value, bool))
+    return kind, verdict, "|".join(f"{label}|{value}" for label, value in words)
+
+
+@closing({"people": 4, "days": 9}, endings=2)
+def birthday(p, m, steps):
+    return _readings(("Two share a birthday", bool(m.shared)))
+
+
+@closing({"kinds": 2}, endings=1)
+def coupon_collector(p, m, steps):
+    return _readings(("Boxes bought", m.boxes))
+
+
+@closing({"throws": 2, "double_throws": 9}, endings=4)
+def de_mere(p, m, steps):
+    return _readings(("He throws a six", bool(m.six)), ("He throws a double six", bool(m.double_six)))
+
+
+@closing({"doors": 4}, endings=3)
+def monty_hall(p, m, steps):
+    return _readings(("Switching wins", bool(m.switch_wins)), ("Staying wins", bool(m.stay_wins)))
+
+
+@closing({"yours": "HTH"}, endings=2)
+def penney(p, m, steps):
+    return _readings(("You win", bool(m.wins)), ("Flips", m.flips))
