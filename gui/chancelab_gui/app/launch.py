@@ -1,7 +1,6 @@
 """Runs the application."""
 
 import gc
-import importlib
 import itertools
 import signal
 import socket
@@ -18,6 +17,7 @@ from chancelab import Experiment, Puzzle
 from chancelab.lessons import Slide
 from chancelab.workers import jobs
 from chancelab_gui.app.request import FIRST_PUZZLE, Request
+from chancelab_gui.app.warm_up import warm_up
 from chancelab_gui.features.lessons.memory import Memory, Place
 from chancelab_gui.library import exhibit_of
 from chancelab_gui.state.lab import as_remembered
@@ -30,15 +30,6 @@ if TYPE_CHECKING:
 
 _FRAME = QMargins(0, 36, 0, 0)
 _PATIENCE_MS = 8000
-_FIRST_WARM_UP_MS, _WARM_UP_MS = 300, 70
-_SOON_WANTED = (
-    "PySide6.QtSvg",
-    "chancelab_gui.tabs.explain.tab",
-    "chancelab_gui.drawing.plots.sweep",
-    "chancelab_gui.tabs.sweep.tab",
-    "chancelab_gui.tabs.count.tab",
-    "chancelab_gui.tabs.rules.tab",
-)
 
 
 def eventful_seed(experiment: Experiment) -> int:
@@ -56,7 +47,7 @@ def run(app: QApplication, request: Request) -> int:
     try:
         window, memory = launch(request, lanes, Settings())
         _report_bugs_in(window.session)
-        _warm_up(window, list(_SOON_WANTED), _FIRST_WARM_UP_MS)
+        warm_up(window)
         gc.freeze()  # Otherwise each full collection walks all of Qt's classes, and drops a frame.
         status = _exec_until_interrupted(app)
         memory.close()
@@ -121,17 +112,6 @@ def _outline(file: str, lanes: Lanes) -> Puzzle | None:
     loop.exec()
     lanes.cancel("loader")
     return found[0] if found else None
-
-
-def _warm_up(window: "MainWindow", modules: list[str], milliseconds: int) -> None:
-    """Import a little at a time, so that opening a tab for the first time does not stall a frame."""
-
-    def take_one() -> None:
-        importlib.import_module(modules[0])
-        _warm_up(window, modules[1:], _WARM_UP_MS)
-
-    if modules:
-        QTimer.singleShot(milliseconds, window, take_one)
 
 
 def _report_bugs_in(session: Session) -> None:

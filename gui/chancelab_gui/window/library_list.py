@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from chancelab.model.puzzle import Entry
-from chancelab.sources.search import matching
+from chancelab.sources.search import best_match, matching
 from chancelab_gui.drawing.theme import font
 from chancelab_gui.widgets.basics import column, row
 from chancelab_gui.widgets.slot import Slot
@@ -94,6 +94,6 @@ class LibraryList(QWidget):
 
     def _open_first(self) -> None:
         if found := matching(self.entries, self.search.text()):
-            self.chosen.emit(found[0].ref)
+            self.chosen.emit(best_match(found, self.search.text()).ref)
             self.search.clear()
             self.search.clearFocus()

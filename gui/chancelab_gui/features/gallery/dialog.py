@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from chancelab.model.puzzle import Entry
-from chancelab.sources.search import matching
+from chancelab.sources.search import best_match, matching
 from chancelab.wording import plural
 from chancelab_gui.features.gallery.grid import Grid
 from chancelab_gui.state.session import Session
@@ -27,7 +27,7 @@ class Gallery(QDialog):
         self._window = window
         self._entries: Sequence[Entry] = ()
         self.setWindowTitle("Gallery")
-        self.search = QLineEdit(placeholderText="Find by title, topic or number")
+        self.search = QLineEdit(placeholderText="Find by title, story, topic or number")
         self.search.setMinimumWidth(280)
         self.search.setAccessibleName("Find a puzzle")
         self.topics = QListWidget()
@@ -90,7 +90,7 @@ class Gallery(QDialog):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, cards = event.key(), self.grid.cards
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and cards and self.search.hasFocus():
-            cards[0].click()
+            self._choose(best_match([card.entry for card in cards], self.search.text()).ref)
         elif key in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter) and cards:
             self.grid.focus(cards[0])
         elif not self.search.hasFocus() and (event.text().isalnum() or key == Qt.Key.Key_Backspace):

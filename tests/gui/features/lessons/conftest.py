@@ -1,6 +1,5 @@
 """A saved lesson."""
 
-
 import pytest
 from support.lessons import duel
 
