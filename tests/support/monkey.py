@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 import chancelab
 from chancelab import lessons
 from chancelab.disk.resources import resource
-from chancelab_gui.drawing.plots.base import Plot
+from chancelab_gui.drawing.plots.views import Plot
 from chancelab_gui.widgets.surface import Surface
 
 ENTRIES = (

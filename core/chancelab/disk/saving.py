@@ -2,11 +2,11 @@
 
 import os
 import shutil
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from chancelab.disk.drafts import drafting
 from chancelab.errors import InputError
 
 
@@ -23,25 +23,41 @@ def check_writable(path: Path) -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a temporary path to write, which takes the place of `path` only if the block succeeds."""
-    draft = None
+def replacing_all(path: Path) -> Iterator[Callable[[Path], Path]]:
+    """Give a function from a path to a temporary one to write. All take their places if the block succeeds.
+
+    A failure is reported for the latest of them, or before the first for `path`.
+    """
+    drafters: dict[Path, Callable[[], Path]] = {}
+    drafts: list[tuple[Path, Path, Path]] = []
+
+    def draft_for(wanted: Path) -> Path:
+        nonlocal path
+        target = check_writable(path := wanted)
+        if target.parent not in drafters:
+            drafters[target.parent] = folders.enter_context(drafting(target.parent))
+        drafts.append((path, target, drafters[target.parent]()))
+        return drafts[-1][-1]
+
     try:
-        target = check_writable(path)
-        draft = target.with_name(f".chancelab-{uuid.uuid4().hex[:12]}.part")
-        draft.touch(exist_ok=False)
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        with ExitStack() as folders:
+            yield draft_for
+            for wanted, target, draft in drafts:
+                path = wanted
+                with draft.open("rb+") as written:
+                    os.fsync(written.fileno())
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.") from error
-    finally:
-        if draft:
-            with suppress(OSError):
-                draft.unlink()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a temporary path to write, which takes the place of `path` only if the block succeeds."""
+    with replacing_all(path) as draft_for:
+        yield draft_for(path)
 
 
 def save_bytes(path: Path, data: bytes) -> None:

@@ -1,15 +1,18 @@
 """The tables behind the plots. `exact` is `Experiment.exact()` or part of it, and may be left out.
 
-It is passed in because solving can be slow, and a window does that elsewhere.
+It is passed in because solving can be slow, and a window does that elsewhere. For the same reason, a
+`statement` or an `axis` that is given takes the place of the experiment's own, and no rules are run for it.
 """
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from chancelab.experiments import Experiment
+from chancelab.model.axis import Axis
 from chancelab.model.exact import Exact
 from chancelab.model.measures import is_averaged
 from chancelab.model.results import Run
+from chancelab.model.statement import Statement
 from chancelab.sweep import SweepResult
 from chancelab.tables.table import Table
 
@@ -26,13 +29,15 @@ def histogram_table(
     exact: Answers | None = None,
     *,
     shares: Sequence[float] | None = None,
+    axis: Axis | None = None,
+    statement: Statement | None = None,
 ) -> Table:
     """A row for each bar, and for values off the axis and unfinished trials if there are any.
 
     `shares` gives the exact share of each slot ready-made, in place of `exact`.
     """
     name = experiment.puzzle.measure(measure or experiment.puzzle.histogram).name
-    axis = experiment.axes[name] if run is None else run[name].histogram.axis
+    axis = (axis or experiment.axes[name]) if run is None else run[name].histogram.axis
     counts = () if run is None or not run.trials else run[name].histogram.counts
     trials = 0 if run is None else run.trials
     truth = axis.exact_shares(exact[name]) if shares is None and exact and name in exact else shares
@@ -46,7 +51,7 @@ def histogram_table(
     if run is not None and run.unfinished:
         rows.append((UNFINISHED, None, None, run.unfinished, run.unfinished / trials, None))
     columns = ("Bar", "From", "To", "Trials", "Share", "Exact share")
-    return Table(experiment.statement.charts[name], columns, rows).trimmed()
+    return Table((statement or experiment.statement).charts[name], columns, rows).trimmed()
 
 
 def _tidy(edge: float) -> int | float:
@@ -54,29 +59,39 @@ def _tidy(edge: float) -> int | float:
     return int(edge) if float(edge).is_integer() else float(f"{round(edge, 18):.14g}")
 
 
-def results_table(experiment: Experiment, run: Run | None, exact: Answers | None = None) -> Table:
+def results_table(
+    experiment: Experiment,
+    run: Run | None,
+    exact: Answers | None = None,
+    *,
+    statement: Statement | None = None,
+) -> Table:
     """A row for each measure that has a mean."""
-    rows = []
+    rows, labels = [], (statement or experiment.statement).labels
     for measure in filter(is_averaged, experiment.puzzle.measures):
         seen: Sequence[Any] = (None,) * 6
         if run is not None and run.trials:
             estimate = run[measure.name]
             seen = (estimate.mean, *estimate.interval, estimate.stderr, run.trials, run.unfinished or None)
-        rows.append((experiment.label(measure.name), *seen, _mean(exact, measure.name)))
+        rows.append((labels[measure.name], *seen, _mean(exact, measure.name)))
     columns = ("Measure", "Estimate", "95% low", "95% high", "Standard error", "Trials", UNFINISHED, "Exact")
     return Table(experiment.puzzle.title, columns, rows).trimmed()
 
 
 def convergence_table(
-    experiment: Experiment, run: Run, measure: str = "", exact: Answers | None = None
+    experiment: Experiment,
+    run: Run,
+    measure: str = "",
+    exact: Answers | None = None,
+    *,
+    statement: Statement | None = None,
 ) -> Table:
     """The estimate as the trials grew. The run must have been made with `history=True`."""
     name = (experiment.puzzle.measure(measure) if measure else experiment.puzzle.headline).name
     points = zip(*run[name].convergence, strict=True)
     rows = [(int(trials), *estimate, _mean(exact, name)) for trials, *estimate in points]
-    return Table(
-        experiment.label(name), ("Trials", "Estimate", "95% low", "95% high", "Exact"), rows
-    ).trimmed()
+    title = (statement or experiment.statement).labels[name]
+    return Table(title, ("Trials", "Estimate", "95% low", "95% high", "Exact"), rows).trimmed()
 
 
 def sweep_table(result: SweepResult, measures: Sequence[str] = ()) -> Table:

@@ -1,13 +1,15 @@
-"""The real window with no display, for `chancelab export`."""
+"""Works out the figures of `chancelab export`. Only a picture of the window builds one."""
 
 import signal
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QEvent, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -18,16 +20,21 @@ from chancelab.errors import unknown
 from chancelab.lessons import Slide
 from chancelab.sources import catalogue
 from chancelab.sources.puzzle_files import is_puzzle_file
-from chancelab_gui.app.main_window import MainWindow
+from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.features.export.options import STAGE, TRIALS, UNTALLIED_TABS, WINDOW, Options
 from chancelab_gui.features.export.sheet import Sheet
-from chancelab_gui.features.export.subjects import Subject, subjects
+from chancelab_gui.features.export.subjects import Subject, subjects, subjects_of
 from chancelab_gui.features.export.writing import saving
 from chancelab_gui.library import exhibit_of
+from chancelab_gui.state.exhibit import TabSpec
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings
-from chancelab_gui.tabs.tab_list import tabs_for
+from chancelab_gui.state.situation import Situation
+from chancelab_gui.tabs.explain.figures import check_page
+from chancelab_gui.tabs.play.figures import play_figures
+from chancelab_gui.tabs.tab_list import PLAY, tabs_for
+from chancelab_gui.window.frame import Window
 
 PLAY_VIEWS = (STAGE, "histogram", "convergence", "results", TRIALS)
 _STAND_IN = "duel"
@@ -35,7 +42,7 @@ _STAND_IN = "duel"
 
 _NAP_SECONDS = 0.005
 _QUIET_SECONDS = 0.1
-"""How long all must stay settled. A tab may wait a moment before it asks for its work."""
+"""How long a window must stay settled. A tab may wait a moment before it asks for its work."""
 
 Progress = Callable[[float], object]
 
@@ -74,18 +81,17 @@ class Studio:
     def set_up(self, slide: Slide, view: str, options: Options, guess: str, progress: Progress) -> Subject:
         """Show the slide, and give the figure named `view`, or with no name the one that suits the format."""
         session, tally = self.session, self.session.tally
-        keys = [spec.key for spec in tabs_for(exhibit_of(self.puzzle))]
-        if slide.view.tab not in keys:
-            raise InputError(unknown("tab", slide.view.tab, keys))
+        specs = {spec.key: spec for spec in tabs_for(exhibit_of(self.puzzle))}
+        if slide.view.tab not in specs:
+            raise InputError(unknown("tab", slide.view.tab, specs))
+        spec = specs[slide.view.tab]
         tallied = slide.view.tab not in UNTALLIED_TABS and view not in (STAGE, TRIALS)
         trials = slide.trials if tallied else 0
         session.appearance.choose(options.theme)
-        session.restore(replace(slide, trials=trials), Experiment(self.puzzle, slide.params))
+        pinned = slide.pinned if tallied else slide.pinned and replace(slide.pinned, trials=0)
+        session.restore(replace(slide, trials=trials, pinned=pinned), Experiment(self.puzzle, slide.params))
         session.lab.set_guess(guess)
-        window = MainWindow(session)
-        self._cleanup.callback(window.deleteLater)
-        self._cleanup.callback(window.hide)
-        window.show()
+        window = self._window() if view == WINDOW else None
         self._wait(lambda: not session.player.loading)
         replay = session.player.replay
         if replay and (slide.step or 0) > replay.end:
@@ -93,18 +99,46 @@ class Studio:
                 f"Trial {slide.trial:,} has steps 0 to {replay.end:,}, and no step {slide.step:,}."
             )
         if not options.is_table:  # Refuse a format or a size before a long run, not after it.
-            for early in subjects(window):
+            for early in subjects(window) if window else subjects_of(session, play_figures(session)):
                 if early.figure.view == view:
                     early.check(options)
                     Sheet(early.figure, options)
         if tally.goal != trials:  # A new trial shown at its last step has counted itself.
             tally.run_to(trials, long_run=False)
-        self._settle(lambda: progress(tally.trials / trials if trials else 0))
-        pages = getattr(window.tabs.currentWidget(), "page_count", None)
-        if pages and slide.view.page > pages:
-            raise InputError(f"Explain has pages 1 to {pages} here, and no page {slide.view.page:,}.")
-        subject = _chosen(subjects(window), view, options, window.tabs.currentWidget() is window.tabs.veil)
-        return subject._replace(slide=replace(subject.slide, trials=slide.trials))
+        self._settle(
+            lambda: progress(tally.trials / trials if trials else 0), _QUIET_SECONDS if window else 0
+        )
+        veiled = spec.tells and slide.hidden
+        if window and (pages := getattr(window.tabs.currentWidget(), "pages", None)):
+            check_page(slide.view.page, pages)
+        offered = subjects(window) if window else subjects_of(session, [] if veiled else self._figures(spec))
+        subject = _chosen(offered, view, spec.key, options, veiled)
+        return subject._replace(slide=replace(subject.slide, trials=slide.trials, pinned=slide.pinned))
+
+    def _figures(self, spec: TabSpec) -> list[Figure]:
+        if spec is PLAY:
+            return play_figures(self.session)
+        return spec.figures(Situation.of(self.session), self._work) if spec.figures else []
+
+    def _work(self, function: Callable[..., Any], *args: Any) -> Iterator[Any]:
+        lane, values = self.session.lanes["tab"], deque[Any]()
+        errors: list[Exception] = []
+        lane.request(function, *args, on_value=values.append, on_error=errors.append)
+        while lane.busy or values:
+            self._wait(lambda: bool(values) or not lane.busy)
+            while values:
+                yield values.popleft()
+        if errors:
+            raise errors[0]
+
+    def _window(self) -> Window:
+        from chancelab_gui.app.main_window import MainWindow
+
+        window = MainWindow(self.session)
+        self._cleanup.callback(window.deleteLater)
+        self._cleanup.callback(window.hide)
+        window.show()
+        return window
 
     def save(self, subject: Subject, options: Options, path: Path, progress: Progress) -> None:
         with closing(saving(subject, options, path, self.session.lanes)) as steps:
@@ -113,9 +147,9 @@ class Studio:
                 if share is not None:
                     progress(share)
 
-    def _settle(self, meanwhile: Callable[[], object]) -> None:
+    def _settle(self, meanwhile: Callable[[], object], quiet_seconds: float) -> None:
         quiet_from = time.monotonic()
-        while time.monotonic() < quiet_from + _QUIET_SECONDS:
+        while not self.session.settled or time.monotonic() < quiet_from + quiet_seconds:
             self._breathe()
             if not self.session.settled:
                 meanwhile()
@@ -160,21 +194,19 @@ def _pass_on(_: QtMsgType, __: object, message: str) -> None:
         print(message, file=sys.stderr)
 
 
-def _chosen(offered: list[Subject], view: str, options: Options, veiled: bool) -> Subject:
+def _chosen(offered: list[Subject], view: str, tab: str, options: Options, veiled: bool) -> Subject:
     by_view = {subject.figure.view: subject for subject in offered}
     if view in by_view:
         return by_view[view]
     if veiled:
         raise InputError("The answer is hidden, and this view would give it away. Add --reveal.")
-    own = [subject for subject in offered if subject.figure.view != WINDOW]
-    tab = offered[0].slide.view.tab
     if view not in ("", tab):
-        raise InputError(unknown("view", view, by_view))
-    if not own:
+        raise InputError(unknown("view", view, [*by_view, WINDOW]))
+    if not offered:
         raise InputError(
             f"The tab '{tab}' has no figure here. For a picture of it, use --view window --tab {tab}."
         )
-    return next((subject for subject in own if options.suffix in subject.suffixes), own[0])
+    return next((subject for subject in offered if options.suffix in subject.suffixes), offered[0])
 
 
 @contextmanager

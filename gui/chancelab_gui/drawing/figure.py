@@ -1,7 +1,7 @@
 """Something on show that can be exported."""
 
 from collections.abc import Callable, Container
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from chancelab import Experiment
 from chancelab_gui.drawing.kit import Canvas
@@ -43,19 +43,3 @@ def small_print(experiment: Experiment, without: Container[str] = ()) -> str:
         p for p in experiment.puzzle.parameters if not p.advanced or values[p.name] != p.parse(p.default)
     )
     return ", ".join(f"{p.name} = {p.text(values[p.name])}" for p in shown if p.name not in without)
-
-
-def plot_painter(build: Callable[[], Any], data: object) -> Callable[[Canvas], None]:
-    """A `Figure.paint` that draws `data` with a `Plot` of its own, whatever the size of the one on screen."""
-
-    def paint(c: Canvas) -> None:
-        plot = build()
-        try:
-            plot.set_look(c.theme)
-            plot.show_data(data)
-            plot.paint_onto(c)
-        finally:
-            plot.close()
-            plot.deleteLater()
-
-    return paint

@@ -1,8 +1,5 @@
 """The theme in use, and whether things move."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
@@ -45,18 +42,10 @@ class Appearance(QObject):
         self._settings.set("theme", name)
         self.changed.emit()
 
-    @contextmanager
-    def borrowing(self, theme: Theme) -> Iterator[None]:
-        """Wear another theme for a moment, leaving the user's choice alone."""
-        if theme is self.theme:
-            yield
-            return
-        self._borrowed = theme
-        try:
-            self.changed.emit()
-            yield
-        finally:
-            self._borrowed = None
+    def borrow(self, theme: Theme | None) -> None:
+        """Wear another theme, leaving the user's choice alone. None goes back to that choice."""
+        before, self._borrowed = self.theme, theme
+        if self.theme is not before:
             self.changed.emit()
 
     def reduce_motion(self, reduced: bool) -> None:

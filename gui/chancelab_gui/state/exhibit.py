@@ -26,12 +26,14 @@ class Lazy:
 class TabSpec(NamedTuple):
     """`key` is what a lesson saves, and `build` the `Tab` class.
 
-    A tab that `tells` the answer is veiled while the answer is hidden.
+    A tab that `tells` the answer is veiled while the answer is hidden. `figures` gives the tab's figures
+    with no tab, from a `Situation` and a `Work`.
     """
 
     key: str
     title: str
     build: Lazy
+    figures: Lazy | None = None
     tells: bool = True
 
 

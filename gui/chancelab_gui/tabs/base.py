@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation
 from chancelab_gui.widgets.actions import Actions
 
 
@@ -22,11 +23,15 @@ class Tab(QWidget):
         self._stale = True
         session.lab.experiment_changed.connect(self.invalidate)
 
+    @property
+    def now(self) -> Situation:
+        return Situation.of(self.session)
+
     def load(self) -> None:
         """Show the current experiment. Called when it has changed and the tab is in sight."""
 
     def figures(self) -> list[Figure]:
-        """What this tab can export just now, the main thing first."""
+        """What this tab can export just now, the main thing first. They must hold nothing of the tab."""
         return []
 
     def leave(self) -> None:

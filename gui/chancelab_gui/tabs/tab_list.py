@@ -5,9 +5,24 @@ from typing import NamedTuple
 from chancelab_gui.state.exhibit import Exhibit, Lazy, TabSpec
 
 PLAY = TabSpec("play", "Play", Lazy(f"{__package__}.play.tab", "PlayTab"), tells=False)
-EXPLAIN = TabSpec("explain", "Explain", Lazy(f"{__package__}.explain.tab", "ExplainTab"))
-SWEEP = TabSpec("sweep", "Sweep", Lazy(f"{__package__}.sweep.tab", "SweepTab"))
-COUNT = TabSpec("count", "Count", Lazy(f"{__package__}.count.tab", "CountTab"))
+EXPLAIN = TabSpec(
+    "explain",
+    "Explain",
+    Lazy(f"{__package__}.explain.tab", "ExplainTab"),
+    Lazy(f"{__package__}.explain.figures", "work_out"),
+)
+SWEEP = TabSpec(
+    "sweep",
+    "Sweep",
+    Lazy(f"{__package__}.sweep.tab", "SweepTab"),
+    Lazy(f"{__package__}.sweep.figures", "work_out"),
+)
+COUNT = TabSpec(
+    "count",
+    "Count",
+    Lazy(f"{__package__}.count.tab", "CountTab"),
+    Lazy(f"{__package__}.count.figures", "work_out"),
+)
 RULES = TabSpec("rules", "Rules in code", Lazy(f"{__package__}.rules.tab", "RulesTab"), tells=False)
 
 

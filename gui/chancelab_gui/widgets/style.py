@@ -1,33 +1,69 @@
 """Dresses Qt's widgets in a theme."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from string import Template
 
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from chancelab.disk.resources import resource
-from chancelab_gui.drawing.theme import Theme, blend, font
+from chancelab_gui.drawing.theme import Theme, blend, font, load_theme
 
 _APPLIED = "chancelab-theme"
 
 
 def apply_theme(theme: Theme) -> None:
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
+    app = _app()
     if app.property(_APPLIED) == theme.name:
         return
     if app.property(_APPLIED) is None:
         app.setStyle("Fusion")
         app.setFont(QFont(font(13)))
     app.setProperty(_APPLIED, theme.name)
-    colours: dict[str, QColor] = {role: value for role, value in vars(theme).items() if role != "name"}
-    colours |= {
+    # Swapping one sheet for another would polish each widget once for every ancestor that it has.
+    app.setStyleSheet("")
+    app.setPalette(_palette(theme))
+    app.setStyleSheet(_sheet(theme))
+
+
+@contextmanager
+def wearing(widget: QWidget, theme: Theme) -> Iterator[None]:
+    """Dress one widget in a theme for a moment. Meanwhile that theme counts as applied."""
+    app = _app()
+    usual = load_theme(app.property(_APPLIED))
+    if theme is usual:
+        yield
+        return
+    app.setProperty(_APPLIED, theme.name)
+    app.setPalette(_palette(theme))
+    widget.setStyleSheet(_sheet(theme))
+    try:
+        yield
+    finally:
+        app.setProperty(_APPLIED, usual.name)
+        app.setPalette(_palette(usual))
+        widget.setStyleSheet("")
+
+
+def _app() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
+
+
+def _colours(theme: Theme) -> dict[str, QColor]:
+    return {role: value for role, value in vars(theme).items() if role != "name"} | {
         "cool_tint": theme.tint(theme.cool, 0.13),
         "warm_tint": theme.tint(theme.warm, 0.11),
         "cool_deep": blend(theme.cool, theme.ink, 0.2),
         "disabled": blend(theme.ghost, theme.muted, 0.35),
     }
+
+
+def _palette(theme: Theme) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(theme.card, theme.window)
     for name, roles in {
@@ -39,18 +75,20 @@ def apply_theme(theme: Theme) -> None:
         "on_colour": (role.HighlightedText,),
     }.items():
         for each in roles:
-            palette.setColor(each, colours[name])
-    app.setPalette(palette)
+            palette.setColor(each, getattr(theme, name))
+    return palette
+
+
+@cache
+def _sheet(theme: Theme) -> str:
     sheet = Template(resource("themes", "widgets.qss").read_text(encoding="utf-8"))
-    names = {name: colour.name() for name, colour in colours.items()}
-    app.setStyleSheet(sheet.substitute(names, icons=resource("icons").as_posix(), name=theme.name))
+    names = {name: colour.name() for name, colour in _colours(theme).items()}
+    return sheet.substitute(names, icons=resource("icons").as_posix(), name=theme.name)
 
 
 def enlarge_style(widget: QWidget, zoom: float) -> None:
     """Give a widget, and all in it, the present theme with every length multiplied by `zoom`."""
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    sheet = "QWidget { font-size: 13px; }\n" + app.styleSheet()
+    sheet = "QWidget { font-size: 13px; }\n" + _sheet(load_theme(_app().property(_APPLIED) or "light"))
     # Qt draws a corner square if rounding takes its radius past half of its box.
     sheet = re.sub(r"(?<=radius: )\d+", lambda size: str(int(size[0]) - 1), sheet)
     widget.setStyleSheet(re.sub(r"\b(\d+)px", lambda size: f"{int(int(size[1]) * zoom)}px", sheet))

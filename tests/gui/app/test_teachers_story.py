@@ -51,7 +51,7 @@ def test_a_teacher_walks_through_a_trial_runs_and_replays_a_rare_bar(open_window
     plot, shown = app.play.histogram.plot, []
     for _ in range(2):
         app.click(
-            plot.viewport(), plot.x(plot.data.bars.x_of(-10)), plot.plot.y + 5
+            plot.viewport(), plot.chart.x(plot.data.bars.x_of(-10)), plot.chart.plot.y + 5
         )  # Far above the bar itself.
         app.until(lambda: app.player.replay)
         assert app.player.replay.measures["defenders_left"] == 10 and app.player.playing
@@ -140,7 +140,7 @@ def test_a_rare_events_estimate_is_drawn_on_its_own_scale(open_window):
     plot = app.play.convergence.plot
     app.until(lambda: plot.data.points and plot.data.points.trials[-1] == 200_000)
     plot.grab()
-    assert plot.y.low < plot.data.exact < plot.y.high < 10 * plot.data.exact < 0.01
+    assert plot.chart.y.low < plot.data.exact < plot.chart.y.high < 10 * plot.data.exact < 0.01
 
 
 def test_the_library_ends_on_a_whole_row(open_window):
@@ -232,10 +232,10 @@ def test_the_views_of_the_histogram(open_window):
     assert plot.data.bars.describe(1, False)[::2] == ["3", "exact: 16.00%"]
     shares = app.tally.run["score_a"].histogram.shares
     app.press("C")
-    assert plot.bar_top(2)[1] == pytest.approx(plot.y(shares[1] + shares[2]))
+    assert plot.bar_top(2)[1] == pytest.approx(plot.chart.y(shares[1] + shares[2]))
     app.press("C")
     app.press("L")
-    assert plot.bar_top(3)[1] == pytest.approx(plot.y(math.log10(shares[3])))
+    assert plot.bar_top(3)[1] == pytest.approx(plot.chart.y(math.log10(shares[3])))
 
 
 def test_a_pinned_result_stays_while_the_parameters_change(open_window):

@@ -40,7 +40,7 @@ def test_a_sweep_fills_in_and_a_click_opens_that_point(open_window):
     assert tab.result.done and series.exact[:2] == pytest.approx([1, 0.6833158263472942])
     assert np.abs(series.mean - series.exact).max() < 0.025
     plot = tab.plot
-    app.click(plot.viewport(), plot.x(3), plot.plot.cy)
+    app.click(plot.viewport(), plot.chart.x(3), plot.chart.plot.cy)
     app.settle()
     assert (app.lab.view.tab, app.lab.experiment.params["life"]) == ("play", 3)
     assert app.tally.run["wins"].mean == series.mean[2]

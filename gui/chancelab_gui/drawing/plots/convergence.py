@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from chancelab import wording
 from chancelab.model.axis import value_text
 from chancelab.model.results import Convergence
 from chancelab_gui.drawing.kit import Canvas, Point, clamp, percent_tick, ticks, translucent
-from chancelab_gui.drawing.plots.base import Plot, left_margin, tick_width
+from chancelab_gui.drawing.plots.base import Chart, left_margin, tick_width
 
 _NAMES = {6: "million", 9: "billion", 12: "trillion"}
 _FIRST_SETTLED = 10
@@ -42,16 +41,10 @@ def power_label(power: int) -> str:
     return f"{10 ** (power % 3)} {_NAMES[power // 3 * 3]}" if power < 15 else f"1e{power}"
 
 
-class ConvergencePlot(Plot):
-    data = ConvergenceData()
-
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.setAccessibleName("Convergence plot")
-
-    def show_data(self, data: ConvergenceData) -> None:
+class ConvergenceChart(Chart):
+    def __init__(self, data: ConvergenceData) -> None:
+        super().__init__()
         self.data = data
-        self.refresh()
 
     def lay_out(self) -> None:
         data = self.data
@@ -117,7 +110,7 @@ class ConvergencePlot(Plot):
         return list(zip(np.take(xs, kept).tolist(), np.take(ys, kept).tolist(), strict=True))
 
     def paint_marks(self, c: Canvas) -> None:
-        data, plot, theme = self.data, self.plot, self.theme
+        data, plot, theme = self.data, self.plot, c.theme
         points = data.points if data.points and len(data.points.trials) else None
         with c.clipped(plot.inset(0, -1)):
             if points:
@@ -153,7 +146,7 @@ class ConvergencePlot(Plot):
         index = int(np.abs(np.log10(points.trials) - power).argmin())
         trials, mean, low, high = (float(column[index]) for column in points)
         x = self.x(math.log10(trials))
-        c.line((x, self.plot.y), (x, self.plot.bottom), self.theme.muted, 1)
+        c.line((x, self.plot.y), (x, self.plot.bottom), c.theme.muted, 1)
         then = _Estimate(1, mean, (low, high), self.data.is_chance)
         lines = [wording.estimate_text(then), wording.interval_text(then)]
         self.paint_readout(c, x, [f"after {wording.plural(round(trials), 'trial')}", *lines])

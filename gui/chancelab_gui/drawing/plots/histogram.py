@@ -1,18 +1,17 @@
-"""The live histogram: simulated bars, exact rings, and a real trial behind every column."""
+"""The histogram: simulated bars, exact rings, and a real trial behind every column."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor
 
 from chancelab import wording
 from chancelab_gui.drawing.kit import Box, Canvas, Point, clamp, percent_tick, ticks, translucent
 from chancelab_gui.drawing.plots.bars import UNFINISHED, Bars, Column
-from chancelab_gui.drawing.plots.base import Plot, Ticks, left_margin
+from chancelab_gui.drawing.plots.base import Chart, Ticks, left_margin
+from chancelab_gui.drawing.theme import Theme
 
 _EASING = 0.28
 _DEEPEST_EXACT = 1e-8
@@ -32,47 +31,31 @@ class HistogramData:
     hint: str = ""
 
 
-class HistogramPlot(Plot):
-    picked = Signal(object)
-    """A `Column` was clicked, or chosen by keyboard."""
+class HistogramChart(Chart):
+    """`cursor` is the index of the column that the keyboard is on, if it is on any."""
 
-    data = HistogramData()
-    _heights: NDArray[np.float64] = np.zeros(0)
-    _top = 1.0
+    def __init__(self, data: HistogramData, interactive: bool = False) -> None:
+        super().__init__(interactive)
+        self.data = data
+        self.cursor: int | None = None
+        self._heights, self._top = self._goal()
 
-    def __init__(self, parent: QWidget | None = None, interactive: bool = True) -> None:
-        super().__init__(parent)
-        self._interactive, self._cursor = interactive, -1
-        self._timer = QTimer(self, interval=16)
-        self._timer.timeout.connect(self._ease)
-        self.setAccessibleName("Histogram")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if interactive else Qt.FocusPolicy.NoFocus)
-
-    def show_data(self, data: HistogramData, animate: bool = False) -> None:
-        """With `animate`, bars grow to their new heights instead of jumping."""
-        before, self.data = self.data, data
-        old = (
-            {column.slot: height for column, height in zip(before.bars.columns, self._heights, strict=True)}
-            if before.bars
-            else {}
-        )
-        alike = before.bars and data.bars and before.bars.axis == data.bars.axis and before.log == data.log
-        if animate and alike and data.bars and self.isVisible():
-            self._heights = np.array([old.get(column.slot, 0.0) for column in data.bars.columns])
-            if not self._timer.isActive():
-                self._ease()
-        else:
-            self._timer.stop()
-            self._heights, self._top = self._goal()
-            self.refresh()
+    def grow_from(self, before: "HistogramChart") -> bool:
+        """Start the bars at the heights that they have in `before`, if it is alike enough for that."""
+        old, new = before.data.bars, self.data.bars
+        if not (old and new and old.axis == new.axis and before.data.log == self.data.log):
+            return False
+        heights = {column.slot: height for column, height in zip(old.columns, before._heights, strict=True)}
+        self._heights = np.array([heights.get(column.slot, 0.0) for column in new.columns])
+        self._top = before._top
+        return True
 
     def bar_top(self, slot: int) -> Point | None:
-        """Where a slot's bar ends, in the widget's pixels."""
-        for column, height in zip(
-            self.data.bars.columns if self.data.bars else (), self._heights, strict=True
-        ):
+        """Where a slot's bar ends."""
+        columns = self.data.bars.columns if self.data.bars else ()
+        for column, height in zip(columns, self._heights, strict=True):
             if column.slot == slot:
-                return self.x(column.x) * self.zoom, self._y_of(height) * self.zoom
+                return self.x(column.x), self._y_of(height)
         return None
 
     def _goal(self) -> tuple[NDArray[np.float64], float]:
@@ -84,17 +67,16 @@ class HistogramPlot(Plot):
         others = [*np.nan_to_num(exact), *(height for _, _, height in self._ghost())]
         return shares, min(1.0, max(1.15 * max(others), 1.04 * shares.max())) or 1.0
 
-    def _ease(self) -> None:
+    def ease(self) -> bool:
+        """Move the bars towards their true heights, and say whether they have further to go."""
         heights, top = self._goal()
         gap = max(np.abs(heights - self._heights).max(initial=0), abs(top - self._top))
         if gap * self.plot.h < 1.5 * top or self.data.log:
-            self._timer.stop()
             self._heights, self._top = heights, top
-        else:
-            self._timer.start()
-            self._top += (top - self._top) * _EASING
-            self._heights = self._heights + (heights - self._heights) * _EASING
-        self.refresh()
+            return False
+        self._top += (top - self._top) * _EASING
+        self._heights = self._heights + (heights - self._heights) * _EASING
+        return True
 
     def _ghost(self) -> list[tuple[float, float, float]]:
         """The pinned bars as left, right and height here: exact if known, scaled for the bars' widths."""
@@ -144,8 +126,8 @@ class HistogramPlot(Plot):
         value = math.log10(max(share, 1e-300)) if self.data.log else share
         return self.y(clamp(value, self.y.low, self.y.high))
 
-    def _colour(self, bars: Bars, column: Column) -> QColor:
-        theme, axis = self.theme, bars.axis
+    def _colour(self, theme: Theme, bars: Bars, column: Column) -> QColor:
+        axis = bars.axis
         if column.slot == UNFINISHED:
             return theme.gold
         low, high = axis.extent(column.slot)
@@ -154,21 +136,21 @@ class HistogramPlot(Plot):
         tone = axis.tones.get(int(low)) if low == high else "neutral" if math.isinf(high - low) else None
         return {"warm": theme.warm, "neutral": theme.muted}.get(tone or "", theme.cool)
 
-    def _pointed(self) -> int | None:
+    def pointed(self) -> int | None:
         """The index of the column under the mouse or the keyboard's cursor. All of its height counts."""
         bars = self.data.bars
         if bars and self.pointer and self.plot.x <= self.pointer[0] <= self.plot.right:
             x = self.value_at(self.pointer)[0]
             nearest = min(range(len(bars.columns)), key=lambda index: abs(bars.columns[index].x - x))
             return nearest if abs(bars.columns[nearest].x - x) <= 0.8 else None
-        return self._cursor if bars and self.hasFocus() and 0 <= self._cursor < len(bars.columns) else None
+        return self.cursor if bars and (self.cursor or 0) < len(bars.columns) else None
 
     def paint_marks(self, c: Canvas) -> None:
-        bars, data, plot, theme = self.data.bars, self.data, self.plot, self.theme
+        bars, data, plot, theme = self.data.bars, self.data, self.plot, c.theme
         if bars is None:
             self.paint_hint(c, data.hint or "Working it out…")
             return
-        width, pointed = min(0.82 * self.x.unit, 120), self._pointed()
+        width, pointed = min(0.82 * self.x.unit, 120), self.pointed()
         if pointed is not None:
             band = Box.around(self.x(bars.columns[pointed].x), plot.cy, min(self.x.unit, width + 24), plot.h)
             c.rect(band, translucent(theme.muted, 0.12), radius=4)
@@ -182,7 +164,7 @@ class HistogramPlot(Plot):
             if column.trials or height > 0:
                 tall = max(plot.bottom - self._y_of(height), 1.5)
                 box = Box(self.x(column.x) - width / 2, plot.bottom - tall, width, tall)
-                colour = self._colour(bars, column)
+                colour = self._colour(theme, bars, column)
                 if data.marked and data.marked[0] == column.slot:
                     c.rect(box, colour, theme.ink, 1.5, radius=min(4, width / 5))
                 else:
@@ -205,15 +187,13 @@ class HistogramPlot(Plot):
                 if height > 0:
                     top, wide = self._y_of(height), min(self.x(right) - self.x(left), 140) * 0.92
                     box = Box(self.x((left + right) / 2) - wide / 2, top, wide, self.plot.bottom - top)
-                    c.rect(
-                        box, translucent(self.theme.purple, 0.1), self.theme.purple, 1.2, 2, dashed=wide > 12
-                    )
+                    c.rect(box, translucent(c.theme.purple, 0.1), c.theme.purple, 1.2, 2, dashed=wide > 12)
 
     def _paint_labels(self, c: Canvas, bars: Bars, exact: NDArray[np.float64]) -> None:
-        data, plot, theme = self.data, self.plot, self.theme
+        data, plot, theme = self.data, self.plot, c.theme
         key = ["bars: simulated"] + ["rings: exact"] * (not math.isnan(exact[0]))
         key += ["click a bar to replay a trial from it"] * bool(
-            self._interactive and bars.trials and not data.ghost
+            self.interactive and bars.trials and not data.ghost
         )
         taken = c.text(plot.right, 9, "     ".join(key), 12, theme.muted, align="right", room=c.area.w - 40)
         if data.ghost:
@@ -237,31 +217,3 @@ class HistogramPlot(Plot):
                 near = [i for i, other in enumerate(bars.columns) if abs(self.x(other.x) - x) < reach]
                 top = self._y_of(max(self._heights[index], *self._heights[near], *np.nan_to_num(exact[near])))
                 c.text(x, max(top - 14, plot.y - 12), data.marked[1], 12, bold=True)
-
-    def clicked(self, point: Point) -> None:
-        self.pointer = point
-        self._pick(self._pointed())
-
-    def _pick(self, index: int | None) -> None:
-        if self.data.bars and index is not None and self._interactive:
-            self.picked.emit(self.data.bars.columns[index])
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self._cursor = max(self._cursor, 0)
-        self.refresh()
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.refresh()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        bars, step = self.data.bars, {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
-        if bars and step:
-            self.pointer, self._cursor = None, (self._cursor + step) % len(bars.columns)
-            self.setAccessibleDescription(". ".join(bars.describe(self._cursor, self.data.cumulative)))
-            self.refresh()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self._pick(self._pointed())
-        else:
-            event.ignore()

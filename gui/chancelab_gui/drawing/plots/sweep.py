@@ -4,16 +4,14 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor
 
 from chancelab import wording
 from chancelab.model.axis import value_text
 from chancelab.sweep import At, Range, Series, SweepResult
 from chancelab_gui.drawing.kit import Box, Canvas, Point, clamp, percent_tick, ticks, translucent
 from chancelab_gui.drawing.kit.heat import heat_ink, heat_key, heat_map
-from chancelab_gui.drawing.plots.base import Plot, Ticks, left_margin, tick_width
+from chancelab_gui.drawing.plots.base import Chart, Ticks, left_margin, tick_width
 from chancelab_gui.drawing.plots.sweep_data import Curve, SweepData, setting_text
 
 _MOST_MARKERS = 400
@@ -41,29 +39,15 @@ def _cell_ticks(each: Range, length: float, room: float | None = None) -> Ticks:
     )
 
 
-class SweepPlot(Plot):
-    picked = Signal(object)
-    """A point was clicked, or chosen by keyboard. Carries its `At` in a list."""
+class SweepChart(Chart):
+    """`cursor` is the point that the keyboard is on, if it is on any."""
 
-    data = SweepData()
-    _curves: tuple[Curve, ...] = ()
-    _ghost: tuple[Curve, ...] = ()
-    _certain = 0.0
-    _cursor: At | None = None
-
-    def __init__(self, parent: QWidget | None = None, interactive: bool = True) -> None:
-        super().__init__(parent)
-        self._interactive = interactive
-        self.setAccessibleName("Sweep plot")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if interactive else Qt.FocusPolicy.NoFocus)
-
-    def show_data(self, data: SweepData) -> None:
-        if data.result is not self.data.result:
-            self._cursor = None
+    def __init__(self, data: SweepData, interactive: bool = False) -> None:
+        super().__init__(interactive)
+        self.cursor: At | None = None
         curves = tuple(data.curves())
         self._certain = _certainty((*curves, *data.ghost))
         self.data, self._curves, self._ghost = data, self._scaled(curves), self._scaled(data.ghost)
-        self.refresh()
 
     def _scaled(self, curves: tuple[Curve, ...]) -> tuple[Curve, ...]:
         return tuple(
@@ -134,7 +118,7 @@ class SweepPlot(Plot):
         sweep = result.sweep
         c.text(plot.cx, plot.bottom + 33, sweep.ranges[0].title, 12, c.theme.muted, room=plot.w)
         key = self._paint_map(c, result) if self.data.is_map else self._paint_curves(c, result)
-        if self._interactive:
+        if self.interactive:
             key.append("click a point to open it")
         taken = c.text(
             c.area.right - 20, 11, "     ".join(key), 12, c.theme.muted, align="right", room=plot.w
@@ -143,7 +127,7 @@ class SweepPlot(Plot):
         c.text(plot.x, 11, self.data.heading, 12, bold=True, align="left", room=room)
         if self.data.hint:
             self.paint_hint(c, self.data.hint)
-        if (at := self._pointed()) is not None:
+        if (at := self.pointed()) is not None:
             self._paint_pointed(c, result, at)
 
     def _paint_map(self, c: Canvas, result: SweepResult) -> list[str]:
@@ -266,10 +250,10 @@ class SweepPlot(Plot):
             c.text(x + 10, limit, name, 12, colour, align="left", room=_NAME_ROOM + 8)
             limit -= 15
 
-    def _pointed(self) -> At | None:
+    def pointed(self) -> At | None:
         result, plot = self.data.result, self.plot
         if result is None or self.pointer is None:
-            return self._cursor if self.hasFocus() else None
+            return self.cursor
         if not (plot.x <= self.pointer[0] <= plot.right and plot.y <= self.pointer[1] <= plot.bottom):
             return None
         x, y = self.value_at(self.pointer)
@@ -308,28 +292,3 @@ class SweepPlot(Plot):
                 if curve.second == at[1:] and math.isfinite(value := curve.series.best[at[0]]):
                     c.circle(x, self.y(value), 7, None, c.theme.ink, 1.6)
         self.paint_readout(c, x, self.describe(at))
-
-    def clicked(self, point: Point) -> None:
-        self.pointer = point
-        self._pick()
-
-    def _pick(self) -> None:
-        if self._interactive and (at := self._pointed()) is not None:
-            self.picked.emit(list(at))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        keys = Qt.Key
-        moves = {keys.Key_Left: (-1, 0), keys.Key_Right: (1, 0), keys.Key_Down: (0, -1), keys.Key_Up: (0, 1)}
-        if self.data.result and (move := moves.get(keys(event.key()))):
-            shape = self.data.result.sweep.shape
-            start = self._cursor or tuple(-step for step in move)
-            self.pointer, self._cursor = (
-                None,
-                tuple((start[i] + move[i]) % size for i, size in enumerate(shape)),
-            )
-            self.setAccessibleDescription(". ".join(self.describe(self._cursor)))
-            self.refresh()
-        elif event.key() in (keys.Key_Return, keys.Key_Enter, keys.Key_Space):
-            self._pick()
-        else:
-            event.ignore()

@@ -5,18 +5,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QDir, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QDir, QMimeData, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
 from chancelab import InputError, wording
 from chancelab.tables import WRITERS
+from chancelab_gui.features.export import raster
 from chancelab_gui.features.export.command_line import command_for
 from chancelab_gui.features.export.options import Options
 from chancelab_gui.features.export.sheet import Sheet
+from chancelab_gui.features.export.steps import Steps, within
 from chancelab_gui.features.export.subjects import Subject
 from chancelab_gui.features.export.task import Task
-from chancelab_gui.features.export.writing import Steps, saving, table_of, targets
+from chancelab_gui.features.export.writing import saving, table_of, targets
 from chancelab_gui.state.notices import Notice
 from chancelab_gui.widgets.basics import STRETCH, button, column, label, row
 from chancelab_gui.window.frame import Window
@@ -73,17 +75,19 @@ class Exporter(QObject):
     def copy(self, parent: QWidget, subject: Subject, options: Options) -> None:
         """A table as text, in cells if it is for a spreadsheet; any picture as an image."""
 
-        def working() -> Steps[QImage | str]:
+        def working() -> Steps[tuple[QImage, bytes] | str]:
             subject.check(options)
             if options.is_table:
                 return WRITERS[".tsv" if options.suffix == ".csv" else options.suffix](
                     table_of(subject, options)
                 )
-            return (yield from Sheet(subject.figure, options._replace(suffix=".png")).drawing())
+            sheet = Sheet(subject.figure, options._replace(suffix=".png"))
+            image = yield from within(sheet.drawing(), 0, 0.3)
+            return image, (yield from within(raster.png(image), 0.3, 1))
 
-        def done(made: QImage | str) -> None:
+        def done(made: tuple[QImage, bytes] | str) -> None:
             clipboard = QGuiApplication.clipboard()
-            clipboard.setText(made) if isinstance(made, str) else clipboard.setImage(made)
+            clipboard.setText(made) if isinstance(made, str) else clipboard.setMimeData(_picture(*made))
             self._confirm(f"Copied the {'table' if options.is_table else 'picture'}.")
 
         self._run(parent, "Copying…", working(), done)
@@ -127,6 +131,14 @@ class Exporter(QObject):
             error = InputError("There is not enough memory for this export. Choose a smaller size.")
         self._session.notices.report(error)
         self.said.emit(self._session.notices.current)
+
+
+def _picture(image: QImage, png: bytes) -> QMimeData:
+    """With the PNG ready-made. Qt would encode one on the window's thread at each paste."""
+    data = QMimeData()
+    data.setImageData(image)
+    data.setData("image/png", png)
+    return data
 
 
 class Waiting(QDialog):

@@ -1,22 +1,25 @@
-"""PNG and GIF, encoded a little at a time so that the window stays alive and can cancel."""
+"""PNG and GIF. The window's thread paints, and Pillow encodes on another."""
 
+import io
 import math
-import struct
-import zlib
-from collections.abc import Generator, Iterator, Sequence
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
-from chancelab.lessons.images import PNG_SIGNATURE
 from chancelab_gui.features.export.sheet import Sheet
+from chancelab_gui.features.export.steps import Steps, awaiting, start
 
 FRAME_MS = 40
 FIRST_MS, LAST_MS = 800, 2400
 """How long an animation rests on its opening and on its result."""
 
-_STRIP_PIXELS = 300_000
+_PIXELS_A_SECOND = 40e6
 _SAMPLES = 40
 _FLAT_COLOURS, _SHARED_COLOURS = 64, 120
 _UNCHANGED = 255
@@ -25,61 +28,92 @@ _UNCHANGED = 255
 Pixels = NDArray[np.uint32]
 
 
-def png(image: QImage) -> Generator[float, None, bytes]:
-    """Yields the share done. Qt and Pillow would only encode all of it in one go."""
-    width, height, clear = image.width(), image.height(), image.hasAlphaChannel()
-    layout, depth = (QImage.Format.Format_RGBA8888, 4) if clear else (QImage.Format.Format_RGB888, 3)
-    chunks = [_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6 if clear else 2, 0, 0, 0))]
-    packer, above = zlib.compressobj(), np.zeros((1, width * depth), np.uint8)
-    rows = _STRIP_PIXELS // width
-    for top in range(0, height, rows):
-        strip = image.copy(0, top, width, min(rows, height - top)).convertToFormat(layout)
-        lines = np.array(strip.constBits()).reshape(strip.height(), -1)[:, : width * depth]
-        # Filter 2 stores each row as its difference from the row above.
-        filtered = np.insert(np.diff(lines, axis=0, prepend=above), 0, 2, axis=1)
-        above = lines[-1:]
-        if packed := packer.compress(filtered.tobytes()):
-            chunks.append(_chunk(b"IDAT", packed))
-        yield top / height
-    return b"".join([PNG_SIGNATURE, *chunks, _chunk(b"IDAT", packer.flush()), _chunk(b"IEND", b"")])
+class _Output(io.BytesIO):
+    """Stops the encoder at its next write, once nobody waits for it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.abandoned = threading.Event()
+
+    def write(self, data: Any) -> int:
+        if self.abandoned.is_set():
+            raise CancelledError
+        return super().write(data)
 
 
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+def png(image: QImage) -> Steps[bytes]:
+    """Pillow tells nothing of its progress, so the share done is a guess from the size."""
+    output, started = _Output(), time.monotonic()
+    encoding = start(_encode_png, image, output)
+    try:
+        for _ in awaiting(encoding):
+            yield 1 - math.exp(
+                (started - time.monotonic()) * _PIXELS_A_SECOND / image.width() / image.height()
+            )
+            yield None
+    finally:
+        output.abandoned.set()
+    return output.getvalue()
 
 
-def gif(sheet: Sheet) -> Generator[float, None, bytes]:
-    """The trial at normal speed, looping. Yields the share done.
+def _encode_png(image: QImage, output: _Output) -> None:
+    from PIL import Image
 
-    All frames share one palette and none is dithered, so nothing flickers. Each holds only what changed.
-    """
-    from PIL import GifImagePlugin, Image
+    mode, layout = ("RGBA", "BGRa") if image.hasAlphaChannel() else ("RGB", "BGRX")
+    size, pixels = (image.width(), image.height()), image.constBits()
+    Image.frombytes(mode, size, pixels, "raw", layout, image.bytesPerLine()).save(output, "PNG")
 
+
+def gif(sheet: Sheet) -> Steps[bytes]:
+    """The trial at normal speed, looping. Each frame is painted while the one before is being encoded."""
     shots = list(_shots(sheet))
     samples = shots[:: max(1, len(shots) // _SAMPLES)] + shots[-1:]
     total, seen = len(samples) + len(shots), []
     for done, (position, _) in enumerate(samples):
-        seen.append(np.unique(_pixels(sheet.at(position)), return_counts=True))
+        seen.append((yield from awaiting(start(_colours_in, sheet.at(position).image()))))
         yield done / total
-    palette = _Palette(seen)
-    screen = Image.new("P", (sheet.width, sheet.height))
-    screen.putpalette(palette.colours.tobytes() + bytes(3))
-    pieces = list(GifImagePlugin.getheader(screen, info={"loop": 0, "optimize": False})[0])
-    before = np.full((sheet.height, sheet.width), _UNCHANGED, np.uint8)
+    film = yield from awaiting(start(_Film, seen, (sheet.width, sheet.height)))
+    encoding = None
     for done, (position, duration) in enumerate(shots, len(samples)):
-        frame = palette.indices(_pixels(sheet.at(position)))
-        changed = frame != before
+        image = sheet.at(position).image()
+        yield done / total
+        if encoding:
+            yield from awaiting(encoding)
+        encoding = start(film.add, image, duration)
+    assert encoding
+    yield from awaiting(encoding)
+    return b"".join([*film.pieces, b";"])
+
+
+class _Film:
+    """All frames share one palette and none is dithered, so nothing flickers. Each holds only what changed.
+
+    Pillow is given one frame at a time: its `save_all` would keep them all in memory.
+    """
+
+    def __init__(self, seen: Sequence[tuple[Pixels, NDArray[np.intp]]], size: tuple[int, int]) -> None:
+        from PIL import GifImagePlugin, Image
+
+        self._palette = _Palette(seen)
+        screen = Image.new("P", size)
+        screen.putpalette(self._palette.colours.tobytes() + bytes(3))
+        self.pieces = list(GifImagePlugin.getheader(screen, info={"loop": 0, "optimize": False})[0])
+        self._before: NDArray[np.uint8] | None = None
+
+    def add(self, image: QImage, duration: int) -> None:
+        from PIL import GifImagePlugin, Image
+
+        frame = self._palette.indices(_pixels(image))
+        changed = frame != (_UNCHANGED if self._before is None else self._before)
         rows, columns = (np.flatnonzero(changed.any(axis)) for axis in (1, 0))
         top, bottom, left, right = (rows[0], rows[-1], columns[0], columns[-1]) if len(rows) else (0,) * 4
         part = np.s_[top : bottom + 1, left : right + 1]
         patch = Image.fromarray(np.where(changed[part], frame[part], np.uint8(_UNCHANGED)))
-        through = {"transparency": _UNCHANGED} if done > len(samples) else {}
-        pieces += GifImagePlugin.getdata(
+        through = {} if self._before is None else {"transparency": _UNCHANGED}
+        self.pieces += GifImagePlugin.getdata(
             patch, (int(left), int(top)), duration=duration, disposal=1, **through
         )
-        before = frame
-        yield done / total
-    return b"".join([*pieces, b";"])
+        self._before = frame
 
 
 def _shots(sheet: Sheet) -> Iterator[tuple[float, int]]:
@@ -96,11 +130,14 @@ def _shots(sheet: Sheet) -> Iterator[tuple[float, int]]:
     yield position, duration + LAST_MS
 
 
-def _pixels(sheet: Sheet) -> Pixels:
-    image = sheet.image()
-    return np.frombuffer(image.constBits(), np.uint32).reshape(sheet.height, sheet.width) & np.uint32(
-        0xFFFFFF
-    )
+def _pixels(image: QImage) -> Pixels:
+    words = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
+    return words & np.uint32(0xFFFFFF)
+
+
+def _colours_in(image: QImage) -> tuple[Pixels, NDArray[np.intp]]:
+    """Each colour, and how many pixels have it."""
+    return np.unique(_pixels(image), return_counts=True)
 
 
 def _channels(colours: Pixels) -> NDArray[np.uint8]:

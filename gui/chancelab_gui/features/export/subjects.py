@@ -1,40 +1,36 @@
-"""What a window can export just now."""
+"""What can be exported just now."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
-
-from PySide6.QtCore import QEvent, QPoint, QSize
-from PySide6.QtGui import QRegion
-from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from chancelab import Experiment, InputError
 from chancelab.lessons import Slide
 from chancelab.tables import WRITERS
 from chancelab.tables.trials import parse_rows
 from chancelab_gui.drawing.figure import Figure
-from chancelab_gui.drawing.kit import Canvas
 from chancelab_gui.features.export.options import MAX_FRAMES, STILLS, TRIALS, WINDOW, Options, check_options
+from chancelab_gui.features.export.window_picture import window_figure
+from chancelab_gui.state.session import Session
 from chancelab_gui.window.frame import Window
 
-_WINDOW_SIZE = (1440, 900)
 _GHOSTED = (WINDOW, "histogram", "convergence", "sweep")
 _SAVED_TABS = ("play", "explain", "sweep", "rules")
 """The tabs whose whole state is in a `Slide`."""
 
-_LAYOUT_PASSES = 3
-
 
 class Subject(NamedTuple):
-    """A figure, with all it takes to make it again. `lost` names what no command or file can hold."""
+    """A figure, with all it takes to make it again. `lost` names what no command or file can hold.
+
+    `ghosted` is whether it shows the slide's pinned result, which a file holds and a command does not.
+    """
 
     figure: Figure
     experiment: Experiment
     slide: Slide
     guess: str = ""
     lost: tuple[str, ...] = ()
+    ghosted: bool = False
 
     @property
     def suffixes(self) -> tuple[str, ...]:
@@ -49,9 +45,9 @@ class Subject(NamedTuple):
 
     @property
     def caveat(self) -> str:
-        return (
-            f"Neither the command nor the file can bring back {' or '.join(self.lost)}." if self.lost else ""
-        )
+        lost = f"Neither the command nor the file can bring back {' or '.join(self.lost)}."
+        pin = "The command leaves out the pinned result, which a saved PNG or SVG keeps."
+        return " ".join([lost] * bool(self.lost) + [pin] * self.ghosted)
 
     def check(self, options: Options) -> None:
         """Raise `InputError` unless it can be exported like this."""
@@ -79,55 +75,28 @@ class Subject(NamedTuple):
 
 def subjects(window: Window) -> list[Subject]:
     """The figures of the tab in sight, unless it is veiled, and then the whole window."""
-    session, tabs = window.session, window.tabs
-    lab, slide = session.lab, replace(session.capture(), trials=session.tally.trials)
+    tabs = window.tabs
     figures = [] if tabs.currentWidget() is tabs.veil else tabs.tab(tabs.spec.key).figures()
-    figures = [
-        *figures,
-        Figure(WINDOW, "Whole window", "", _WINDOW_SIZE, partial(_paint_window, window), margin=0),
-    ]
+    return subjects_of(window.session, [*figures, window_figure(window)], covered=bool(window.cover))
+
+
+def subjects_of(session: Session, figures: Sequence[Figure], covered: bool = False) -> list[Subject]:
+    """`figures` with the state that they show. The Play tab also offers a row for each trial."""
+    lab, slide = session.lab, replace(session.capture(), trials=session.tally.trials)
     playing = lab.view.tab == "play"
-    if playing:
-        figures.append(Figure(TRIALS, "One row per trial", ""))
 
-    def lost(figure: Figure) -> Iterator[str]:
-        if lab.pinned and not lab.hidden and figure.view in _GHOSTED and lab.view.tab in ("play", "sweep"):
-            yield "the pinned result"
+    def subject(figure: Figure) -> Subject:
+        ghosted = figure.view in _GHOSTED and lab.view.tab in ("play", "sweep")
+        pinned = bool(lab.pinned and not lab.hidden and ghosted)
+        lost = []
+        if pinned and not slide.pinned:
+            lost.append("a pinned result of earlier rules")
         if playing and not session.player.trial and (figure.scene or figure.view == WINDOW):
-            yield "a trial that you entered yourself"
-        if figure.view == WINDOW and window.cover:
-            yield "presentation mode"
+            lost.append("a trial that you entered yourself")
+        if figure.view == WINDOW and covered:
+            lost.append("presentation mode")
         if lab.view.tab not in _SAVED_TABS:
-            yield "choices made inside this tab, other than parameters"
+            lost.append("choices made inside this tab, other than parameters")
+        return Subject(figure, lab.experiment, slide, lab.guess, tuple(lost), pinned and bool(slide.pinned))
 
-    return [Subject(figure, lab.experiment, slide, lab.guess, tuple(lost(figure))) for figure in figures]
-
-
-def _paint_window(window: Window, c: Canvas) -> None:
-    page = window.centralWidget()
-    assert page
-    with window.session.appearance.borrowing(c.theme), _laid_out(window, round(c.area.w), round(c.area.h)):
-        page.render(c.painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
-
-
-@contextmanager
-def _laid_out(window: Window, width: int, height: int) -> Iterator[None]:
-    """The window's contents at another size. They are back before the screen is next painted."""
-    page, layout = window.centralWidget(), window.layout()
-    assert page and layout
-    before, scrolled = page.size(), {bar: bar.value() for bar in page.findChildren(QScrollBar)}
-
-    def resize(size: QSize) -> None:
-        page.resize(size)
-        for _ in range(_LAYOUT_PASSES):  # Text that wraps anew asks for another.
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-
-    layout.setEnabled(False)
-    try:
-        resize(QSize(width, height))
-        yield
-    finally:
-        resize(before)
-        layout.setEnabled(True)
-        for bar, value in scrolled.items():
-            bar.setValue(value)
+    return [*map(subject, figures), *([subject(Figure(TRIALS, "One row per trial", ""))] if playing else [])]

@@ -6,10 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from chancelab_gui.features.export.writing import Steps
+from chancelab_gui.features.export.steps import Steps
 
 _SLICE_SECONDS = 0.012
-_WAIT_MS = 20
+_WAIT_MS = 4
 
 
 class Task(QObject):

@@ -1,5 +1,6 @@
 """SVG and PDF, which look the same on a machine that lacks the typeface."""
 
+from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
@@ -8,6 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from chancelab_gui.drawing.theme import font
 from chancelab_gui.features.export.sheet import Sheet
+from chancelab_gui.features.export.steps import Steps
 
 _SVG = "http://www.w3.org/2000/svg"
 _LETTERS = {
@@ -34,7 +36,7 @@ def pdf(sheet: Sheet) -> bytes:
     return bytes(buffer.data().data())
 
 
-def svg(sheet: Sheet) -> str:
+def svg(sheet: Sheet) -> Steps[str]:
     buffer = QBuffer()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version has no clipping.
     generator.setOutputDevice(buffer)
@@ -44,22 +46,26 @@ def svg(sheet: Sheet) -> str:
     generator.setDescription(sheet.figure.note)
     with QPainter(generator) as painter:
         sheet.paint(painter)
+    yield 0.2
     root = ElementTree.fromstring(bytes(buffer.data().data()))
     for element in root.iter():
         element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
     root.attrib |= {"xmlns": _SVG, "width": str(sheet.width), "height": str(sheet.height)}
-    _tidy(root)
+    for _ in _tidying(root):
+        yield 0.5
+    yield 0.9
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
-def _tidy(parent: ElementTree.Element) -> None:
+def _tidying(parent: ElementTree.Element) -> Iterator[None]:
     """Drop the empty group that Qt writes for each change of state, and draw text as outlines."""
     kept = []
     for child in parent:
-        _tidy(child)
+        yield from _tidying(child)
         if child.tag == "text" and child.text:
             kept.append(_outlines(child))
             child.set("fill-opacity", "0")  # It can still be searched, selected and read aloud.
+            yield
         if child.tag not in ("g", "defs") or len(child):
             kept.append(child)
     parent[:] = kept

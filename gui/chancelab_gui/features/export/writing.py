@@ -2,26 +2,21 @@
 
 import os
 from collections import deque
-from collections.abc import Generator
-from contextlib import ExitStack, closing
+from concurrent.futures import wait
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from chancelab import lessons
-from chancelab.disk.saving import check_writable, replacing, save_bytes
+from chancelab.disk.saving import check_writable, replacing, replacing_all
 from chancelab.lessons import Slide
 from chancelab.tables import Table, save_table
 from chancelab.tables.trials import trial_rows
 from chancelab_gui.features.export import raster, vector
 from chancelab_gui.features.export.options import TRIALS, Options
 from chancelab_gui.features.export.sheet import Sheet
+from chancelab_gui.features.export.steps import Steps, awaiting, start, within
 from chancelab_gui.features.export.subjects import Subject
 from chancelab_gui.state.lanes import Lanes
-
-T = TypeVar("T")
-Steps = Generator[float | None, None, T]
-"""Yields None when it has nothing to do until a worker answers."""
 
 LANE = "export"
 
@@ -42,7 +37,9 @@ def saving(subject: Subject, options: Options, path: Path, lanes: Lanes) -> Step
         if options.frames:
             yield from _saving_frames(sheet, slide, files)
         else:
-            save_bytes(path, (yield from _encoding(sheet, slide, path)))
+            data = yield from _encoding(sheet, slide, path)
+            with replacing(path) as draft:
+                yield from _writing(draft, data)
     return files
 
 
@@ -61,18 +58,7 @@ def table_of(subject: Subject, options: Options) -> Table:
     return table if options.title is None else replace(table, title=options.title)
 
 
-def _within(steps: Generator[float, None, T], start: float, end: float) -> Generator[float, None, T]:
-    """`steps` as one part of a longer task."""
-    with closing(steps):
-        while True:
-            try:
-                yield start + (end - start) * next(steps)
-            except StopIteration as finished:
-                result: T = finished.value
-                return result
-
-
-def _encoding(sheet: Sheet, slide: Slide, path: Path) -> Generator[float, None, bytes]:
+def _encoding(sheet: Sheet, slide: Slide, path: Path) -> Steps[bytes]:
     folder = path.absolute().parent
     match sheet.options.suffix:
         case ".gif":
@@ -80,22 +66,35 @@ def _encoding(sheet: Sheet, slide: Slide, path: Path) -> Generator[float, None, 
         case ".pdf":
             return vector.pdf(sheet)
         case ".svg":
-            return lessons.embed_svg(vector.svg(sheet), slide, folder).encode()
-    image = yield from _within(sheet.drawing(), 0, 0.3)
-    return lessons.embed_png((yield from _within(raster.png(image), 0.3, 1)), slide, folder)
+            return lessons.embed_svg((yield from vector.svg(sheet)), slide, folder).encode()
+    image = yield from within(sheet.drawing(), 0, 0.3)
+    return lessons.embed_png((yield from within(raster.png(image), 0.3, 1)), slide, folder)
+
+
+def _writing(draft: Path, data: bytes) -> Steps[None]:
+    """Right through to the disk, so that the window need not wait for that when the draft takes its name."""
+
+    def write() -> None:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+
+    writing = start(write)
+    try:
+        yield from awaiting(writing)
+    finally:
+        wait([writing])  # Or it might make the draft again, after that has been removed.
 
 
 def _saving_frames(sheet: Sheet, slide: Slide, files: list[Path]) -> Steps[None]:
     """No file takes its name until all are written."""
-    with ExitStack() as drafts:
+    with replacing_all(files[0]) as draft_for:
         for step, file in enumerate(files):
             shown = replace(slide, step=None if file == files[-1] else step)
             share = step / len(files), (step + 1) / len(files)
-            data = yield from _within(_encoding(sheet.at(step), shown, file), *share)
-            with drafts.enter_context(replacing(file)).open("wb") as draft:
-                draft.write(data)
-                draft.flush()
-                os.fsync(draft.fileno())  # Now, or the window would wait for all of them at the end.
+            data = yield from within(_encoding(sheet.at(step), shown, file), *share)
+            yield from _writing(draft_for(file), data)
             yield share[1]
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from chancelab_gui.drawing.kit import Box, Canvas
 from chancelab_gui.drawing.plots.bars import Column
-from chancelab_gui.drawing.plots.histogram import HistogramPlot
+from chancelab_gui.drawing.plots.views import HistogramPlot
 from chancelab_gui.features.lessons.feature import Lessons
 from chancelab_gui.features.present.boards import Heading, Numbers, TabBoard
 from chancelab_gui.features.present.strip import Strip
@@ -170,7 +170,7 @@ class Screen(QWidget):
             self._lay_out()
 
     def _grow(self) -> None:
-        lab, data = self._session.lab, charts.histogram_data(self._session)
+        lab, data = self._session.lab, charts.live_histogram_data(self._session)
         data = replace(
             data, x_label=data.x_label or lab.statement.charts[lab.measure]
         )  # No card names it here.

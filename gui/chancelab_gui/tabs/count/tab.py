@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy
 from chancelab import Experiment
 from chancelab.errors import NotCountable
 from chancelab.runners.count.results import Enclosure, Stop
-from chancelab.runners.count.walk import MEGABYTES, SECONDS, TOLERANCE, Budget
+from chancelab.runners.count.walk import Budget
 from chancelab.workers import counts
 from chancelab.workers.counts import Progress
 from chancelab_gui.drawing.figure import Figure
@@ -20,11 +19,11 @@ from chancelab_gui.state.lanes import Stopped
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.base import Tab
 from chancelab_gui.tabs.count import pictures, report
+from chancelab_gui.tabs.count.figures import FIRST_BUDGET, count_figure, solver_shares
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import Picker, button, column, frame, label, row
 from chancelab_gui.widgets.surface import Surface
 
-FIRST_BUDGET = Budget(SECONDS, MEGABYTES, TOLERANCE)
 _LAST_BUDGET = Budget(3600, 1024, 1e-96)
 _IDEA = (
     "Counting plays the rules through every outcome of every draw, with no chance involved. "
@@ -138,26 +137,7 @@ class CountTab(Tab):
             self.invalidate()
 
     def figures(self) -> list[Figure]:
-        lab, progress = self.session.lab, self.progress
-        if progress is None:
-            return []
-        lines, found, solver = self.answers.lines, progress.counted[lab.measure], self.plot.solver
-        title, chart = f"{lab.puzzle.title}: counted", lab.statement.charts[lab.measure]
-        status, height = (
-            report.status_text(progress.counted, self._budget, False),
-            pictures.answers_height(lines),
-        )
-
-        def paint(c: Canvas) -> None:
-            box = c.area.inset(12, 4)
-            c.text(box.x, box.y + 10, status, 13, c.theme.muted, align="left", room=box.w)
-            pictures.paint_answers(c, box.inset(0, 28, 0, 0), lines)
-            rest = box.inset(0, 44 + height, 0, 0)
-            c.text(rest.x, rest.y + 10, chart, 14, bold=True, align="left", room=0.45 * rest.w)
-            pictures.paint_distribution(c, rest, found, solver)
-
-        table = partial(report.count_table, title, lines, progress, lab.measure, chart)
-        return [Figure("count", "Count", title, (860, 340 + height), paint, table)]
+        return [count_figure(self.now, self.progress, self._budget)] if self.progress else []
 
     def _start(self) -> None:
         self.counting, self._problem, self._experiment = True, None, self.session.lab.experiment
@@ -230,8 +210,7 @@ class CountTab(Tab):
         self.answers.show_lines(
             report.lines_of(lab.puzzle, counted, lab.statement.labels, lab.solution.exact)
         )
-        shares = lab.solution.shares.get(measure) if lab.puzzle.solve else None
-        self.plot.found, self.plot.solver = counted[measure], None if shares is None else shares.tolist()
+        self.plot.found, self.plot.solver = counted[measure], solver_shares(self.now)
         slot = self.plot.slot if self.plot.slot in report.shown_slots(counted[measure]) else None
         self.reading.setText("" if slot is None else report.slot_text(progress, measure, slot))
         self.plot.setAccessibleDescription(self.reading.text())

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QPushButton
 
 from chancelab.workers.facts import Facts, gather_facts
 from chancelab_gui.drawing.explanation import Page, paint_page
-from chancelab_gui.drawing.figure import Figure, small_print
+from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Canvas
 from chancelab_gui.drawing.typeset import typeset
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.base import Tab
+from chancelab_gui.tabs.explain.figures import page_figure
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, column, frame, row, set_tip
 from chancelab_gui.widgets.surface import Surface
@@ -109,12 +110,7 @@ class ExplainTab(Tab):
             self.invalidate()
 
     def figures(self) -> list[Figure]:
-        if not self.pages:
-            return []
-        paint = partial(paint_page, page=self.pages[self.number - 1], svgs=self._svgs)
-        lab = self.session.lab
-        note = small_print(lab.experiment)
-        return [Figure("explain", "Explain step", lab.puzzle.title, (1000, 460), paint, note=note, margin=0)]
+        return [page_figure(self.now, self.pages[self.number - 1], self._svgs)] if self.pages else []
 
     def _write(self, facts: Facts) -> None:
         explain = self.session.lab.exhibit.explain

@@ -1,4 +1,6 @@
-"""What the two plots show for the state of a session."""
+"""What the two plots show."""
+
+from dataclasses import replace
 
 from chancelab import Run
 from chancelab.model.measures import YesNo
@@ -7,57 +9,56 @@ from chancelab_gui.drawing.plots.bars import UNFINISHED, Bars
 from chancelab_gui.drawing.plots.convergence import ConvergenceData
 from chancelab_gui.drawing.plots.histogram import HistogramData
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation
 
 HIDDEN_HINT = "Hidden until the answer is revealed"
 
 
-def histogram_data(session: Session) -> HistogramData:
-    lab, player = session.lab, session.player
-    if lab.hidden:
+def histogram_data(now: Situation) -> HistogramData:
+    if now.hidden:
         return HistogramData(hint=HIDDEN_HINT)
-    measure, pinned = lab.measure, lab.pinned
-    bars = Bars.of(measure, lab.solution, session.tally.run)
+    measure, pinned = now.measure, now.pinned
+    bars, label = Bars.of(measure, now.solution, now.run), now.statement.labels[measure]
+    return HistogramData(
+        bars,
+        x_label=label if label != now.statement.charts[measure] else "",
+        log=now.view.log,
+        cumulative=now.view.cumulative,
+        ghost=pinned and Bars.of(measure, pinned.solution, pinned.run),
+        ghost_label=pinned.label(now.experiment) if pinned else "",
+        hint="" if bars or now.solution.exact else next(iter(now.solution.unsolved.values()), ""),
+    )
+
+
+def live_histogram_data(session: Session) -> HistogramData:
+    """With the trial on the stage marked, and a hint at what to press."""
+    data, player = histogram_data(Situation.of(session)), session.player
+    if data.bars is None:
+        return data
     marked = None
-    if bars and player.replay and player.in_tally:
-        slot = (
-            UNFINISHED if player.replay.unfinished else int(bars.axis.slots(player.replay.measures[measure]))
-        )
-        marked = slot, f"trial {player.trial:,}"
-    label = lab.statement.labels[measure]
+    if (replay := player.replay) and player.in_tally:
+        value = None if replay.unfinished else replay.measures[session.lab.measure]
+        marked = UNFINISHED if value is None else int(data.bars.axis.slots(value)), f"trial {player.trial:,}"
     hint = (
         "Preparing the rules…" if session.tally.preparing else "Press Run, or +1 to watch one trial land here"
     )
-    return HistogramData(
-        bars,
-        x_label=label if label != lab.statement.charts[measure] else "",
-        log=lab.view.log,
-        cumulative=lab.view.cumulative,
-        marked=marked,
-        ghost=pinned and Bars.of(measure, pinned.solution, pinned.run),
-        ghost_label=pinned.label(lab.experiment) if pinned else "",
-        hint=hint
-        if bars
-        else next(iter(lab.solution.unsolved.values()), "")
-        if not lab.solution.exact
-        else "",
-    )
+    return replace(data, marked=marked, hint=hint)
 
 
-def convergence_data(session: Session) -> ConvergenceData:
-    lab = session.lab
-    if lab.hidden:
+def convergence_data(now: Situation) -> ConvergenceData:
+    if now.hidden:
         return ConvergenceData(hint=HIDDEN_HINT)
-    measure, pinned = lab.followed, lab.pinned
+    measure, pinned = now.followed, now.pinned
 
     def points(run: Run | None) -> Convergence | None:
         return run[measure].convergence if run and measure in run.measures and run[measure].finished else None
 
-    exact = lab.solution.exact.get(measure)
+    exact = now.solution.exact.get(measure)
     ghost_exact = pinned and pinned.solution.exact.get(measure)
     return ConvergenceData(
-        points(session.tally.run),
+        points(now.run),
         exact.mean if exact else None,
-        isinstance(lab.puzzle.measure(measure), YesNo),
+        isinstance(now.puzzle.measure(measure), YesNo),
         points(pinned.run) if pinned else None,
         ghost_exact.mean if ghost_exact else None,
         "Press Run to watch the estimate settle",

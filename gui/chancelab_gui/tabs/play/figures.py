@@ -4,14 +4,18 @@ import copy
 import math
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
-from chancelab import Experiment, tables, wording
-from chancelab_gui.drawing.figure import Figure, plot_painter, small_print
+from chancelab import tables, wording
+from chancelab_gui.drawing.figure import Figure, small_print
 from chancelab_gui.drawing.kit import Canvas
-from chancelab_gui.drawing.plots.convergence import ConvergencePlot
-from chancelab_gui.drawing.plots.histogram import HistogramPlot
+from chancelab_gui.drawing.plots.base import paint_chart
+from chancelab_gui.drawing.plots.convergence import ConvergenceChart
+from chancelab_gui.drawing.plots.histogram import HistogramChart
+from chancelab_gui.drawing.stage.scene import Scene
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation
 from chancelab_gui.tabs.play import charts
 from chancelab_gui.tabs.play.results import Line, paint_headline, result_lines
 
@@ -19,71 +23,76 @@ _HEADLINE, _PITCH = 104, 28
 
 
 def play_figures(session: Session) -> list[Figure]:
-    """While the answer is hidden, the pictures keep it hidden and there are no tables."""
-    lab, run = session.lab, session.tally.run
-    setting = small_print(lab.experiment)
-    counted = f"{wording.plural(run.trials, 'trial')}, seed {lab.seed}" if run and run.trials else ""
-    note = " · ".join(filter(None, [lab.puzzle.title, setting, counted]))
-    results = _results(session)._replace(note=" · ".join(filter(None, [setting, counted])))
-    figures = [_histogram(session)._replace(note=note), _convergence(session)._replace(note=note), results]
-    if lab.hidden:
-        figures = [figure._replace(table=None) for figure in figures]
-    return [figure._replace(margin=0) for figure in (*_stage(session, setting), *figures)]
+    now, player = Situation.of(session), session.player
+    stage = (
+        [stage_figure(now, player.scene, player.resting_position)] if player.scene and player.replay else []
+    )
+    return [*stage, *tally_figures(now)]
 
 
-def _worked_out(lab: Lab) -> Experiment:
-    """The experiment with the words and bins that a worker found, so that a table runs no rules here."""
-    experiment = Experiment(lab.puzzle, lab.experiment.params)
-    vars(experiment).update(statement=lab.statement, axes=lab.solution.axes)
-    return experiment
-
-
-def _stage(session: Session, setting: str) -> list[Figure]:
-    lab, player = session.lab, session.player
-    if player.scene is None or player.loading:
-        return []
-    scene = copy.copy(player.scene)
+def stage_figure(now: Situation, scene: Scene, position: float) -> Figure:
+    scene = copy.copy(scene)
     scene.stage = copy.copy(scene.stage)
-    scene.stage.answers_shown = not lab.hidden
-    # A whole step, because only those can be reopened.
-    paint = partial(scene.paint, position=math.floor(player.resting_position))
-    note = " · ".join(filter(None, [setting, f"seed {lab.seed}" if player.trial else ""]))
-    return [Figure("stage", "Stage", lab.puzzle.title, (800, 390), paint, note=note, scene=scene)]
+    scene.stage.answers_shown = not now.hidden
+    paint = partial(scene.paint, position=math.floor(position))  # Only a whole step can be reopened.
+    seed = f"seed {now.seed}" if scene.replay.trial else ""
+    note = " · ".join(filter(None, [small_print(now.experiment), seed]))
+    return Figure("stage", "Stage", now.puzzle.title, (800, 390), paint, note=note, scene=scene, margin=0)
 
 
-def _histogram(session: Session) -> Figure:
-    lab, run = session.lab, session.tally.run
-    data = charts.histogram_data(session)
-    data = replace(data, marked=None, hint="" if data.bars else data.hint)
-    title, known = lab.statement.charts[lab.measure], lab.solution.shares.get(lab.measure)
-    shares = None if known is None else known.tolist()
-    table = partial(tables.histogram_table, _worked_out(lab), run, lab.measure, shares=shares)
-    paint = plot_painter(partial(HistogramPlot, interactive=False), data)
-    return Figure("histogram", "Histogram", title, (800, 390), paint, table if data.bars else None)
+def tally_figures(now: Situation) -> list[Figure]:
+    """While the answer is hidden, the pictures keep it hidden and there are no tables."""
+    run, setting = now.run, small_print(now.experiment)
+    counted = f"{wording.plural(run.trials, 'trial')}, seed {now.seed}" if run and run.trials else ""
+    note = " · ".join(filter(None, [now.puzzle.title, setting, counted]))
+    results = _results(now)._replace(note=" · ".join(filter(None, [setting, counted])))
+    figures = [_histogram(now)._replace(note=note), _convergence(now)._replace(note=note), results]
+    return [figure._replace(margin=0, table=None if now.hidden else figure.table) for figure in figures]
 
 
-def _convergence(session: Session) -> Figure:
-    lab, run = session.lab, session.tally.run
-    data = charts.convergence_data(session)
-    paint = plot_painter(ConvergencePlot, data if lab.hidden else replace(data, hint="No trials yet"))
+def _histogram(now: Situation) -> Figure:
+    data, known = charts.histogram_data(now), now.solution.shares.get(now.measure)
     table = None
-    if run and data.points:
-        table = partial(tables.convergence_table, _worked_out(lab), run, lab.followed, lab.solution.exact)
-    title = f"{lab.statement.labels[lab.followed]}: the estimate settles"
+    if data.bars:
+        table = partial(
+            tables.histogram_table,
+            now.experiment,
+            now.run,
+            now.measure,
+            shares=None if known is None else known.tolist(),
+            axis=data.bars.axis,
+            statement=now.statement,
+        )
+    paint = partial(paint_chart, HistogramChart, data)
+    return Figure("histogram", "Histogram", now.statement.charts[now.measure], (800, 390), paint, table)
+
+
+def _convergence(now: Situation) -> Figure:
+    data, exact = charts.convergence_data(now), now.solution.exact
+    paint = partial(
+        paint_chart, ConvergenceChart, data if now.hidden else replace(data, hint="No trials yet")
+    )
+    table = None
+    if now.run and data.points:
+        table = partial(
+            tables.convergence_table, now.experiment, now.run, now.followed, exact, statement=now.statement
+        )
+    title = f"{now.statement.labels[now.followed]}: the estimate settles"
     return Figure("convergence", "Convergence plot", title, (800, 390), paint, table)
 
 
-def _results(session: Session) -> Figure:
-    lab, run = session.lab, session.tally.run
-    lines = result_lines(lab, run)
+def _results(now: Situation) -> Figure:
+    lines = result_lines(cast(Lab, now), now.run)  # It reads only what the two have in common.
     extra = (
-        [] if lab.hidden else [Line("", name, "", "", text) for name, text in lab.solution.highlights.items()]
+        [] if now.hidden else [Line("", name, "", "", text) for name, text in now.solution.highlights.items()]
     )
     rows = [*lines[1:], *extra]
     height = _HEADLINE + _PITCH * (len(rows) + bool(rows)) + 10
-    paint = partial(_paint_results, lines[0], rows, lab.guess)
-    table = partial(tables.results_table, _worked_out(lab), run, lab.solution.exact)
-    return Figure("results", "Results", lab.puzzle.title, (640, height), paint, table)
+    paint = partial(_paint_results, lines[0], rows, now.guess)
+    table = partial(
+        tables.results_table, now.experiment, now.run, now.solution.exact, statement=now.statement
+    )
+    return Figure("results", "Results", now.puzzle.title, (640, height), paint, table)
 
 
 def _paint_results(headline: Line, rows: list[Line], guess: str, c: Canvas) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from chancelab import Replay
 from chancelab_gui.drawing.plots.bars import UNFINISHED
-from chancelab_gui.drawing.plots.histogram import HistogramPlot
+from chancelab_gui.drawing.plots.views import HistogramPlot
 from chancelab_gui.state.session import Session
 
 _FLIGHT_MS = 650

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from chancelab_gui.drawing.plots.bars import Column
-from chancelab_gui.drawing.plots.convergence import ConvergencePlot
-from chancelab_gui.drawing.plots.histogram import HistogramPlot
+from chancelab_gui.drawing.plots.views import ConvergencePlot, HistogramPlot
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation
 from chancelab_gui.state.stagger import Stagger
 from chancelab_gui.tabs.play import charts, examples
 from chancelab_gui.widgets.actions import Actions
@@ -48,7 +48,9 @@ class HistogramCard(QFrame):
         self._grow()
 
     def _grow(self) -> None:
-        self.plot.show_data(charts.histogram_data(self._session), not self._session.appearance.reduced_motion)
+        self.plot.show_data(
+            charts.live_histogram_data(self._session), not self._session.appearance.reduced_motion
+        )
 
     def _replay_from(self, picked: Column) -> None:
         if not picked.examples:
@@ -86,4 +88,4 @@ class ConvergenceCard(QFrame):
 
     def _refresh(self) -> None:
         self.title.setText(charts.convergence_title(self._session))
-        self.plot.show_data(charts.convergence_data(self._session))
+        self.plot.show_data(charts.convergence_data(Situation.of(self._session)))

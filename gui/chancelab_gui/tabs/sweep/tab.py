@@ -1,6 +1,5 @@
 """The sweep's controls and its plot, which fills in live."""
 
-import copy
 from functools import partial
 
 import numpy as np
@@ -9,19 +8,20 @@ from PySide6.QtWidgets import QBoxLayout, QProgressBar, QPushButton, QSizePolicy
 
 from chancelab import Experiment, InputError, SweepPreset
 from chancelab.parsing import parse_trials
-from chancelab.sweep import Series, Sweep, SweepResult, Update, fill, sweepable
-from chancelab.tables import sweep_table
-from chancelab_gui.drawing.figure import Figure, plot_painter, small_print
-from chancelab_gui.drawing.plots.sweep import SweepPlot
+from chancelab.sweep import Sweep, SweepResult, Update, fill
+from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.plots.sweep_data import Curve, SweepData
+from chancelab_gui.drawing.plots.views import SweepPlot
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.base import Tab
-from chancelab_gui.tabs.sweep.ranges import RangeRow, usual_values
+from chancelab_gui.tabs.sweep.figures import fits, pinned_sweep, plan, sweep_figure, wanted
+from chancelab_gui.tabs.sweep.ranges import RangeRow
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, column, frame, label, row
 from chancelab_gui.widgets.field import Field
 
 _REDRAW_MS = 70
+_GHOST_LANE = "pinned sweep"
 
 
 def _refill(layout: QBoxLayout, buttons: list[QPushButton]) -> None:
@@ -39,7 +39,7 @@ class SweepTab(Tab):
         super().__init__(session, actions)
         self.result: SweepResult | None = None
         self._filling = False
-        self._ghost: tuple[object, tuple[str, ...], tuple[Curve, ...]] | None = None
+        self._ghost: tuple[Experiment, SweepResult] | None = None
         self._offered: object = None
         self._swept: object = None
         self._measures: tuple[str, ...] = ()
@@ -81,39 +81,15 @@ class SweepTab(Tab):
     def _dress(self) -> None:
         self.plot.set_look(self.session.appearance.theme, self.plot.zoom)
 
-    def _wanted(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The ranges and measures of the view, or else the puzzle's first ready-made sweep."""
-        lab = self.session.lab
-        if lab.view.sweep:
-            return lab.view.sweep, lab.view.sweep_measures
-        usual = next((preset for preset in lab.puzzle.sweeps if self._fits(preset)), None)
-        if usual:
-            return tuple(usual.ranges), lab.view.sweep_measures or tuple(usual.measures)
-        names = [parameter.name for parameter in sweepable(lab.puzzle)][:1]
-        ranges = tuple(f"{name}={usual_values(lab.experiment, name)}" for name in names)
-        return ranges, lab.view.sweep_measures
-
-    def _fits(self, preset: SweepPreset) -> bool:
-        """Whether the parameters that a ready-made sweep fixes have those values now."""
-        experiment = self.session.lab.experiment
-        try:
-            return experiment.changed(**preset.params) == experiment
-        except InputError:
-            return False
-
-    def _plan(self, ranges: tuple[str, ...], measures: tuple[str, ...] = ()) -> Sweep:
-        lab = self.session.lab
-        return Sweep.of(lab.experiment, ranges, measures, trials=lab.view.sweep_trials, seed=lab.seed)
-
     def load(self) -> None:
         lab = self.session.lab
-        ranges, measures = self._wanted()
+        ranges, measures = wanted(self.now)
         for each, text in zip(self.rows, (*ranges, "", ""), strict=False):
             each.show_range(lab.experiment, text)
         self.trials.show_value(f"{lab.view.sweep_trials:,}")
         self._complain("")
         try:
-            sweep = self._plan(ranges, measures)
+            sweep = plan(self.now, ranges, measures)
         except InputError as error:
             self._halt()
             self.result = None
@@ -131,6 +107,9 @@ class SweepTab(Tab):
         self._draw()
 
     def leave(self) -> None:
+        if self._ghost and not self._ghost[1].done:
+            self._drop_ghost()
+            self.invalidate()
         if self._filling:
             self._halt()
             self.result = None
@@ -139,24 +118,7 @@ class SweepTab(Tab):
     def figures(self) -> list[Figure]:
         if self.result is None:
             return []
-        frozen = copy.copy(self.result)
-        frozen.points = dict(frozen.points)
-        frozen.series = {name: Series(*map(copy.copy, series)) for name, series in frozen.series.items()}
-        data = SweepData(frozen, self._measures, ghost=self.plot.data.ghost)
-        paint = plot_painter(partial(SweepPlot, interactive=False), data)
-        title = f"{frozen.sweep.title} · {' and '.join(each.title for each in frozen.sweep.ranges)}"
-        sweep, experiment = frozen.sweep, self.session.lab.experiment
-        notes = [
-            small_print(experiment, without=experiment.params.keys() - sweep.params.keys()),
-            f"{sweep.trials:,} trials at each point, seed {sweep.seed}" if sweep.trials else "",
-            "" if frozen.done else f"only {frozen.progress:.0%} filled in",
-        ]
-        table = partial(sweep_table, frozen, self._measures)
-        return [
-            Figure(
-                "sweep", "Sweep", title, (860, 480), paint, table, " · ".join(filter(None, notes)), margin=0
-            )
-        ]
+        return [sweep_figure(self.now, self.result, self._measures, self.plot.data.ghost)]
 
     def _offer(self, labels: dict[str, str]) -> None:
         puzzle = self.session.lab.puzzle
@@ -174,8 +136,8 @@ class SweepTab(Tab):
 
     def _is_on_show(self, preset: SweepPreset) -> bool:
         measures = set(preset.measures or [self.session.lab.puzzle.headline.name])
-        same = tuple(preset.ranges) == self._wanted()[0] and measures == set(self._measures)
-        return same and self._fits(preset)
+        same = tuple(preset.ranges) == wanted(self.now)[0] and measures == set(self._measures)
+        return same and fits(self.session.lab.experiment, preset)
 
     def _use(self, preset: SweepPreset) -> None:
         lab = self.session.lab
@@ -197,8 +159,8 @@ class SweepTab(Tab):
 
     def _write(self) -> None:
         ranges = tuple(filter(None, (each.text for each in self.rows)))
-        self._plan(ranges)
-        self.session.lab.set_view(sweep=ranges, sweep_measures=self._wanted()[1])
+        plan(self.now, ranges)
+        self.session.lab.set_view(sweep=ranges, sweep_measures=wanted(self.now)[1])
         self.load()
 
     def _set_trials(self, text: str) -> None:
@@ -212,7 +174,13 @@ class SweepTab(Tab):
         self.result, self._filling = SweepResult(sweep), True
         self._swept = self.session.lab.puzzle
         lane = self.session.lanes["sweep"]
-        lane.request(fill, sweep, on_value=self._accept, on_error=self._fail, on_done=self._finish)
+        lane.request(
+            fill,
+            sweep,
+            on_value=partial(self._accept, self.result),
+            on_error=self._fail,
+            on_done=self._finish,
+        )
 
     def _halt(self) -> None:
         self._filling = False
@@ -225,9 +193,8 @@ class SweepTab(Tab):
             self._start(self.result.sweep)
         self._draw()
 
-    def _accept(self, update: Update) -> None:
-        assert self.result
-        self.result.apply(update)
+    def _accept(self, result: SweepResult, update: Update) -> None:
+        result.apply(update)
         if not self._redraw.isActive():
             self._redraw.start()
 
@@ -240,14 +207,33 @@ class SweepTab(Tab):
         self.session.notices.report(error)
 
     def _pinned_curves(self, result: SweepResult) -> tuple[Curve, ...]:
-        """What was on show when the pin went in, while it is over the same parameter."""
-        lab, names = self.session.lab, result.sweep.ranges[0].names
-        pinned = lab.pinned and lab.pinned.experiment
-        if pinned == lab.experiment:
-            self._ghost = pinned, names, tuple(SweepData(result, self._measures).curves())
-        elif self._ghost and self._ghost[:2] == (pinned, names):
-            return self._ghost[2]
-        return ()
+        """Those on show when the pin went in, if they are of the same sweep. Any others are worked out."""
+        now = self.now
+        pinned, sweep = now.pinned and now.pinned.experiment, pinned_sweep(now)
+        if pinned and pinned == now.experiment:
+            self._drop_ghost()
+            self._ghost = (pinned, result) if result.done else None
+        if not (pinned and sweep):
+            self._drop_ghost()
+            return ()
+        if not (self._ghost and self._ghost[0] == pinned and _work(self._ghost[1].sweep) == _work(sweep)):
+            if pinned.puzzle.version != now.puzzle.version or not self.isVisible():
+                return ()  # Rules that have since been edited cannot be run again.
+            self._ghost = pinned, SweepResult(sweep)
+            self.session.lanes[_GHOST_LANE].request(
+                fill,
+                sweep,
+                on_value=partial(self._accept, self._ghost[1]),
+                on_error=self.session.notices.report,
+                on_done=self._draw,
+            )
+        return tuple(SweepData(self._ghost[1], self._measures).curves())
+
+    def _drop_ghost(self) -> None:
+        """Unless it is complete."""
+        if self._ghost and not self._ghost[1].done:
+            self.session.lanes.cancel(_GHOST_LANE)
+            self._ghost = None
 
     def _hint(self, result: SweepResult) -> str:
         """Why the plot is empty, if it is."""

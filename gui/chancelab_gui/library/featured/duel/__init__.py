@@ -9,5 +9,12 @@ EXHIBIT = Exhibit(
     Lazy(f"{__name__}.pages", "explain"),
     both_rules,
     highlights,
-    tabs=(TabSpec("scores", "Scores", Lazy(f"{__name__}.scores", "ScoresTab")),),
+    tabs=(
+        TabSpec(
+            "scores",
+            "Scores",
+            Lazy(f"{__name__}.scores", "ScoresTab"),
+            Lazy(f"{__name__}.scores", "work_out"),
+        ),
+    ),
 )

@@ -11,6 +11,7 @@ from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.library.featured.duel import pictures
 from chancelab_gui.library.featured.duel.pictures import OUTCOMES, RULES
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation, Work, last
 from chancelab_gui.tabs.base import Tab
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, column, row
@@ -71,26 +72,7 @@ class ScoresTab(Tab):
             self.session.notices.confirm("Copied the whole fraction.")
 
     def figures(self) -> list[Figure]:
-        if not (scores := self.scores):
-            return []
-        rule = self._rule
-        grid = still(partial(pictures.joint_grid, grid=scores.grids[rule]))
-        fractions = partial(pictures.fractions, split=scores.splits[rule])
-        bars = partial(pictures.rule_bars, scores=scores, chosen=rule)
-        return [
-            Figure("scores", _GRID, _GRID, (640, 480), grid, partial(_grid_table, scores, rule)),
-            Figure(
-                "scores-fractions",
-                _FRACTIONS,
-                _FRACTIONS,
-                (560, 190),
-                fractions,
-                partial(_split_table, scores, [rule]),
-            ),
-            Figure(
-                "scores-rule", _RULE, _RULE, (560, 260), bars, partial(_split_table, scores, [False, True])
-            ),
-        ]
+        return score_figures(self.now, self.scores) if self.scores else []
 
 
 def _grid_table(scores: Scores, rule: bool) -> Table:
@@ -106,3 +88,26 @@ def _split_table(scores: Scores, rules: list[bool]) -> Table:
         for name, chance in zip(OUTCOMES, scores.splits[rule], strict=True)
     ]
     return Table(_FRACTIONS, ("Rule", "Outcome", "Chance", "Fraction"), rows)
+
+
+def score_figures(now: Situation, scores: Scores) -> list[Figure]:
+    rule = bool(now.experiment.values.first_roll_scores)
+    grid = still(partial(pictures.joint_grid, grid=scores.grids[rule]))
+    fractions = partial(pictures.fractions, split=scores.splits[rule])
+    bars = partial(pictures.rule_bars, scores=scores, chosen=rule)
+    return [
+        Figure("scores", _GRID, _GRID, (640, 480), grid, partial(_grid_table, scores, rule)),
+        Figure(
+            "scores-fractions",
+            _FRACTIONS,
+            _FRACTIONS,
+            (560, 190),
+            fractions,
+            partial(_split_table, scores, [rule]),
+        ),
+        Figure("scores-rule", _RULE, _RULE, (560, 260), bars, partial(_split_table, scores, [False, True])),
+    ]
+
+
+def work_out(now: Situation, work: Work) -> list[Figure]:
+    return score_figures(now, last(work(both_rules, now.experiment.values)))

@@ -10,6 +10,13 @@ EXHIBIT = Exhibit(
     Lazy(f"{__name__}.pages", "explain"),
     battle_data,
     highlights,
-    tabs=(TabSpec("odds", "Odds desk", Lazy(f"{__name__}.desk.tab", "DeskTab")),),
+    tabs=(
+        TabSpec(
+            "odds",
+            "Odds desk",
+            Lazy(f"{__name__}.desk.tab", "DeskTab"),
+            Lazy(f"{__name__}.desk.figures", "work_out"),
+        ),
+    ),
     remembered=("counting",),
 )

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
+from chancelab import Experiment
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Canvas, Point, clamp
 from chancelab_gui.state.session import Session
@@ -59,6 +60,19 @@ def _with_margins(figure: Figure, c: Canvas) -> None:
         figure.paint(page)
 
 
+def noted(experiment: Experiment, figures: list[Figure], *shown: str) -> list[Figure]:
+    """With margins, and the rules in small print, less the parameters that are `shown` anyway."""
+    values = experiment.params
+    changed = (p for p in experiment.puzzle.parameters if p.name not in shown and values[p.name] != p.default)
+    note = ", ".join(f"{p.name} = {p.text(values[p.name])}" for p in changed) or "Classic rules"
+    return [
+        each._replace(
+            note=" · ".join(filter(None, [note, each.note])), paint=partial(_with_margins, each), margin=0
+        )
+        for each in figures
+    ]
+
+
 class Panel(Tab):
     """A tab that is filled in by a worker. `problem` is why that failed, if it did."""
 
@@ -78,19 +92,6 @@ class Panel(Tab):
 
     def refresh(self) -> None:
         raise NotImplementedError
-
-    def noted(self, figures: list[Figure], *shown: str) -> list[Figure]:
-        """With margins, and the rules in small print, less the parameters that are `shown` anyway."""
-        lab = self.session.lab
-        values = lab.experiment.params
-        changed = (p for p in lab.puzzle.parameters if p.name not in shown and values[p.name] != p.default)
-        note = ", ".join(f"{p.name} = {p.text(values[p.name])}" for p in changed) or "Classic rules"
-        return [
-            each._replace(
-                note=" · ".join(filter(None, [note, each.note])), paint=partial(_with_margins, each), margin=0
-            )
-            for each in figures
-        ]
 
     def leave(self) -> None:
         if self._asking:

@@ -8,6 +8,13 @@ EXHIBIT = Exhibit(
     CampaignStage,
     Lazy(f"{__name__}.pages", "explain"),
     campaign_data,
-    tabs=(TabSpec("territories", "Territories", Lazy(f"{__name__}.passing", "PassingTab")),),
+    tabs=(
+        TabSpec(
+            "territories",
+            "Territories",
+            Lazy(f"{__name__}.passing", "PassingTab"),
+            Lazy(f"{__name__}.passing", "work_out"),
+        ),
+    ),
     remembered=("counting",),
 )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 
+from chancelab.errors import TooHard
 from chancelab.library.featured._risk import armies
 from chancelab.library.featured.risk_campaign import passing
 from chancelab.model.statistics import wilson
@@ -17,8 +18,9 @@ from chancelab.wording import percent, plural
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Box, Canvas, Graph, percent_tick
 from chancelab_gui.library.featured.risk.chances import share_texts
-from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card, paint_heading
+from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card, noted, paint_heading
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation, Work, last
 from chancelab_gui.tabs.play.run_controls import RunControls
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import label, row
@@ -37,6 +39,13 @@ class Route(NamedTuple):
     passed: Sequence[int]
     trials: int
     blank: str
+
+    @classmethod
+    def of(cls, now: Situation, exact: Sequence[tuple[Number, Number]], blank: str) -> "Route":
+        held = now.experiment.values.territories
+        counts = now.run["taken"].histogram.counts[1:-1] if now.run else ()
+        passed = [sum(counts[past:]) for past in range(1, len(held) + 1)]
+        return cls(held, exact, passed, sum(counts), blank)
 
     def cells(self, index: int) -> tuple[str, str, str]:
         """The estimate, its reach and the exact chance."""
@@ -122,10 +131,7 @@ class PassingTab(Panel):
 
     @property
     def route(self) -> Route:
-        held, run = self.session.lab.experiment.values.territories, self.session.tally.run
-        counts = run["taken"].histogram.counts[1:-1] if run else ()
-        passed = [sum(counts[past:]) for past in range(1, len(held) + 1)]
-        return Route(held, self._exact, passed, sum(counts), "–" if self.problem else WAITING)
+        return Route.of(self.now, self._exact, "–" if self.problem else WAITING)
 
     def refresh(self) -> None:
         if self.isVisible():
@@ -136,10 +142,21 @@ class PassingTab(Panel):
             self.note.setText(self.problem or usual)
 
     def figures(self) -> list[Figure]:
-        route, lab = self.route, self.session.lab
-        p = lab.experiment.values
-        title = f"RISK: how far {armies(p.attackers)} {counted(p)} will get"
-        note = f"{plural(route.trials, 'trial')}, seed {lab.seed}" if route.trials else ""
-        table = partial(route.table, title)
-        figure = Figure("territories", "Territories", title, (980, 560), route.paint, table, note)
-        return self.noted([figure], "attackers", "territories", "counting")
+        return route_figures(self.now, self.route)
+
+
+def route_figures(now: Situation, route: Route) -> list[Figure]:
+    p = now.experiment.values
+    title = f"RISK: how far {armies(p.attackers)} {counted(p)} will get"
+    note = f"{plural(route.trials, 'trial')}, seed {now.seed}" if route.trials else ""
+    table = partial(route.table, title)
+    figure = Figure("territories", "Territories", title, (980, 560), route.paint, table, note)
+    return noted(now.experiment, [figure], "attackers", "territories", "counting")
+
+
+def work_out(now: Situation, work: Work) -> list[Figure]:
+    try:
+        exact = last(work(passing, now.experiment.values))
+    except TooHard:
+        exact = ()
+    return route_figures(now, Route.of(now, exact, "–"))

@@ -8,5 +8,12 @@ EXHIBIT = Exhibit(
     RoundStage,
     Lazy(f"{__name__}.pages", "explain"),
     throw_data,
-    tabs=(TabSpec("tables", "Tables", Lazy(f"{__name__}.tables", "TablesTab")),),
+    tabs=(
+        TabSpec(
+            "tables",
+            "Tables",
+            Lazy(f"{__name__}.tables", "TablesTab"),
+            Lazy(f"{__name__}.tables", "work_out"),
+        ),
+    ),
 )

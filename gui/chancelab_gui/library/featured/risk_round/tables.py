@@ -15,9 +15,10 @@ from chancelab.wording import percent
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Box, Canvas, die
 from chancelab_gui.library.featured.risk.chances import share_texts
-from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card, paint_heading
+from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card, noted, paint_heading
 from chancelab_gui.library.featured.risk_round.one_or_two import choice_table, choice_words, paint_choice
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation, Work, last
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import button, label, row
 
@@ -209,17 +210,22 @@ class TablesTab(Panel):
             lab.change(attack_dice=throw.attack_dice, defence_dice=throw.defence_dice)
 
     def figures(self) -> list[Figure]:
-        tables = self.view.tables
-        if tables is None:
-            return []
-        title, question = "RISK: what one throw costs the defender", "RISK: one defending die or two?"
-        table, choice = partial(throw_table, title, tables), partial(choice_table, question, tables.counted)
-        paint, paint_answer = (
-            partial(paint_tables, tables=tables),
-            partial(paint_choice, table=tables.counted),
-        )
-        figures = [
-            Figure("tables", "Tables", title, (720, 540), paint, table, f"seed {self.session.lab.seed}"),
-            Figure("tables-choice", "One die or two", question, (440, 540), paint_answer, choice),
-        ]
-        return self.noted(figures, "attack_dice", "defence_dice")
+        return table_figures(self.now, self.view.tables) if self.view.tables else []
+
+
+def table_figures(now: Situation, tables: Tables) -> list[Figure]:
+    title, question = "RISK: what one throw costs the defender", "RISK: one defending die or two?"
+    table, choice = partial(throw_table, title, tables), partial(choice_table, question, tables.counted)
+    paint, paint_answer = (
+        partial(paint_tables, tables=tables),
+        partial(paint_choice, table=tables.counted),
+    )
+    figures = [
+        Figure("tables", "Tables", title, (720, 540), paint, table, f"seed {now.seed}"),
+        Figure("tables-choice", "One die or two", question, (440, 540), paint_answer, choice),
+    ]
+    return noted(now.experiment, figures, "attack_dice", "defence_dice")
+
+
+def work_out(now: Situation, work: Work) -> list[Figure]:
+    return table_figures(now, last(work(throw_tables, now.experiment, now.seed, FIRST_TRIALS, USUAL_TRIALS)))

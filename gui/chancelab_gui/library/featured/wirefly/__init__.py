@@ -9,9 +9,18 @@ EXHIBIT = Exhibit(
     Lazy(f"{__name__}.pages", "explain"),
     worked_example,
     tabs=(
-        TabSpec("digits", "Digits", Lazy(f"{__name__}.digits", "DigitsTab")),
-        TabSpec("paths", "Paths", Lazy(f"{__name__}.paths", "PathsTab")),
-        TabSpec("walks", "Walks", Lazy(f"{__name__}.walks", "WalksTab")),
+        TabSpec(
+            "digits",
+            "Digits",
+            Lazy(f"{__name__}.digits", "DigitsTab"),
+            Lazy(f"{__name__}.digits", "work_out"),
+        ),
+        TabSpec(
+            "paths", "Paths", Lazy(f"{__name__}.paths", "PathsTab"), Lazy(f"{__name__}.paths", "work_out")
+        ),
+        TabSpec(
+            "walks", "Walks", Lazy(f"{__name__}.walks", "WalksTab"), Lazy(f"{__name__}.walks", "work_out")
+        ),
     ),
     stage_tool=ToolSpec("Your flips", Lazy(f"{__name__}.flips", "FlipEntry")),
 )

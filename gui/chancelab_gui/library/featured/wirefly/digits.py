@@ -13,6 +13,7 @@ from chancelab.wording import plural
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Box, Canvas, Graph
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation, Work, last
 from chancelab_gui.tabs.base import Tab
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import Picker, button, column, label, row
@@ -184,21 +185,27 @@ class DigitsTab(Tab):
             self.session.notices.confirm(f"Copied {plural(len(self.found.own.digits), 'digit')}.")
 
     def figures(self) -> list[Figure]:
-        if not self.found:
-            return []
-        (own, rows), game = self.found, self._game
-        title, table = f"Proven digits of p({own.life})", partial(_table, _TABLE, rows)
-        plot = still(partial(paint_plot, rows=rows, game=game, log=self.session.lab.view.log))
-        digits = partial(paint_digits, proven=own)
-        return [
-            Figure("digits", "Proven digits", title, (640, 460), digits, partial(_table, title, [own])),
-            Figure(
-                "digits-table",
-                _TABLE,
-                _TABLE,
-                (420, 440),
-                still(partial(paint_table, rows=rows, game=game)),
-                table,
-            ),
-            Figure("digits-plot", _PLOT, _PLOT, (720, 400), plot, table),
-        ]
+        return digit_figures(self.now, self.found) if self.found else []
+
+
+def digit_figures(now: Situation, found: Proofs) -> list[Figure]:
+    (own, rows), game = found, Game.of(now.experiment.values)
+    title, table = f"Proven digits of p({own.life})", partial(_table, _TABLE, rows)
+    plot = still(partial(paint_plot, rows=rows, game=game, log=now.view.log))
+    digits = partial(paint_digits, proven=own)
+    return [
+        Figure("digits", "Proven digits", title, (640, 460), digits, partial(_table, title, [own])),
+        Figure(
+            "digits-table",
+            _TABLE,
+            _TABLE,
+            (420, 440),
+            still(partial(paint_table, rows=rows, game=game)),
+            table,
+        ),
+        Figure("digits-plot", _PLOT, _PLOT, (720, 400), plot, table),
+    ]
+
+
+def work_out(now: Situation, work: Work) -> list[Figure]:
+    return digit_figures(now, last(work(proofs, Game.of(now.experiment.values), MAX_DIGITS)))

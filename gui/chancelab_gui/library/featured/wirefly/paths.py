@@ -17,6 +17,7 @@ from chancelab_gui.drawing.kit import Canvas
 from chancelab_gui.library.featured.wirefly.path_pictures import OVERLAID, count_text, path_grid, staircase
 from chancelab_gui.state.notices import Notice
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation, Work
 from chancelab_gui.tabs.base import Tab
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, column, label, row
@@ -234,12 +235,7 @@ class PathsTab(Tab):
             return
         found, paths = self.found, self.paths
         end = found.game.life_after(paths.heads)
-        count = count_text(paths.count)
-        count = count if count.startswith("≈") else f"= {count}"
-        words = f"a({found.game.life}, {end}) {count} {'path' if paths.count == 1 else 'paths'}"
-        if self._shown is None and paths.count > OVERLAID:
-            words += f", {OVERLAID} of them shown"
-        self.title.setText(words)
+        self.title.setText(_title(found, paths, self._shown))
         self.grid.show_picture(partial(path_grid, paths=paths, number=self._shown))
         self.grid.setAccessibleDescription(self.title.text())
         self.sum.show_picture(partial(paint_sum, found=found, heads=paths.heads))
@@ -252,18 +248,35 @@ class PathsTab(Tab):
             control.setEnabled(paths.count > 0)
 
     def figures(self) -> list[Figure]:
-        if not (self.found and self.paths is not None):
-            return []
-        found, paths, table = self.found, self.paths, partial(_table, self.found)
-        grid = partial(path_grid, paths=paths, number=self._shown)
-        return [
-            Figure("paths", "Paths on the grid", self.title.text(), (620, 480), grid, table),
-            Figure(
-                "paths-sum",
-                _SUM,
-                _SUM,
-                (720, 400),
-                still(partial(paint_sum, found=found, heads=paths.heads)),
-                table,
-            ),
-        ]
+        return (
+            path_figures(self.found, self.paths, self._shown) if self.found and self.paths is not None else []
+        )
+
+
+def _title(found: Sum, paths: Paths, number: int | None) -> str:
+    end, count = found.game.life_after(paths.heads), count_text(paths.count)
+    count = count if count.startswith("≈") else f"= {count}"
+    words = f"a({found.game.life}, {end}) {count} {'path' if paths.count == 1 else 'paths'}"
+    return words + (f", {OVERLAID} of them shown" if number is None and paths.count > OVERLAID else "")
+
+
+def path_figures(found: Sum, paths: Paths, number: int | None) -> list[Figure]:
+    """`number` is the path on show, or None for an overlay."""
+    table = partial(_table, found)
+    grid = partial(path_grid, paths=paths, number=number)
+    return [
+        Figure("paths", "Paths on the grid", _title(found, paths, number), (620, 480), grid, table),
+        Figure(
+            "paths-sum",
+            _SUM,
+            _SUM,
+            (720, 400),
+            still(partial(paint_sum, found=found, heads=paths.heads)),
+            table,
+        ),
+    ]
+
+
+def work_out(now: Situation, work: Work) -> list[Figure]:
+    (found,) = work(path_sum, Game.of(now.experiment.values))
+    return path_figures(found, Paths(found.game, min(first_with_choice(found.counts), MOST_HEADS)), None)

@@ -10,6 +10,7 @@ from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Box, Canvas, Graph, badge, clamp, translucent
 from chancelab_gui.library.featured.wirefly.stage import X_LABEL
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation, Work, last
 from chancelab_gui.tabs.base import Tab
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import label, row
@@ -142,16 +143,22 @@ class WalksTab(Tab):
             self.session.lab.set_view(tab="play")
 
     def figures(self) -> list[Figure]:
-        if not (walks := self.walks):
-            return []
-        title = f"{_TITLE}. {source(walks)}"
-        return [
-            Figure(
-                "walks",
-                _TITLE,
-                title,
-                (860, 480),
-                still(partial(paint_walks, walks=walks)),
-                partial(_table, walks),
-            )
-        ]
+        return walk_figures(self.walks) if self.walks else []
+
+
+def walk_figures(walks: Walks) -> list[Figure]:
+    title = f"{_TITLE}. {source(walks)}"
+    return [
+        Figure(
+            "walks",
+            _TITLE,
+            title,
+            (860, 480),
+            still(partial(paint_walks, walks=walks)),
+            partial(_table, walks),
+        )
+    ]
+
+
+def work_out(now: Situation, work: Work) -> list[Figure]:
+    return walk_figures(last(work(map_walks, now.experiment, now.seed)))

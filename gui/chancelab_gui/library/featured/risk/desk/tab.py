@@ -21,14 +21,13 @@ from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.library.featured.risk.desk import answers
 from chancelab_gui.library.featured.risk.desk.entry import LOSS_KEYS, UNDO_KEY, ArmyField, Entry
 from chancelab_gui.library.featured.risk.desk.fight import Fight
+from chancelab_gui.library.featured.risk.desk.figures import POLICIES, desk_figures
 from chancelab_gui.library.featured.risk.desk.odds_map import Chart, MapView
-from chancelab_gui.library.featured.risk.desk.policy import paint_policy, policy_table, policy_words
+from chancelab_gui.library.featured.risk.desk.policy import paint_policy, policy_words
 from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, Picker, column, frame, label, row
-
-_POLICIES = {"optimal": "The best defence in this round", "threshold": "The threshold defence in this round"}
 
 
 class DeskTab(Panel):
@@ -226,9 +225,9 @@ class DeskTab(Panel):
         )
         details = partial(answers.paint_details, odds=odds, needed=needed, blank=blank)
         self.details.draw(details, answers.detail_words(odds, needed))
-        self._policy_card.setVisible(p.defence in _POLICIES)
+        self._policy_card.setVisible(p.defence in POLICIES)
         self.policy.setMinimumHeight(170 if p.defence_dice > 2 or p.attack_sides > 6 else 130)
-        heading = _POLICIES.get(p.defence, "")
+        heading = POLICIES.get(p.defence, "")
         policy = partial(paint_policy, replies=replies, sides=p.attack_sides, heading=heading, blank=blank)
         self.policy.draw(policy, policy_words(replies) if replies else "")
         self.map.show_chart(self._chart(), "There is no map of this battle." if self.problem else WAITING)
@@ -255,37 +254,7 @@ class DeskTab(Panel):
         self.luck.draw(partial(answers.paint_luck, endings=endings, margin=margin, words=words), words)
 
     def figures(self) -> list[Figure]:
-        p, found, figures = self.p, self.found, []
-        battle = f"{p.attackers:,} {counted(p)} against {p.defenders:,}"
-        if odds := found.get("odds"):
-            title, needed = f"RISK: {battle}", found.get("needed")
-            paint = partial(answers.paint_summary, odds=odds, needed=needed)
-            figures.append(
-                Figure(
-                    "odds",
-                    "Odds",
-                    title,
-                    (720, 300),
-                    paint,
-                    partial(answers.odds_table, title, p, odds, needed),
-                )
-            )
-        if chart := self._chart():
-            title = "RISK: the chance of conquest, in per cent, rounded down"
-            figures.append(
-                Figure(
-                    "odds-map", "Map of the odds", title, (720, 520), chart.paint, partial(chart.table, title)
-                )
-            )
-        if replies := found.get("policy"):
-            title = f"RISK: defending, {battle}"
-            paint = partial(paint_policy, replies=replies, sides=p.attack_sides, heading=_POLICIES[p.defence])
-            figures.append(
-                Figure(
-                    "odds-policy", "Defence", title, (600, 240), paint, partial(policy_table, title, replies)
-                )
-            )
-        return self.noted(figures, "attackers", "defenders", "counting")
+        return desk_figures(self.session.lab.experiment, self.found, self._chart())
 
     def showEvent(self, event: QShowEvent) -> None:
         """Digits that miss the field would add trials, so it takes the keyboard unless Tab led elsewhere."""

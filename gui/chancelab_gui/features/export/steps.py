@@ -1,0 +1,39 @@
+"""Long work as a generator that yields the share done, so that the window stays alive and can cancel it."""
+
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Steps = Generator[float | None, None, T]
+"""Yields None when it has nothing to do until a worker or a thread answers."""
+
+_BRIEF_SECONDS = 0.004
+
+
+def within(steps: Steps[T], start: float, end: float) -> Steps[T]:
+    """`steps` as one part of a longer task."""
+    with closing(steps):
+        while True:
+            try:
+                share = next(steps)
+            except StopIteration as finished:
+                result: T = finished.value
+                return result
+            yield None if share is None else start + (end - start) * share
+
+
+def start(function: Callable[..., T], *args: Any) -> Future[T]:
+    """Call a function on a thread of its own. It must not paint, and should mostly run outside Python."""
+    pool = ThreadPoolExecutor(1, "chancelab-export")
+    future = pool.submit(function, *args)
+    pool.shutdown(wait=False)
+    return future
+
+
+def awaiting(future: Future[T]) -> Steps[T]:
+    """Cancelling this leaves the thread to finish by itself."""
+    while not wait([future], _BRIEF_SECONDS).done:
+        yield None
+    return future.result()

@@ -1,0 +1,46 @@
+"""What is on show, as plain data. Every figure is a function of this and of what a worker finds."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from chancelab import Experiment, Puzzle, Run
+from chancelab.lessons import View
+from chancelab.model.statement import Statement
+from chancelab.workers.jobs import Solution
+from chancelab_gui.state.exhibit import Exhibit
+from chancelab_gui.state.lab import Pinned
+from chancelab_gui.state.session import Session
+
+Work = Callable[..., Iterable[Any]]
+"""Calls a top-level function in a worker, and gives each value that it yields, or its one result."""
+
+
+class Situation(NamedTuple):
+    """The attributes of the `Lab` by the same names, and the tally's `run`, at one moment."""
+
+    experiment: Experiment
+    exhibit: Exhibit
+    seed: int
+    statement: Statement
+    solution: Solution
+    view: View
+    measure: str
+    followed: str
+    pinned: Pinned | None
+    hidden: bool
+    guess: str
+    run: Run | None
+
+    @classmethod
+    def of(cls, session: Session) -> "Situation":
+        return cls._make([*(getattr(session.lab, name) for name in cls._fields[:-1]), session.tally.run])
+
+    @property
+    def puzzle(self) -> Puzzle:
+        return self.experiment.puzzle
+
+
+def last(values: Iterable[Any]) -> Any:
+    """The fullest of a worker's answers."""
+    return deque(values, maxlen=1)[0]

@@ -1,0 +1,43 @@
+"""What the Count tab exports."""
+
+from functools import partial
+
+from chancelab.errors import NotCountable
+from chancelab.runners.count.walk import MEGABYTES, SECONDS, TOLERANCE, Budget
+from chancelab.workers import counts
+from chancelab.workers.counts import Progress
+from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.drawing.kit import Canvas
+from chancelab_gui.state.situation import Situation, Work, last
+from chancelab_gui.tabs.count import pictures, report
+
+FIRST_BUDGET = Budget(SECONDS, MEGABYTES, TOLERANCE)
+
+
+def solver_shares(now: Situation) -> list[float] | None:
+    shares = now.solution.shares.get(now.measure) if now.puzzle.solve else None
+    return None if shares is None else list(shares.tolist())
+
+
+def count_figure(now: Situation, progress: Progress, budget: Budget) -> Figure:
+    lines = report.lines_of(now.puzzle, progress.counted, now.statement.labels, now.solution.exact)
+    title, chart = f"{now.puzzle.title}: counted", now.statement.charts[now.measure]
+    status, height = report.status_text(progress.counted, budget, False), pictures.answers_height(lines)
+
+    def paint(c: Canvas) -> None:
+        box = c.area.inset(12, 4)
+        c.text(box.x, box.y + 10, status, 13, c.theme.muted, align="left", room=box.w)
+        pictures.paint_answers(c, box.inset(0, 28, 0, 0), lines)
+        rest = box.inset(0, 44 + height, 0, 0)
+        c.text(rest.x, rest.y + 10, chart, 14, bold=True, align="left", room=0.45 * rest.w)
+        pictures.paint_distribution(c, rest, progress.counted[now.measure], solver_shares(now))
+
+    table = partial(report.count_table, title, lines, progress, now.measure, chart)
+    return Figure("count", "Count", title, (860, 340 + height), paint, table)
+
+
+def work_out(now: Situation, work: Work) -> list[Figure]:
+    try:
+        return [count_figure(now, last(work(counts.count, now.experiment, FIRST_BUDGET)), FIRST_BUDGET)]
+    except NotCountable:
+        return []
