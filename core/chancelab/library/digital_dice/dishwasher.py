@@ -43,8 +43,15 @@ MEASURES = [
         "Suspect's pile",
         chart="Dishes broken by the suspect",
         span=lambda p: likely_span(binomial(p.dishes, p.workers)),
+        limits=lambda p: (0, p.dishes),
     ),
-    Count("most_breaks", "Largest pile", chart="Most dishes broken by one worker", span=worst_span),
+    Count(
+        "most_breaks",
+        "Largest pile",
+        chart="Most dishes broken by one worker",
+        span=worst_span,
+        limits=lambda p: (1, p.dishes),
+    ),
 ]
 
 SWEEPS = [

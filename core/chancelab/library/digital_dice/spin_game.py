@@ -173,7 +173,9 @@ def solve(p: Params) -> dict[str, Exact]:
     }
 
 
-def outlook(p: Params, steps: Sequence[Spun]) -> list[float]:
-    chances = [float(chance) for chance in winning_chances(p)]
-    after = (float(step.spinner == 1) if step.sector == END else chances[step.sector - 1] for step in steps)
+def outlook(p: Params, steps: Sequence[Spun]) -> list[Fraction]:
+    chances = winning_chances(p)
+    after = (
+        Fraction(step.spinner == 1) if step.sector == END else chances[step.sector - 1] for step in steps
+    )
     return [chances[0], *after]
