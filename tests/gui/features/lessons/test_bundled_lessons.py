@@ -46,6 +46,12 @@ def test_a_lesson_fills_about_ten_minutes(name):
     assert all((slide.step or 0) < slide.experiment().replay(slide.seed, slide.trial).end for slide in slides)
 
 
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_hidden_answer_is_revealed_from_many_trials(name):
+    """The clicker starts a run only for an experiment that brings none of its own."""
+    assert all(slide.trials == 0 or slide.trials >= 10_000 for slide in load(name) if slide.hidden)
+
+
 def test_the_duel():
     slides = load("duel")
     usual, level, lopsided = (slides[index].experiment().exact() for index in (0, 7, 9))
