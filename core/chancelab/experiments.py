@@ -1,19 +1,22 @@
 """An experiment: a puzzle with its parameters set, and every way to run it."""
 
+import math
 import os
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
-from chancelab.errors import RulesError, SlowRules, TooHard, unknown
+from chancelab.errors import NotCountable, RulesError, SlowRules, TooHard, unknown
+from chancelab.model.agreement import Expected, disagreements
 from chancelab.model.axis import Axis
 from chancelab.model.exact import Exact, Unknown
-from chancelab.model.measures import YesNo
+from chancelab.model.measures import YesNo, limits_of
 from chancelab.model.params import Params, fill, resolve
 from chancelab.model.plain_data import without_code
 from chancelab.model.puzzle import Puzzle
@@ -33,7 +36,9 @@ from chancelab.sources.loading import has_run
 from chancelab.sources.outline import is_outline, outline
 
 DEFAULT_SEED = 1
-NO_METHOD = "No exact method is known."
+NO_SOLVER = "This puzzle has no solver."
+_LEFT_OUT = "The puzzle's solver gives no answer for this."
+_GLIMPSE_SECONDS = 0.25
 
 
 class Experiment:
@@ -66,6 +71,35 @@ class Experiment:
     def unsolved(self) -> dict[str, str]:
         """Why `exact` leaves out each measure that it does."""
         return {name: answer.reason for name, answer in self._answers.items() if isinstance(answer, Unknown)}
+
+    def disagreements(self, run: Run) -> dict[str, str]:
+        """Measure → how `run` and the exact answer differ, wherever that is beyond any chance."""
+        return disagreements(
+            run, {name: self.expected(name, run[name].histogram.axis) for name in self.exact()}
+        )
+
+    def expected(self, measure: str, axis: Axis) -> Expected:
+        """What the exact answer for a measure asks of a run that is tallied on `axis`."""
+        exact = self.exact()[measure]
+        expected = Expected(exact.mean)
+        with blaming(self.puzzle.file):
+            with suppress(TooHard):
+                expected = Expected.of(exact, axis)
+            limits = limits_of(self.puzzle.measure(measure), self.values)
+        if expected.bounded:
+            return expected
+        if all(map(math.isfinite, limits)):
+            return expected.reaching(limits, bounded=True)
+        if self.puzzle.origin.trusted or self._glimpse is None:
+            return expected
+        return expected.reaching(self._glimpse[measure].distribution or (), self._glimpse.complete)
+
+    @cached_property
+    def _glimpse(self) -> Counted | None:
+        """A short count finds values, such as a jackpot, that a mean depends on and a run may never see."""
+        with suppress(NotCountable, RulesError):
+            return self.count(_GLIMPSE_SECONDS, tolerance=0)
+        return None
 
     def replay(self, seed: int = DEFAULT_SEED, trial: int = 1, *, outlook: bool = False) -> Replay:
         """One trial with its steps; with `outlook`, also the exact chance from each position."""
@@ -154,7 +188,9 @@ class Experiment:
     def _answers(self) -> dict[str, Exact | Unknown]:
         puzzle = self.puzzle
         names = [measure.name for measure in puzzle.measures]
-        answers: dict[str, Exact | Unknown] = dict.fromkeys(names, Unknown(NO_METHOD))
+        answers: dict[str, Exact | Unknown] = dict.fromkeys(
+            names, Unknown(_LEFT_OUT if puzzle.solve else NO_SOLVER)
+        )
         try:
             with blaming(puzzle.file):
                 for name, answer in (puzzle.solve(self.values) if puzzle.solve else {}).items():

@@ -10,6 +10,7 @@ from typing import Protocol
 from chancelab.parsing import Number
 
 RARE = 0.01
+NO_SPREAD = "no spread seen"
 _UNDERFLOW = 1e-300
 _LONGEST_FRACTION = 10**12
 
@@ -150,10 +151,27 @@ def estimate_text(estimate: Estimated) -> str:
 
 
 def interval_text(estimate: Estimated) -> str:
-    """The 95% interval, as "54.1% to 56.9%"."""
+    """The 95% interval, as "54.1% to 56.9%". Equal values give none, for the next may differ."""
     if not estimate.finished or math.isinf(estimate.interval[0]):
         return "–"
+    if estimate.interval[0] == estimate.interval[1]:
+        return NO_SPREAD
     return " to ".join(_scaled(estimate, estimate.interval))
+
+
+def reach_text(estimate: Estimated) -> str:
+    """The interval in short: "± 1.4%", or its far end alone where a ± would pass 0% or 100%."""
+    low, high = estimate.interval
+    if not (estimate.finished and 0 < high - low < math.inf):
+        return "–"
+    reach = max(estimate.mean - low, high - estimate.mean)
+    if not estimate.is_chance:
+        return f"± {number(reach, 2)}"
+    room = min(estimate.mean, 1 - estimate.mean)
+    if 1.05 * reach < room:  # Also once it is rounded.
+        return f"± {number(100 * reach, 2)}%"
+    ends = _scaled(estimate, (low, high))
+    return f"≤ {ends[1]}" if estimate.mean <= 0.5 else f"≥ {ends[0]}"
 
 
 def plural(count: int, one: str, many: str = "") -> str:

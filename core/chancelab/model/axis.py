@@ -1,7 +1,7 @@
 """The bars of a histogram, fixed before a run so that memory never grows with the trials."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model.exact import Exact, as_float
-from chancelab.model.measures import Amount, Category, Count, Measure, Tone, YesNo, given
+from chancelab.model.measures import Amount, Category, Count, Measure, Tone, YesNo, given, limits_of
 from chancelab.model.params import Params
 
 MAX_BARS = 64
@@ -22,7 +22,7 @@ class Axis:
 
     A *slot* is a place in an array of counts: 0 for values below the axis, 1 to `bars` for the
     bars, and `bars + 1` for values above. `step` is the spacing of the measure's values, or 0 for
-    a continuous measure.
+    a continuous measure. `limits` are the lowest and highest value that it can take, if they are known.
     """
 
     low: float
@@ -32,6 +32,7 @@ class Axis:
     names: Mapping[int, str] = field(default_factory=dict)
     tones: Mapping[int, Tone] = field(default_factory=dict)
     sides: tuple[str, str] | None = None
+    limits: tuple[float, ...] = field(default=(), compare=False)
 
     @property
     def edge(self) -> float:
@@ -50,14 +51,28 @@ class Axis:
         last = first + self.width - self.step
         return -math.inf if slot == 0 else first, math.inf if slot > self.bars else last
 
+    def only_value(self, slot: int) -> float | None:
+        """The value of a slot off the axis, if its limits leave room for just one."""
+        if not (self.step and self.limits) or 1 <= slot <= self.bars:
+            return None
+        nearest, limit = self.extent(slot)[slot == 0], self.limits[slot != 0]
+        return limit if abs(nearest - limit) < 1e-6 * self.step else None
+
+    def within(self, limits: tuple[float, ...], seen: Iterable[float] = ()) -> "Axis":
+        """With these limits, or with none if a value that was `seen` belies them."""
+        holds = limits and all(limits[0] <= value <= limits[1] for value in seen)
+        return replace(self, limits=limits if holds else ())
+
     def label(self, slot: int) -> str:
         """A slot's values in words, such as "3", "10 to 14" or "over 30"."""
         first, last = self.extent(slot)
-        if slot == 0:
+        if (only := self.only_value(slot)) is not None:
+            first = last = only
+        elif slot == 0:
             return self._beyond(self.low, below=True)
-        if slot > self.bars:
+        elif slot > self.bars:
             return self._beyond(first - self.step, below=False)
-        if self.width == self.step and first in self.names:
+        if (self.width == self.step or first == last) and first in self.names:
             return self.names[int(first)]
         side = ""
         if self.sides and (first >= 0 or last < 0):
@@ -162,7 +177,7 @@ def _laid_out(measure: Amount, params: Params, low: float, high: float, step: fl
         origin = low % step if 1e-9 < low % step / step < 1 - 1e-9 else 0
         low = origin + math.floor((low - origin) / (group * step)) * group * step
         values = round((high - low) / step) + 1
-    axis = Axis(float(low), group * step, math.ceil(values / group), step)
+    axis = Axis(float(low), group * step, math.ceil(values / group), step, limits=limits_of(measure, params))
     if isinstance(measure, Count):
         names = dict(given(measure.names, params))
         return replace(axis, names=names, tones=dict.fromkeys(names, "neutral"), sides=measure.sides)

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -102,6 +103,20 @@ def is_whole(measure: Measure) -> bool:
 def is_averaged(measure: Measure) -> bool:
     """Whether the measure's mean means something to a reader."""
     return measure.averaged if isinstance(measure, Count) else not isinstance(measure, Category)
+
+
+def limits_of(measure: Measure, params: Params) -> tuple[float, float]:
+    """The lowest and highest value that the declaration allows."""
+    if isinstance(measure, Amount):
+        low, high = given(measure.limits, params) or (-math.inf, math.inf)
+        return float(low), float(high)
+    return 0, len(measure.names) - 1 if isinstance(measure, Category) else 1
+
+
+def mean_label(measure: Measure, label: str) -> str:
+    """The label to put beside a measure's mean. A chance needs no such word."""
+    says_so = re.search(r"\b(mean|average)\b", label, re.IGNORECASE)
+    return label if isinstance(measure, YesNo) or says_so else f"{label} (mean)"
 
 
 def expectation(measure: Measure) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from chancelab.errors import InputError, TooHard
 from chancelab.experiments import Experiment
+from chancelab.model.agreement import Expected, disagreement
 from chancelab.model.axis import Axis, declared_axis
 from chancelab.model.exact import Exact
 from chancelab.model.measures import Amount
@@ -17,6 +18,7 @@ from chancelab.sweep.plan import At, Sweep, measure_labels
 
 _LONGEST_FRACTION_BITS = 1000
 _COMPILING_SECONDS = 12
+_WELL_OFF = 5
 _ONE_BAR = Axis(0, 1, 1, 1)
 
 
@@ -39,12 +41,16 @@ class Solved(NamedTuple):
 
 
 class Sampled(NamedTuple):
-    """A point's estimates so far. A slow point sends several of these."""
+    """A point's estimates so far. A slow point sends several of these.
+
+    The last has, in `wrong`, each measure that disagrees with its exact value beyond any chance, and how.
+    """
 
     at: At
     trials: int
     unfinished: int
     estimates: Mapping[str, Sample]
+    wrong: tuple[tuple[str, str], ...] = ()
 
 
 class Gap(NamedTuple):
@@ -73,19 +79,20 @@ def fill(sweep: Sweep, threads: int | None = None) -> Generator[Update, None, No
     An update comes after each solve, and ten times a second while compiling or simulating.
     Rules that are stuck send none, so that whoever waits can tell. Closing the generator cancels the rest.
     """
-    puzzle, playable = find_puzzle(sweep.puzzle), []
+    puzzle = find_puzzle(sweep.puzzle)
+    playable: dict[At, Mapping[str, Exact]] = {}
     if (labels := measure_labels(puzzle, sweep)) != sweep.labels:
         yield Worded({name: labels.get(name, label) for name, label in sweep.labels.items()})
     for at in coarse_to_fine(sweep):
         update = _solve(sweep, puzzle, at)
         if isinstance(update, Solved):
-            playable.append(at)
+            playable[at] = update.exact
         yield update
     for at in playable if sweep.trials else ():
         try:
-            if at == playable[0]:
+            if at == next(iter(playable)):
                 sweep.experiment(at, puzzle).check_rules(sweep.seed_at(at))
-            yield from _simulate(sweep, puzzle, at, threads)
+            yield from _simulate(sweep, puzzle, at, threads, playable[at])
         except (InputError, TooHard) as error:
             yield Gap(at, str(error))
 
@@ -121,7 +128,9 @@ def _small(exact: Exact) -> Exact:
     return exact.summary()
 
 
-def _simulate(sweep: Sweep, puzzle: Puzzle, at: At, threads: int | None) -> Iterator[Sampled]:
+def _simulate(
+    sweep: Sweep, puzzle: Puzzle, at: At, threads: int | None, exact: Mapping[str, Exact]
+) -> Iterator[Sampled]:
     from chancelab.runners.simulate.simulation import Simulation
 
     def give_way(_: int) -> None:
@@ -142,7 +151,21 @@ def _simulate(sweep: Sweep, puzzle: Puzzle, at: At, threads: int | None) -> Iter
                 update = _sampled(sweep, at, so_far)
                 told = update.trials
                 yield update
-    yield _sampled(sweep, at, run)
+    yield _sampled(sweep, at, run)._replace(wrong=tuple(_wrong(experiment, run, exact)))
+
+
+def _wrong(experiment: Experiment, run: Run, exact: Mapping[str, Exact]) -> Iterator[tuple[str, str]]:
+    """Only a mean that is well off is worth solving the point again for, with its distribution."""
+    for name, answer in exact.items():
+        estimate = run[name]
+        if estimate.is_chance:
+            expected = Expected.of(Exact.chance(answer.mean, answer.complement), estimate.histogram.axis)
+        elif abs(estimate.mean - answer.mean) > _WELL_OFF * estimate.stderr + 1e-9 * abs(answer.mean):
+            expected = experiment.expected(name, estimate.histogram.axis)
+        else:
+            continue
+        if how := disagreement(estimate, expected):
+            yield name, how
 
 
 def _axes_without_pilot(experiment: Experiment) -> dict[str, Axis]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from chancelab.model.agreement import WRONG
 from chancelab.model.exact import Exact
 from chancelab.sweep.filling import Gap, Sample, Solved, Update, Worded, fill
 from chancelab.sweep.plan import Sweep
@@ -24,9 +25,12 @@ class Point:
     unfinished: int = 0
     estimates: Mapping[str, Sample] = field(default_factory=dict)
     gap: str = ""
+    wrong: Mapping[str, str] = field(default_factory=dict)
 
     def reason(self, measure: str) -> str:
-        """Why a value of `measure` is missing here, or nothing."""
+        """Why a value of `measure` is missing or wrong here, or nothing."""
+        if measure in self.wrong:
+            return f"{WRONG}. {self.wrong[measure]}"
         return self.gap or self.unsolved.get(measure, "")
 
 
@@ -69,7 +73,11 @@ class SweepResult:
                 self.series[name].exact[at], self._any_exact = exact.mean, True
         else:
             point = replace(
-                before, trials=update.trials, unfinished=update.unfinished, estimates=update.estimates
+                before,
+                trials=update.trials,
+                unfinished=update.unfinished,
+                estimates=update.estimates,
+                wrong=dict(update.wrong),
             )
             for name, sample in update.estimates.items():
                 series = self.series[name]

@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.errors import NotCountable, RulesError, TooHard
-from chancelab.experiments import NO_METHOD, Experiment
+from chancelab.experiments import NO_SOLVER, Experiment
+from chancelab.model.agreement import Expected
 from chancelab.model.axis import Axis
 from chancelab.model.exact import Exact
 from chancelab.model.params import Params
 from chancelab.model.puzzle import Puzzle
 from chancelab.model.replay import Replay
 from chancelab.model.statement import Statement
-from chancelab.runners.failures import blaming
+from chancelab.runners.count.results import Enclosure
 from chancelab.runners.replay.retelling import replay_to_the_end
 from chancelab.sources.catalogue import find_puzzle
 from chancelab.sources.outline import outline
@@ -23,6 +24,7 @@ from chancelab.sources.outline import outline
 Highlights = Callable[[Params], Mapping[str, str]]
 
 BRIEF_COUNT_SECONDS = 1.0
+_MOSTLY_UNRESOLVED = 0.9
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Solution:
         exact: The exact means; `unsolved` has the reason for each measure without one.
         shares: The exact probability of each slot of `axes`.
         highlights: More exact results, as label → text.
+        expected: What to hold a run against, for each measure of `exact`.
     """
 
     statement: Statement | None = None
@@ -41,6 +44,7 @@ class Solution:
     axes: Mapping[str, Axis] = field(default_factory=dict)
     shares: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     highlights: Mapping[str, str] = field(default_factory=dict)
+    expected: Mapping[str, Expected] = field(default_factory=dict)
 
 
 def load(file: str) -> Puzzle:
@@ -62,10 +66,10 @@ def solve(experiment: Experiment, first: str, highlights: Highlights | None) -> 
     try:
         solution = replace(solution, axes=experiment.axes)
         for name in sorted(exact, key=first.__ne__):
-            with blaming(experiment.puzzle.file):
-                shares = solution.axes[name].exact_shares(exact[name])
-            if shares is not None:
-                solution = replace(solution, shares={**solution.shares, name: shares})
+            expected = experiment.expected(name, solution.axes[name])
+            solution = replace(solution, expected={**solution.expected, name: expected})
+            if expected.shares:
+                solution = replace(solution, shares={**solution.shares, name: np.array(expected.shares)})
             if name == first:
                 yield solution
         yield solution
@@ -78,20 +82,35 @@ def solve(experiment: Experiment, first: str, highlights: Highlights | None) -> 
 def _count_briefly(experiment: Experiment, solution: Solution) -> Iterator[Solution]:
     """A small finite game needs no solver."""
     yield (solution := replace(solution, axes=experiment.axes))
-    reason = f"{NO_METHOD} The Count tab gives proven bounds."
+    reasons: dict[str, str] = {}
     try:
         for counted in experiment.counting(BRIEF_COUNT_SECONDS, tolerance=0):
             if counted.complete:
-                exact = {name: found.exact.summary() for name, found in counted.items() if found.exact}
-                shares = {name: np.array(found.shares) for name, found in counted.items()}
-                yield replace(solution, exact=exact, shares=shares)
+                answers = {name: exact for name, found in counted.items() if (exact := found.exact)}
+                yield replace(
+                    solution,
+                    exact={name: exact.summary() for name, exact in answers.items()},
+                    shares={name: np.array(found.shares) for name, found in counted.items()},
+                    expected={
+                        name: Expected.of(exact, solution.axes[name]) for name, exact in answers.items()
+                    },
+                )
                 return
+            reasons = {name: _counting_offers(found) for name, found in counted.items()}
             yield solution  # A chance to be cancelled without being killed.
     except NotCountable:
-        reason = f"{NO_METHOD} Rules that draw a continuous number cannot be counted."
+        reasons = dict.fromkeys(solution.axes, "Rules that draw a continuous number cannot be counted.")
     except RulesError:
-        reason = f"{NO_METHOD} The Count tab shows a mistake in the rules."
-    yield replace(solution, unsolved=dict.fromkeys(solution.axes, reason))
+        reasons = dict.fromkeys(solution.axes, "The Count tab shows a mistake in the rules.")
+    yield replace(solution, unsolved={name: f"{NO_SOLVER} {reason}" for name, reason in reasons.items()})
+
+
+def _counting_offers(found: Enclosure) -> str:
+    if found.unresolved > _MOSTLY_UNRESOLVED:
+        return "It has too many ways to count quickly."
+    return (
+        "The Count tab gives proven bounds." if found.bounds else "Count bounds its bars, but not its mean."
+    )
 
 
 def replay(experiment: Experiment, seed: int, trial: int) -> Iterator[Replay]:

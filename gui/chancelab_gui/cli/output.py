@@ -55,6 +55,12 @@ def warn(words: str) -> None:
     print(printable(words, sys.stderr), file=sys.stderr)
 
 
+def print_warnings(warnings: Iterable[str]) -> None:
+    for words in warnings:
+        say()
+        say(words, "bold red")
+
+
 def setting_text(parameter: Parameter, value: Any) -> str:
     return f"{parameter.name}={parameter.text(value).replace(' ', '')}"
 

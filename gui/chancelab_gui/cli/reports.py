@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection, Mapping
 
 from chancelab import Experiment, Run, wording
-from chancelab.model.measures import is_averaged
+from chancelab.model.measures import is_averaged, mean_label
 from chancelab.tables import histogram_table
 from chancelab_gui.cli.output import console, plain, print_table, say
 from chancelab_gui.cli.terminal import can_print
@@ -28,9 +28,8 @@ def print_results(experiment: Experiment, run: Run | None) -> None:
             rarity = "" if exact.complement is None else wording.rarity(exact.mean, exact.complement)
             truth = [wording.exact_text(exact), fraction, rarity]
         if run is not None or exact:
-            rows.append(
-                (experiment.label(name), plain(seen[0], "bold"), seen[1], plain(truth[0], "cyan"), *truth[1:])
-            )
+            label = mean_label(experiment.puzzle.measure(name), experiment.label(name))
+            rows.append((label, plain(seen[0], "bold"), seen[1], plain(truth[0], "cyan"), *truth[1:]))
     if rows:
         print_table(
             ("Measure", "Estimate", "95% interval", "Exact", "Fraction", ""), rows, right={1, 2, 3, 4}
@@ -38,6 +37,8 @@ def print_results(experiment: Experiment, run: Run | None) -> None:
     print_unsolved(
         {experiment.label(name): unsolved[name] for name in names if name in unsolved}, bool(answers)
     )
+    if experiment.puzzle.solve is None:
+        say("'chancelab count' works from the rules alone, unless they draw a continuous number.", "dim")
 
 
 def print_unsolved(reasons: Mapping[str, str], name_them: bool) -> None:

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from chancelab import Puzzle, wording
+from chancelab.model.agreement import warning
+from chancelab.model.measures import mean_label
 from chancelab.sweep import At, Point, Range, Sweep, SweepResult
 from chancelab.sweep.ranges import declaration
 from chancelab_gui.cli.json_output import print_document
-from chancelab_gui.cli.output import console, plain, print_table, print_title, say
+from chancelab_gui.cli.output import console, plain, print_table, print_title, print_warnings, say, warn
 
 _MISSING = "–"
 _MOST_REASONS = 5
@@ -21,12 +23,26 @@ def print_sweep(puzzle: Puzzle, result: SweepResult) -> None:
     )
     print_title(puzzle, sweep.params, detail)
     for name in sweep.measures:
+        label = mean_label(puzzle.measure(name), sweep.labels[name])
         if sweep.kind == "heatmap":
-            _print_grid(result, name, exact=True)
-            _print_grid(result, name, exact=False)
+            _print_grid(result, name, label, exact=True)
+            _print_grid(result, name, label, exact=False)
         else:
-            _print_curves(result, name)
+            _print_curves(result, name, label)
     _print_notes(result)
+    print_warnings(_warnings(result))
+
+
+def _warnings(result: SweepResult) -> list[str]:
+    """One for each measure, shown or not, that disagrees with its exact value anywhere."""
+    sweep, warnings = result.sweep, []
+    for name, label in sweep.labels.items():
+        if places := [at for at, point in result.points.items() if name in point.wrong]:
+            first = zip(sweep.ranges, places[0], strict=True)
+            where = " ".join(f"{_heading(each)}={each.labels[index]}" for each, index in first)
+            more = f" and {wording.plural(len(places) - 1, 'more point')}" if places[1:] else ""
+            warnings.append(warning(f"{label}, at {where}{more}", result.points[places[0]].wrong[name]))
+    return warnings
 
 
 def _heading(each: Range) -> str:
@@ -41,7 +57,7 @@ def _estimate_text(point: Point, name: str) -> str:
     return wording.estimate_text(point.estimates[name]) if name in point.estimates else ""
 
 
-def _print_curves(result: SweepResult, name: str) -> None:
+def _print_curves(result: SweepResult, name: str, label: str) -> None:
     ranges = result.sweep.ranges
     rows = []
     for at in sorted(result.points, key=lambda at: at[::-1]):
@@ -58,10 +74,10 @@ def _print_curves(result: SweepResult, name: str) -> None:
             )
         )
     columns = [*map(_heading, ranges[::-1]), "Exact", "Estimate", "95% interval"]
-    print_table(columns, rows, result.sweep.labels[name], right=range(len(columns)))
+    print_table(columns, rows, label, right=range(len(columns)))
 
 
-def _print_grid(result: SweepResult, name: str, exact: bool) -> None:
+def _print_grid(result: SweepResult, name: str, heading: str, exact: bool) -> None:
     """The first range runs down and the second across, in as many blocks as the screen needs."""
     down, across = result.sweep.ranges
     text = _exact_text if exact else _estimate_text
@@ -71,7 +87,7 @@ def _print_grid(result: SweepResult, name: str, exact: bool) -> None:
     corner = f"{_heading(down)} \\ {_heading(across)}"
     widest = max(map(len, [*cells.values(), *across.labels])) + 3
     block = max(1, (console().width - max(map(len, [corner, *down.labels]))) // widest)
-    title = f"{result.sweep.labels[name]}: {'exact' if exact else 'estimate'}"
+    title = f"{heading}: {'exact' if exact else 'estimate'}"
     for first in range(0, len(across), block):
         shown = range(len(across))[first : first + block]
         rows = [
@@ -87,7 +103,9 @@ def _print_notes(result: SweepResult) -> None:
     reasons = Counter(
         reason
         for point in points
-        for reason in dict.fromkeys(map(point.reason, result.sweep.measures))
+        for reason in dict.fromkeys(
+            point.reason(name) for name in result.sweep.measures if name not in point.wrong
+        )
         if reason
     )
     notes = [
@@ -116,6 +134,8 @@ def print_sweep_json(puzzle: Puzzle, result: SweepResult, names: Sequence[str]) 
             "interval": [sample and sample.interval for sample in samples],
             "unsolved": [point.unsolved.get(name) for point in points.values()],
         }
+    for words in _warnings(result):
+        warn(words)
     print_document(
         {
             "puzzle": puzzle.id,
@@ -141,4 +161,5 @@ def _point_fields(puzzle: Puzzle, sweep: Sweep, at: At, point: Point) -> dict[st
         "seed": sweep.seed_at(at),
         "unfinished": point.unfinished,
         "gap": point.gap or None,
+        "disagreements": point.wrong,
     }

@@ -184,6 +184,11 @@ class Tally:
         if lowest and highest and lowest.value == highest.value:  # No rounding error in a constant.
             mean, stderr = float(lowest.value), 0.0 if finished > 1 else math.nan
         earliest = tuple(tuple(sorted(trials)[:EXAMPLES]) for trials in examples)
-        histogram = Histogram(axis, tuple(counts), earliest, self.trials)
+        histogram = Histogram(
+            axis.within(axis.limits, (record.value for record in records)),
+            tuple(counts),
+            earliest,
+            self.trials,
+        )
         is_chance = isinstance(self._measures[row], YesNo)
         return Estimate(int(finished), mean, stderr, is_chance, histogram, lowest, highest, history)

@@ -82,14 +82,16 @@ def _fields(found: "Enclosure") -> dict[str, Any]:
 
 def _print_means(experiment: "Experiment", counted: "Counted") -> None:
     from chancelab import wording
-    from chancelab.model.measures import is_averaged
+    from chancelab.model.measures import is_averaged, mean_label
     from chancelab_gui.cli import output
 
     rows = []
     for measure in filter(is_averaged, experiment.puzzle.measures):
         found = counted[measure.name]
         fraction = wording.fraction_text(found.exact.fraction if found.exact else None)
-        rows.append((experiment.label(measure.name), output.plain(found.text, "cyan"), fraction))
+        rows.append(
+            (mean_label(measure, experiment.label(measure.name)), output.plain(found.text, "cyan"), fraction)
+        )
     if rows:
         heading = "Exact" if counted.complete else "Proven bounds"
         output.print_table(("Measure", heading, "Fraction"), rows, right={1, 2})

@@ -29,6 +29,7 @@ def command(
     Example: chancelab run risk --trials 1e8 --seed 7 --histogram rounds
     """
     from chancelab import SlowRules, wording
+    from chancelab.model.agreement import warning
     from chancelab_gui.cli import json_output, output, reports
 
     experiment = options.read_experiment(puzzle, settings)
@@ -37,11 +38,17 @@ def command(
         warnings.simplefilter("always", SlowRules)
         warnings.showwarning = lambda message, *_, **__: output.warn(str(message))
         run = experiment.simulate(trials, seed, threads, progress=progress)
+    wrong = experiment.disagreements(run)
+    alarms = [warning(experiment.label(name), how) for name, how in wrong.items()]
     if as_json:
+        for words in alarms:
+            output.warn(words)
         measures = {name: json_output.estimate_fields(estimate) for name, estimate in run.items()}
         for name, exact in experiment.exact().items():
             measures[name]["exact"] = exact.mean
-        json_output.print_json(experiment, measures, seed=seed, trials=run.trials, unfinished=run.unfinished)
+        json_output.print_json(
+            experiment, measures, seed=seed, trials=run.trials, unfinished=run.unfinished, disagreements=wrong
+        )
         return
     output.print_heading(experiment, f"{wording.plural(run.trials, 'trial')}, seed {seed}")
     reports.print_results(experiment, run)
@@ -55,3 +62,4 @@ def command(
         )
     for name in drawn:
         reports.print_histogram(experiment, run, name)
+    output.print_warnings(alarms)

@@ -47,6 +47,9 @@ class Bars:
         axis = histogram.axis if histogram else solution.axes.get(measure)
         if axis is None:
             return None
+        if (expected := solution.expected.get(measure)) and expected.limits:
+            records = (run[measure].lowest, run[measure].highest) if run is not None and histogram else ()
+            axis = axis.within(expected.limits, (record.value for record in records if record))
         slots, trials = axis.bars + 2, run.trials if run is not None else 0
         exact = solution.shares.get(measure, np.full(slots, math.nan))
         columns = []
@@ -128,6 +131,8 @@ class Bars:
         return self.axis.text(abs(value) if self.axis.sides else value)
 
     def _short_label(self, slot: int) -> str:
+        if slot != UNFINISHED and (only := self.axis.only_value(slot)) is not None:
+            return self._value_label(only)
         if self.axis.sides and slot != UNFINISHED:
             return "more"
         return self.label(slot).replace("under ", "<").replace("over ", ">")

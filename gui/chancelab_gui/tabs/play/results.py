@@ -7,7 +7,8 @@ from typing import NamedTuple
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 
 from chancelab import Estimate, Run, wording
-from chancelab.model.measures import is_averaged
+from chancelab.model.agreement import WRONG, disagreements, warning
+from chancelab.model.measures import is_averaged, mean_label
 from chancelab_gui.drawing.kit import Box, Canvas, Scale, clamp
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.session import Session
@@ -31,20 +32,17 @@ class Line(NamedTuple):
     remark: str = ""
     reach: str = ""
     """The interval in short, for a narrow table."""
-
-
-def _reach(estimate: Estimate | None) -> str:
-    if estimate is None or not estimate.finished or math.isinf(estimate.interval[0]):
-        return "–"
-    reach = max(abs(end - estimate.mean) for end in estimate.interval)
-    return f"± {wording.number(100 * reach, 2)}%" if estimate.is_chance else f"± {wording.number(reach, 2)}"
+    wrong: tuple[tuple[str, str], ...] = ()
+    """The label of every measure whose simulation and exact answer disagree, and how. All lines have it."""
 
 
 def result_lines(lab: Lab, run: Run | None) -> list[Line]:
     """The headline first."""
-    lines = []
+    lines, labels = [], lab.statement.labels
+    found = disagreements(run, lab.solution.expected) if run and not lab.hidden else {}
+    wrong = tuple((labels[name], found[name]) for name in labels if name in found)
     for measure in [*filter(is_averaged, lab.puzzle.measures)] or [lab.puzzle.headline]:
-        name, label = measure.name, lab.statement.labels[measure.name]
+        name, label = measure.name, mean_label(measure, labels[measure.name])
         if lab.hidden:
             lines.append(Line(name, label, HIDDEN, "", HIDDEN))
             continue
@@ -57,7 +55,8 @@ def result_lines(lab: Lab, run: Run | None) -> list[Line]:
             true = (wording.exact_text(exact), rarity or wording.fraction_text(exact.fraction))
         else:
             true = ("–", lab.solution.unsolved[name]) if name in lab.solution.unsolved else ("…", "")
-        lines.append(Line(name, label, *simulated, *true, _reach(estimate)))
+        reach = wording.reach_text(estimate) if estimate else "–"
+        lines.append(Line(name, label, *simulated, *true, reach, wrong))
     return lines
 
 
@@ -74,21 +73,42 @@ def paint_headline(c: Canvas, box: Box, line: Line, guess: str = "") -> None:
         align="right",
         room=half,
     )
-    c.text(
-        box.x, box.y + 8, line.label.upper(), 11, theme.muted, bold=True, align="left", room=box.w - taken - 8
-    )
+    c.text(box.x, box.y + 8, line.label, 13, theme.muted, bold=True, align="left", room=box.w - taken - 8)
     ink = theme.ghost if line.estimate == "–" else theme.ink
     size = min(
         40, *(40 * half / max(c.text_width(text, 40, True), 1) for text in (line.estimate, line.exact))
     )
     c.text(box.x, box.y + 40, line.estimate, int(size), ink, bold=True, align="left")
     c.text(box.right, box.y + 40, line.exact, int(size), theme.good, bold=True, align="right")
-    simulated = "simulated" if line.interval in ("", "–") else f"simulated, 95%: {line.interval}"
+    if line.wrong:
+        _paint_warning(c, Box(box.x, box.y + 61, box.w, 20), line.wrong[0][0])
+        return
+    interval = line.interval if line.interval == wording.NO_SPREAD else f"95%: {line.interval}"
+    simulated = "simulated" if line.interval in ("", "–") else f"simulated, {interval}"
     exact = "no exact answer" if line.exact == "–" else f"exact, {line.remark}" if line.remark else "exact"
     if c.text_width(simulated + exact, 12) > box.w - 12:
         simulated = simulated.removeprefix("simulated, ")
     taken = c.text(box.x, box.y + 70, simulated, 12, theme.muted, align="left", room=0.66 * box.w)
     c.text(box.right, box.y + 70, exact, 12, theme.muted, align="right", room=box.w - taken - 10)
+
+
+def _paint_warning(c: Canvas, band: Box, label: str) -> None:
+    """As much as there is room to say."""
+    disagree = f"{WRONG}: simulation and exact answer disagree"
+    choices = (f"{disagree} on “{label}”", disagree, f"{WRONG}: results disagree", f"{WRONG}: they disagree")
+    words = next((each for each in choices if c.text_width(each, 12, True) <= band.w - 10), WRONG)
+    c.rect(band, c.theme.warm, radius=5)
+    c.text(band.cx, band.cy, words, 12, c.theme.on_colour, bold=True, room=band.w - 10)
+
+
+def _gauge_words(estimate: Estimate, exact: float) -> str:
+    low, high = estimate.interval
+    if low <= exact <= high:
+        return "holds the exact value"
+    if estimate.finished < estimate.histogram.trials:
+        return "leaves out unfinished trials"
+    near = abs(exact - estimate.mean) < high - low
+    return "misses, as about 1 in 20 must" if near else "misses by far: run more trials"
 
 
 def _column_widths(c: Canvas, heads: Sequence[str], cells: Sequence[Sequence[str]], size: int) -> list[float]:
@@ -107,6 +127,7 @@ class Results(Surface):
         super().__init__(session, "Results")
         self.setMinimumSize(270, 150)
         self.lines: list[Line] = []
+        self._tip = ""
         self._rows: list[tuple[Box, str]] = []
         Stagger(session, 1, self._refresh, self)
         for signal in (session.lab.solved, session.lab.view_changed):
@@ -115,13 +136,16 @@ class Results(Surface):
 
     def _refresh(self) -> None:
         lines = result_lines(self.session.lab, self.session.tally.run)
-        if [line.remark for line in lines] != [line.remark for line in self.lines]:
-            set_tip(self, "\n".join(f"{line.label}: {line.remark}" for line in lines if line.remark))
+        warnings = [warning(*each) for each in lines[0].wrong]
+        tip = "\n".join([*warnings, *(f"{line.label}: {line.remark}" for line in lines if line.remark)])
+        if tip != self._tip:
+            self._tip = tip
+            set_tip(self, tip)
         self.lines = lines
         spoken = (
             f"{n.label}: simulated {n.estimate}, interval {n.interval}, exact {n.exact}." for n in lines
         )
-        self.setAccessibleDescription(" ".join(spoken))
+        self.setAccessibleDescription(" ".join([*warnings, *spoken]))
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -140,13 +164,18 @@ class Results(Surface):
         self._rows = [(box._replace(h=82), headline.measure)]
         note = headline.remark if headline.exact == "–" else ""
         rest = box.inset(0, 86 + gap, 0, 0)
-        if note:
+        if headline.wrong:
+            room = rest._replace(h=min(rest.h, 52))
+            if room.h >= 26:
+                height = c.paragraph(room, ": ".join(headline.wrong[0]), 12, align="left", top=True)
+                rest = rest.inset(0, height + 6, 0, 0)
+        elif note:
             height = c.paragraph(rest._replace(h=34), note, 12, theme.muted, align="left", top=True)
             rest = rest.inset(0, height + 6, 0, 0)
-        if rest.h - table >= _GAUGE and not lab.hidden:
+        if rest.h - table >= _GAUGE and not (lab.hidden or headline.wrong):
             self._paint_gauge(c, rest._replace(h=_GAUGE - 8), headline.measure)
             rest = rest.inset(0, _GAUGE + gap, 0, 0)
-        if (others or extra) and not lab.hidden:
+        if (others or extra) and not lab.hidden and rest.h > _ROW[0]:
             c.line((rest.x, rest.y), (rest.right, rest.y), theme.border, 1)
             self._paint_table(c, rest.inset(0, 3 + gap / 3, 0, 0), others, extra)
 
@@ -158,7 +187,8 @@ class Results(Surface):
         c.line((box.x + 2, y), (box.right - 2, y), theme.faint, 4)
         low, high = run[measure].interval if run else (0, 0)
         if not (run and run[measure].finished and 0 < high - low < math.inf):
-            c.text(box.cx, y + 20, "The 95% interval appears here as trials come in", 12, theme.muted)
+            when = "once the trials differ" if run and run[measure].finished > 1 else "as trials come in"
+            c.text(box.cx, y + 20, f"The 95% interval appears here {when}", 12, theme.muted, room=box.w)
             return
         middle = exact.mean if exact else run[measure].mean
         reach = max(1.3 * (high - low), 1.05 * abs(low - middle), 1.05 * abs(high - middle))
@@ -167,8 +197,7 @@ class Results(Surface):
         c.circle(along(run[measure].mean), y, 4.5, theme.cool)
         if exact:
             c.line((box.cx, y - 10), (box.cx, y + 10), theme.good, 2.5)
-            held = low <= exact.mean <= high
-            words = "holds the exact value" if held else "misses, as about 1 in 20 must"
+            words = _gauge_words(run[measure], exact.mean)
             c.text(box.cx, y + 22, f"The interval {words}", 12, theme.muted, room=box.w)
 
     def _paint_table(self, c: Canvas, box: Box, lines: list[Line], extra: list[tuple[str, str]]) -> None:
