@@ -151,7 +151,7 @@ def _import_lines(imports: dict[str, set[str]]) -> str:
     groups: list[list[str]] = [[], [], []]
     for origin, names in sorted(imports.items()):
         for package, line in (
-            [(origin, _from_line(origin, sorted(names)))]
+            [(origin, _from_line(origin, sorted(names, key=lambda name: (not name.isupper(), name))))]
             if origin
             else [(n, f"import {n}") for n in sorted(names)]
         ):

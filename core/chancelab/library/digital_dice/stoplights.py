@@ -81,7 +81,9 @@ class Outcome(NamedTuple):
 def play(trial: Trial, game: Params) -> Outcome:
     west, south = game.blocks_west, game.blocks_south
     red_lights = 0
-    while west > 0 and south > 0:  # Either green will do.
+    for _ in range(west + south):  # Either green will do, until one of the two ways is done.
+        if west == 0 or south == 0:
+            break
         green_west = trial.chance(game.p_west)
         if green_west:
             west -= 1
