@@ -168,7 +168,11 @@ def _holds(sides, relations, within=0):
 
 
 def assert_holds(formula, names, equals=None, within=0):
-    """`equals` is the value of a chain that has no name. `within` is the share by which ≈ may miss."""
+    """`equals` is the value of a chain that has no name. `within` is the share by which ≈ may miss.
+
+    Gives the statements that were passed over, because the condition in brackets after them is not met.
+    """
+    passed_over = set()
     constants = {r"\pi": math.pi, "e": math.e, r"\infty": ENDLESS}
     names = constants | {squeezed(name): value for name, value in names.items()}
     formula = re.sub(r"\\text\{([^}]*): ?\}", r"\1 =", formula).removesuffix(r"\text{ s}")
@@ -181,3 +185,6 @@ def assert_holds(formula, names, equals=None, within=0):
                 sides, relations = [(equals, 1e-9 * abs(equals)), *sides], ["=", *relations]
             values = [float(value) for value, _ in sides]
             assert relations and _holds(sides, relations, within), f"{statement} has the sides {values}"
+        else:
+            passed_over.add(statement)
+    return passed_over

@@ -32,7 +32,7 @@ class Proof:
         for line in page.formulas:
             carries_on = line.startswith(r"\approx")
             self.formulas.append(f"{self.formulas.pop()} {line}" if carries_on else line)
-        self.unproven = set(self.formulas)
+        self.unproven = {formula: {formula} for formula in self.formulas}
 
     def _read(self, part, claims):
         for claim in filter(None, claims):
@@ -50,22 +50,26 @@ class Proof:
     def holds(self, names=(), /, *, line=None, equals=None, within=0, **letters):
         """Every formula, or the one on that line, is true when the symbols have these values."""
         for formula in self.formulas if line is None else [self.formulas[line]]:
-            assert_holds(formula, dict(names) | letters, equals, within)
-            self.unproven.discard(formula)
+            left = assert_holds(formula, dict(names) | letters, equals, within)
+            before = self.unproven[formula]
+            self.unproven[formula] = left if formula in before else left & before
 
     def reads(self, line, latex):
         """For a formula that has no value, such as a definition."""
         assert squeezed(self.formulas[line]) == squeezed(latex)
-        self.unproven.discard(self.formulas[line])
+        self.unproven[self.formulas[line]].clear()
 
     def becomes(self, line, names, value):
         """For a true formula, an arrow, and an expression that has this value."""
         before, after = self.formulas[line].split(r"\to")
         assert_holds(before, names)
         assert_holds(after, names, value)
-        self.unproven.discard(self.formulas[line])
+        self.unproven[self.formulas[line]].clear()
 
     def unchecked(self):
         """The formulas and numbers that nothing has vouched for. A bare 0 or 1 counts as a word."""
         numbers = re.findall(r"\d+(?:\.\d+)?%?", " ".join(map("".join, self.unread.values())))
-        return [*self.unproven, *(number for number in numbers if number not in ("0", "1"))]
+        return [
+            *set().union(*self.unproven.values()),
+            *(number for number in numbers if number not in ("0", "1")),
+        ]

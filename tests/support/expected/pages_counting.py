@@ -23,7 +23,7 @@ def convolved(*laws):
     return total
 
 
-@explained({"workers": 3, "dishes": 7, "threshold": 3}, {"workers": 4, "dishes": 9, "threshold": 6})
+@explained({"workers": 3, "dishes": 6, "threshold": 3}, {"workers": 4, "dishes": 9, "threshold": 6})
 def dishwasher(p, exact, named, anyone):
     named.holds(P=exact.named_reaches)
     named.says(f"all {p.workers} workers", f"chance 1/{p.workers}", f"share of {p.dishes} dishes")
@@ -194,7 +194,7 @@ def test_guessing(p, exact, page):
     page.shows(f"all three average {near(exact.correct)}")
 
 
-@explained({"guests": 4, "target": 2}, {"guests": 7, "target": 3})
+@explained({"guests": 4, "target": 2}, {"guests": 7, "target": 3}, {"guests": 170, "target": 170})
 def montmort(p, exact, settling, average):
     def no_match(guests):
         if guests > 7:
@@ -211,7 +211,7 @@ def montmort(p, exact, settling, average):
 
 
 @explained(
-    {"group_sizes": [1, 2, 2, 3, 3, 4], "committee_size": 6}, {"group_sizes": [3, 5], "committee_size": 3}
+    {"group_sizes": [1, 1, 1, 2, 2, 9], "committee_size": 7}, {"group_sizes": [3, 5], "committee_size": 3}
 )
 def inclusion_exclusion(p, exact, page):
     def misses(people):

@@ -76,9 +76,20 @@ def duel(p, exact, streak, needs, remainders, ties, first_roll):
         first_roll.shows(f"{rule} *|{shares}|A wins {pct(won / (won + lost))} of decided games")
 
 
-@explained({"life": 4, "heads": 0.4, "power": 4, "gain": 2}, {"life": 5}, {"life": 3, "power": 4, "gain": 2})
+@explained(
+    {"life": 4, "heads": 0.4, "power": 4, "gain": 2},
+    {"life": 5},
+    {"life": 20},
+    {"power": 3},
+    {"life": 3, "power": 4, "gain": 2},
+)
 def wirefly(p, exact, grid, recurrence, solutions, bounds, paths, total):
     start, h, edge = p.life, p.heads, p.power - p.gain
+    if exact.wins == 1:
+        start = edge + 1
+        grid.says("Your chance is exactly 1")
+        for page in (grid, recurrence, solutions, bounds, paths, total):
+            page.says(f"life {start}, power {p.power} and gain {p.gain}")
 
     @cache
     def chance(life):
@@ -107,13 +118,18 @@ def wirefly(p, exact, grid, recurrence, solutions, bounds, paths, total):
     between = sum(h ** (k - 1) * (1 - h) * chance(start + k * p.gain) for k in range(2, m - 1))
     recurrence.holds({r"\cdots": between}, p=chance, L=start, h=h, m=m)
     recurrence.says(f"h = {pct(h)} and m = {m}")
-    recurrence.shows("|".join(f"p({start + k * p.gain})" for k in range(1, m)))
+    recurrence.shows("|".join(f"p({start + k * p.gain})" for k in (range(1, m) if m < 6 else range(1, m, 6))))
     solutions.holds(h=h, m=m + 2)
 
     far = int(re.match(r"M = (\d+)", bounds.formulas[1])[1])
     rest = sum(float(h) ** (needed(far) - 1 + p.gain * lap) * edge for lap in range(200))
     bounds.holds(B=lambda life: rest, p=chance, M=far, h=h)
     bounds.shows(f"p({start})")
+    lower = sum(arrivals(life, True) * float(h) ** (needed(life) - 1) for life in range(start, far))
+    shown = re.findall(r"([\d.]+)(?: \\times 10\^\{(-\d+)\})?", bounds.formulas[1])
+    low, high = (float(f"{lead}e{power or 0}") for lead, power in (shown[1], shown[-1]))
+    last_digit = 10 ** (math.floor(math.log10(lower)) - 3)
+    assert 0 <= lower - low < last_digit and 0 <= high - (lower + rest) < last_digit
 
     end = int(re.search(r"a\(\d+, (\d+)\)", paths.formulas[0])[1])
     paths.reads(0, rf"a(L, N) = \sum_{{n}} a(L, n), a({start}, {end}) = {arrivals(end, False)}")
@@ -127,7 +143,12 @@ def wirefly(p, exact, grid, recurrence, solutions, bounds, paths, total):
     paths.shows("|".join(["paths", *(str(arrivals(life, False)) for life in range(end, start - 1, -p.gain))]))
 
     names = {r"P(\text{a path to } N)": lambda N: arrivals(N, True), "a": lambda L, N: arrivals(N, False)}
-    total.holds(names, p=chance, L=start, h=h, equals=exact.wins)
+    total.holds(names, p=chance, L=start, h=h, equals=chance(start))
     counts = [str(arrivals(start + heads * p.gain, False)) for heads in range(8)]
     total.says(f"From life {start} the path counts begin {', '.join(counts[:-1])} and {counts[-1]}")
-    total.shows(f"p({start}) ≈ {near(exact.wins)}")
+    total.shows(f"p({start}) ≈ {near(chance(start))}")
+    if start > 12:  # The line is above the picture, and the chance too small for a plain scale.
+        for page in (grid, paths):
+            page.shows(f"lethal at {m} wireflies or more ↑", f"on up to {needed(end)}")
+        for page in (bounds, total):
+            page.shows(f"chance, in units of 1e{math.floor(math.log10(chance(start)))}")

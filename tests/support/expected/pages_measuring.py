@@ -105,7 +105,7 @@ def antithetic(p, exact, page):
     page.says(f"need about {near(2 * p.pairs * plain / mirrored)} to")
 
 
-@explained({"terms": 5, "cutoff": 1.5})
+@explained({"terms": 5, "cutoff": 1.5}, {"terms": 30, "cutoff": 5})
 def harmonic_sums(p, exact, taming, shape):
     taming.holds(equals=sum(1 / k for k in range(1, p.terms + 1)), line=0)
     taming.holds({"E(S^2)": exact.total_squared}, line=1)

@@ -84,12 +84,16 @@ def _visits(brute, start):
     return visits
 
 
-@explained({"attackers": 6, "defenders": 4, "counting": "territory", "ties": "attacker"})
+@explained(
+    {"attackers": 6, "defenders": 4, "counting": "territory", "ties": "attacker"},
+    {"attackers": 9, "defenders": 5, "stop_at": 3},
+)
 def risk(p, exact, one_die, table, chain, backwards, edge, defence):
     _one_die(p, one_die)
     _table(p, table)
     brute, extra = BruteForce(p, float), int(p.counting == "territory")
-    a, d = p.attackers - extra, p.defenders
+    a, d = p.attackers - extra - p.stop_at, p.defenders
+    chain.says(p.stop_at and f"leaving out the {p.stop_at} held back")
 
     def conquest(attackers, defenders):
         return 1 - brute.failure(attackers - extra, defenders)
@@ -122,28 +126,29 @@ def risk(p, exact, one_die, table, chain, backwards, edge, defence):
     edge.says(f"favour the {'attacker' if lost < killed else 'defender'}")
     edge.shows(near(lost / killed), "10 defenders|40 defenders|160 defenders")
 
-    most, best = (solved("risk", p, "conquered", attackers=d, defence=way) for way in ("most", "optimal"))
+    most, best = (
+        solved("risk", p, "conquered", attackers=d, stop_at=0, defence=way) for way in ("most", "optimal")
+    )
     defence.says(f"With {d} armies a side, it cuts W from {pct(most)}, with the most dice, to {pct(best)}")
     defence.reads(0, r"W(a, d) = \sum_{r} P(r) \cdot \min_{n} W(a, d \mid r, n)")
 
 
-@explained({"attackers": 7, "territories": [4, 1, 2], "ties": "attacker"})
+@explained(
+    {"attackers": 7, "territories": [4, 1, 2], "ties": "attacker"},
+    {"attackers": 12, "territories": [1, 2, 1, 1, 1, 3], "stop_at": 2},
+)
 def risk_campaign(p, exact, route, first, onwards, reach):
-    brute, held = BruteForce(p, float), p.territories
+    brute, held, army = BruteForce(p, float), p.territories, p.attackers - p.stop_at
 
     @cache
     def beats(n, d, s):
-        return (
-            marginal(brute.endings(n, d), lambda a, d, rounds: a).get(s, 0)
-            if s and 0 < n <= p.attackers
-            else 0
-        )
+        return marginal(brute.endings(n, d), lambda a, d, rounds: a).get(s, 0) if s and 0 < n <= army else 0
 
     @cache
     def survive(battle, s):
         if battle == 1:
-            return beats(p.attackers, held[0], s)
-        return sum(survive(battle - 1, n + 1) * beats(n, held[battle - 1], s) for n in range(p.attackers))
+            return beats(army, held[0], s)
+        return sum(survive(battle - 1, n + 1) * beats(n, held[battle - 1], s) for n in range(army))
 
     taken = exact.chances("taken")
     past = [sum(chance for count, chance in taken.items() if count >= t) for t in range(len(held) + 1)]
@@ -157,14 +162,15 @@ def risk_campaign(p, exact, route, first, onwards, reach):
         r"P(\text{all taken})": exact.conquered,
         r"\text{mean taken}": exact.taken,
     }
-    route.reads(0, rf"A_1 = {p.attackers}, \qquad A_{{t+1}} = S_t - 1")
-    route.shows(f"{p.attackers} armies")
-    first.says(f"{p.attackers} armies against {held[0]}")
+    route.reads(0, rf"A_1 = {army}, \qquad A_{{t+1}} = S_t - 1")
+    route.shows(f"{army} armies", len(held) > 4 and f"and {len(held) - 4} more")
+    route.says(p.stop_at and f"The {p.stop_at} held back never fight")
+    first.says(f"{army} armies against {held[0]}")
     for page in (first, onwards, reach):
         page.holds(names, B=beats, s=3)
-    for t, defenders in enumerate(held, 1):
+    for t, defenders in enumerate(held[:4], 1):
         route.shows(f"Territory {t}|{defenders} defender(s)")
         onwards.shows(f"Territory {t}|{defenders} defender(s)|{pct(past[t])} get past")
-    onwards.shows(f"0|*|{p.attackers}|Territory 1")
+    onwards.shows(f"0|*|{army}|Territory 1")
     reach.shows("|".join(map(pct, past[1:])))
     reach.says(f"most often at territory {1 + max(range(len(held)), key=taken.get)}")

@@ -158,7 +158,7 @@ def paint_problem(c: Canvas, box: Box, error: Exception) -> None:
     heading, cause = "The trial cannot be played", str(error)
     if isinstance(error, RulesError) and error.file:
         heading = Path(error.file).name + (f", line {error.line}" if error.line else "")
-        cause = error.cause[:1].upper() + error.cause[1:]
+        cause = wording.capitalised(error.cause)
     width = min(box.w, 560)
     box = Box.around(box.cx, box.cy, width, min(box.h, 60 + 19 * len(c.wrap(cause[:600], width - 64, 14))))
     c.rect(box, c.theme.tint(c.theme.warm, 0.1), c.theme.warm, 1, radius=12)

@@ -100,7 +100,8 @@ def _edge_page(p: Params, data: Battles) -> Page:
 
 def _defence_page(p: Params, data: Battles) -> Page:
     size = min(p.defenders, len(data.defences["most"]))
-    most, best = (rough_percent(data.defences[policy][size - 1]) for policy in ("most", "optimal"))
+    rest = 0 if size == 1 and all(map(all, data.throws.duel)) else None  # A lone die may be unable to win.
+    most, best = (rough_percent(data.defences[policy][size - 1], rest) for policy in ("most", "optimal"))
     if p.defence_dice == 1:
         effect = "With only one die allowed there is nothing to choose, so all four policies agree."
     elif most == best:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from PySide6.QtGui import QColor
 
 from chancelab_gui.drawing.kit import Box, Canvas, blend, clamp, pawn, phase, pop, pulse, translucent
-from chancelab_gui.library.featured.risk.chances import rough_percent
 
 _NARROWEST, _WIDEST = 76, 150
 
@@ -30,7 +29,7 @@ class Front(NamedTuple):
     over: float
 
 
-def paint_route(c: Canvas, box: Box, held: Sequence[int], front: Front, passing: Sequence[float]) -> None:
+def paint_route(c: Canvas, box: Box, held: Sequence[int], front: Front, passing: Sequence[str]) -> None:
     """`held` has each territory's defenders at the start; `passing` the chance of taking it, if known."""
     places = len(held) + 1
     shown = min(places, int(box.w / _NARROWEST))
@@ -44,14 +43,7 @@ def paint_route(c: Canvas, box: Box, held: Sequence[int], front: Front, passing:
             _territory(c, tile, place, held, front)
             if passing and place:
                 with c.faded(phase(place - scroll, 0.7, 1)):
-                    c.text(
-                        tile.cx,
-                        row.bottom + 11,
-                        rough_percent(passing[place - 1]),
-                        12,
-                        c.theme.good,
-                        bold=True,
-                    )
+                    c.text(tile.cx, row.bottom + 11, passing[place - 1], 12, c.theme.good, bold=True)
     if passing:
         words = "chance to get past" if pitch > 110 else "gets past"
         c.text(left + (scroll + 0.5) * pitch, row.bottom + 11, words, 12, c.theme.good)

@@ -5,10 +5,12 @@ from functools import cached_property
 from chancelab.library.featured._risk import Invaded
 from chancelab.library.featured.risk_campaign import territories
 from chancelab.solvers.risk.armies import bystanders, fighters
-from chancelab.solvers.risk.dice import Ruleset
+from chancelab.solvers.risk.battle import passing
+from chancelab.solvers.risk.dice import Ruleset, counts
 from chancelab.solvers.risk.explained import quick_passing
 from chancelab_gui.drawing.kit import Box, Canvas, ease, lerp, phase
 from chancelab_gui.drawing.stage import Moment, Poster
+from chancelab_gui.library.featured.risk.chances import rough_percent
 from chancelab_gui.library.featured.risk.stage import Fighting
 from chancelab_gui.library.featured.risk_campaign.route import Front, paint_route
 
@@ -34,8 +36,13 @@ class CampaignStage(Fighting):
             self.course.append((step.attackers, step.defenders + beyond))
 
     @cached_property
-    def passing(self) -> tuple[float, ...]:
-        return quick_passing(Ruleset.of(self.p), self.battles[0].attackers, tuple(self.p.territories))
+    def passing(self) -> list[str]:
+        route = Ruleset.of(self.p), self.battles[0].attackers, tuple(self.p.territories)
+        chances = quick_passing(*route)
+        # Rounding hides whether a chance is 1, which it can be only if a lone defending die never wins.
+        if chances and not counts(route[0], 1, 1)[0]:
+            return [rough_percent(float(past), float(short)) for past, short in passing(*route)]
+        return [rough_percent(chance) for chance in chances]
 
     def place(self, m: Moment) -> str:
         if m.step is None:
