@@ -22,6 +22,7 @@ from chancelab_gui.state.lab import Lab, Pinned
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.notices import Notice, Notices
 from chancelab_gui.state.player import END, Player
+from chancelab_gui.state.room import Room
 from chancelab_gui.state.settings import Settings
 from chancelab_gui.state.tally import LiveTally
 from chancelab_gui.state.watchdog import Watchdog
@@ -54,7 +55,7 @@ class Session(QObject):
         super().__init__()
         self.lanes, self.settings = lanes, settings
         self.notices = Notices(self)
-        self.history = History(self)
+        self.history, self.room = History(self), Room(self)
         self.appearance = Appearance(settings, self)
         self.lab = Lab(experiment, seed, exhibits, lanes, settings, self.notices, self)
         self.tally = LiveTally(self.lab, lanes, self.notices, self)

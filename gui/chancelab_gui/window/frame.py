@@ -5,10 +5,11 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from chancelab.disk.resources import resource
+from chancelab_gui.state.room import SMALLEST, Room
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.play.tab import PlayTab
 from chancelab_gui.tabs.tab_list import PLAY, TabShortcut
@@ -30,6 +31,15 @@ _OUT_OF_SIGHT = -8000
 
 def _can_hold_keys(widget: QWidget | None) -> bool:
     return widget is not None and widget.isVisibleTo(widget.window()) and widget.isEnabled()
+
+
+class _Centre(QWidget):
+    def __init__(self, room: Room) -> None:
+        super().__init__()
+        self._room = room
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._room.measure(self.width(), self.height())
 
 
 class Slots(NamedTuple):
@@ -71,9 +81,10 @@ class Window(QMainWindow):
         tab_row = row(self.tabs.bar, (self.header.note, 1))
         self._page = QWidget()
         parts = (self._above_header, self.header, tab_row, 4, (self.tabs, 1))
-        self._page.setLayout(column(*parts, gap=4, margins=(20, 12, 20, 16)))
+        self._page_layout = column(*parts, gap=4)
+        self._page.setLayout(self._page_layout)
         self._body = row(self.sidebar, (self._page, 1), gap=0)
-        centre = QWidget()
+        centre = _Centre(session.room)
         centre.setLayout(self._body)
         self.setCentralWidget(centre)
         self.banner = Banner(session.notices, self)
@@ -86,7 +97,10 @@ class Window(QMainWindow):
         session.appearance.changed.connect(self._dress)
         session.lab.puzzle_changed.connect(self._name)
         session.lab.view_changed.connect(self._show_page)
+        session.room.changed.connect(self._fit)
+        self._fit()
         self._name()
+        self.setMinimumSize(*SMALLEST)
         self.resize(*DEFAULT_SIZE)
 
     def open_puzzle(self, ref: str) -> None:
@@ -151,6 +165,12 @@ class Window(QMainWindow):
     def _show_page(self) -> None:
         """Under a cover, which draws its own stage, the Play tab would only cost time."""
         self._page.setVisible(self.cover is None or self.session.lab.view.tab != PLAY.key)
+
+    def _fit(self) -> None:
+        room = self.session.room
+        side, top, bottom = 10 if room.narrow else 20, *((4, 8) if room.short else (12, 16))
+        self._page_layout.setContentsMargins(side, top, side, bottom)
+        self._page_layout.setSpacing(1 if room.short else 4)
 
     def _dress(self) -> None:
         apply_theme(self.session.appearance.theme)

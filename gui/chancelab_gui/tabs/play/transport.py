@@ -13,6 +13,7 @@ class Transport(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._player = player = session.player
+        self._room = session.room
         self.back, self.step = actions.button("step-back", "Back"), actions.button("step", "Step")
         self.play = actions.button("play", "Play", "primary")
         self.play.setFixedWidth(66)
@@ -26,6 +27,7 @@ class Transport(QWidget):
         more.setFixedWidth(26)
         more.setAccessibleName("Other trials")
         menu.addActions([actions[key] for key in ("go-to", "previous-trial", "repeat")])
+        self._menu, self._folded = menu, [actions[key] for key in ("end", "faster", "slower")]
         parts = (
             self.back,
             self.play,
@@ -41,7 +43,16 @@ class Transport(QWidget):
         self.setLayout(row(*parts, gap=5, margins=(14, 5, 14, 6)))
         player.changed.connect(self._refresh)
         session.watchdog.changed.connect(self._refresh)
+        session.room.changed.connect(self._fit)
+        self._fit()
         self._refresh()
+
+    def _fit(self) -> None:
+        """In a narrow window, two controls move into the menu."""
+        for control in (self.end, self.speed):
+            control.setVisible(not self._room.narrow)
+        for action in self._folded:
+            self._menu.addAction(action) if self._room.narrow else self._menu.removeAction(action)
 
     def _refresh(self) -> None:
         self.play.setText("Pause" if self._player.playing or self._player.stuck else "Play")

@@ -1,0 +1,22 @@
+"""Whether the window is so small that its parts must close ranks."""
+
+from PySide6.QtCore import QObject, Signal
+
+SMALLEST = (1000, 540)
+"""Fits a screen of 1024×600, with a title bar."""
+_NARROW, _SHORT = 1200, 680
+
+
+class Room(QObject):
+    changed = Signal()
+    narrow = short = False
+
+    def measure(self, width: int, height: int) -> None:
+        if (width < _NARROW, height < _SHORT) != (self.narrow, self.short):
+            self.narrow, self.short = width < _NARROW, height < _SHORT
+            self.changed.emit()
+
+    @property
+    def gap(self) -> int:
+        """Between cards."""
+        return 8 if self.narrow or self.short else 14
