@@ -24,6 +24,8 @@ def match_distribution(items: int) -> dict[int, Fraction]:
 
 def chance_of_no_more(places: int, owned: int) -> float:
     """The chance of no match in the last `places`, if the items of `owned` of them are still to come."""
+    if not owned:
+        return 1  # Whole, as it is certain.
     total = term = 1.0
     for matches in range(min(owned, 25)):  # Inclusion and exclusion, with terms of at most 1/matches!.
         term *= -(owned - matches) / ((places - matches) * (matches + 1))

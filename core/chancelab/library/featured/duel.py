@@ -8,7 +8,19 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from chancelab import Category, Count, Exact, Flag, Integer, Params, Probability, SweepPreset, Trial, YesNo
+from chancelab import (
+    Category,
+    Count,
+    Exact,
+    Flag,
+    Integer,
+    Number,
+    Params,
+    Probability,
+    SweepPreset,
+    Trial,
+    YesNo,
+)
 from chancelab.solvers import duel as series
 from chancelab.wording import plural, short_percent
 
@@ -167,11 +179,14 @@ def solve(p: Params) -> dict[str, Exact]:
     }
 
 
-def outlook(p: Params, steps: Sequence[Rolled]) -> list[float]:
+def outlook(p: Params, steps: Sequence[Rolled]) -> list[Number]:
     a, b = series.players(p)
-    chances = [float(series.split(a, b)[0])]
+    chances: list[Number] = [series.split(a, b)[0]]
     for step in steps:
-        if step.player == A:
+        score_a = step.total if step.player == A else step.rival
+        if not b.chance and score_a > max(b.blanks):  # B cannot catch up.
+            chances.append(1)
+        elif step.player == A:
             chances.append(series.chance_on_a_turn(a, b, step.total, step.stops))
         else:
             chances.append(series.chance_on_b_turn(b, step.rival, step.total, step.stops))

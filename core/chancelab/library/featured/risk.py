@@ -7,7 +7,7 @@ Tags: dice, Markov chain, games
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from chancelab import Count, Exact, Integer, Params, SweepPreset, Trial, YesNo
+from chancelab import Count, Exact, Integer, Number, Params, SweepPreset, Trial, YesNo
 from chancelab.library.featured import _risk
 from chancelab.library.featured._risk import Paired, Rules, Thrown, armies, battle
 from chancelab.solvers.risk import battle as markov
@@ -122,7 +122,12 @@ def solve(p: Params) -> dict[str, Exact]:
     }
 
 
-def outlook(p: Params, steps: Sequence[Thrown | Paired]) -> list[float]:
+def outlook(p: Params, steps: Sequence[Thrown | Paired]) -> list[Number]:
     """The chance goes by the armies on the board, so it moves when they fall."""
-    grid = markov.chances(Ruleset.of(p), fighters(p), p.defenders)
-    return [grid[-1, -1], *(grid[step.attackers, step.defenders] for step in steps)]
+    positions = [(-1, -1), *((step.attackers, step.defenders) for step in steps)]
+
+    def along(conquest: bool) -> list[float]:
+        grid = markov.chances(Ruleset.of(p), fighters(p), p.defenders, conquest=conquest)
+        return [grid[position] for position in positions]
+
+    return markov.vouched(along(True), lambda: along(False))

@@ -5,6 +5,7 @@ Tags: dice, Markov chain, games
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from chancelab import Count, Exact, IntegerList, Number, Params, SweepPreset, Trial, YesNo
@@ -122,9 +123,10 @@ def solve(p: Params) -> dict[str, Exact]:
     }
 
 
-def outlook(p: Params, steps: Sequence[Invaded | Thrown | Paired]) -> list[float]:
+def outlook(p: Params, steps: Sequence[Invaded | Thrown | Paired]) -> list[Number]:
     positions = [(0, fighters(p), p.territories[0])]
     for step in steps:
         territory = step.territory if isinstance(step, Invaded) else positions[-1][0]
         positions.append((territory, step.attackers, step.defenders))
-    return markov.campaign_chances(*_route(p), positions)
+    along = partial(markov.campaign_chances, *_route(p), positions)
+    return markov.vouched(along(), partial(along, conquest=False))

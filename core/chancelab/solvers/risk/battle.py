@@ -1,7 +1,7 @@
 """The exact outcome of one battle, and of a row of them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -94,16 +94,28 @@ def passing(rules: Ruleset, attackers: int, territories: tuple[int, ...]) -> lis
 
 
 def campaign_chances(
-    rules: Ruleset, attackers: int, territories: tuple[int, ...], positions: Sequence[tuple[int, int, int]]
+    rules: Ruleset,
+    attackers: int,
+    territories: tuple[int, ...],
+    positions: Sequence[tuple[int, int, int]],
+    *,
+    conquest: bool = True,
 ) -> list[float]:
-    """The chance of taking every territory from each position: (territory, attackers, defenders)."""
+    """The chance of taking them all, or else of failing, from each (territory, attackers, defenders)."""
     plan = plan_for(rules, attackers, max(territories))
     places = np.array(positions, np.int64).reshape(-1, 3)
     found = np.zeros(len(places))
-    prize = np.ones(attackers + 1)
+    prize = np.full(attackers + 1, float(conquest))
     for territory in reversed(range(len(territories))):
-        grid = chain.values(plan, prize, False, territories[territory])
+        grid = chain.values(plan, prize, not conquest, territories[territory])
         here = places[:, 0] == territory
         found[here] = grid[places[here, 1], places[here, 2]]
-        prize = np.concatenate([[0.0], grid[:-1, -1]])
+        prize = np.concatenate([[float(not conquest)], grid[:-1, -1]])
     return [float(chance) for chance in found]
+
+
+def vouched(conquests: Sequence[float], failures: Callable[[], Sequence[float]]) -> list[Number]:
+    """Chances of conquest, with a whole 1 where failure is impossible. A float may only be rounded up."""
+    if max(conquests) < 1 - 1e-9:
+        return list(conquests)
+    return [chance if failure else 1 for chance, failure in zip(conquests, failures(), strict=True)]
