@@ -173,7 +173,10 @@ def test_a_bad_entry_is_explained_and_nothing_is_lost(open_window, text):
     app.settle()
     app.set_parameter("p", text)
     control = app.window.sidebar.parameters.controls["p"]
-    assert control.problem.isVisible() and "p must be a probability from 0 to 0.999" in control.problem.text()
+    assert (
+        control.problem.isVisible()
+        and "“A's chance of it” must be a probability from 0 to 0.999" in control.problem.text()
+    )
     assert (control.editor.text(), app.tally.trials) == (text, 10)
     app.set_parameter("p", "20%")
     assert not control.problem.isVisible() and app.tally.trials == 10
@@ -182,7 +185,7 @@ def test_a_bad_entry_is_explained_and_nothing_is_lost(open_window, text):
 def test_a_conflicting_value_waits_for_the_other_parameter(open_window):
     app = open_window()
     app.set_parameter("a", "8")
-    assert "at most sides" in app.window.sidebar.parameters.controls["a"].problem.text()
+    assert "at most “Sides on each die”" in app.window.sidebar.parameters.controls["a"].problem.text()
     app.click(app.window.sidebar.parameters.more)
     app.set_parameter("sides", "10")
     assert (app.lab.experiment.params["a"], app.lab.experiment.params["sides"]) == (8, 10)
