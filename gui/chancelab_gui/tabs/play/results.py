@@ -95,7 +95,7 @@ def paint_headline(c: Canvas, box: Box, line: Line, guess: str = "") -> None:
 def _paint_warning(c: Canvas, band: Box, label: str) -> None:
     """As much as there is room to say."""
     disagree = f"{WRONG}: simulation and exact answer disagree"
-    choices = (f"{disagree} on “{label}”", disagree, f"{WRONG}: results disagree", f"{WRONG}: they disagree")
+    choices = (f"{disagree} on “{label}”", disagree, f"{WRONG} with “{label}”")
     words = next((each for each in choices if c.text_width(each, 12, True) <= band.w - 10), WRONG)
     c.rect(band, c.theme.warm, radius=5)
     c.text(band.cx, band.cy, words, 12, c.theme.on_colour, bold=True, room=band.w - 10)
