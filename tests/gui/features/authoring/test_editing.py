@@ -186,7 +186,8 @@ def test_words_that_need_the_users_code_reach_the_window_and_sweeps_work(open_ru
         measures='Count("x", lambda p: f"Face of {p.n}")',
     )
     app.until(lambda: app.play.results.lines[0].exact == "1.5" and app.player.replay)
-    assert app.play.results.lines[0].label == app.player.scene.stage.readings[0][0] == "Face of 2 (mean)"
+    assert app.play.results.lines[0].label == "Face of 2 (mean)"
+    assert app.player.scene.stage.readings[0][0] == "Face of 2"
     assert app.window.sidebar.parameters.controls["n"].hint.text() == "4 halves"
     app.lab.set_view(tab="sweep", sweep=("n=1..3",), sweep_trials=4000)
     tab = app.window.tabs.tab("sweep")
