@@ -1,9 +1,9 @@
 """Staying power: `python benchmarks/endurance.py [trials] [monkey]`. Exits 1 if a target is missed.
 
-Ten billion duels, and thousands of random actions in the real window. Memory is read from /proc.
+Ten billion duels, and 20,000 random actions in the real window. Memory is read from /proc.
+MONKEY_ACTIONS and MONKEY_SEED set another number of actions and another seed.
 """
 
-import gc
 import os
 import sys
 import tempfile
@@ -16,8 +16,8 @@ from report import Report
 
 import chancelab
 
-ACTIONS = 1500
-ROUNDS = 4
+ROUNDS = 8
+ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 20_000)) // ROUNDS
 TRUTH = 4613 / 24973
 
 
@@ -57,7 +57,8 @@ def many_trials(report: Report) -> None:
 def monkey_about(window):
     sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
     from PySide6.QtWidgets import QApplication
-    from support.monkey import Monkey
+    from support.garbage import keeping_garbage
+    from support.monkey import EXPORTS, Monkey
 
     from chancelab_gui.features.authoring import editors
 
@@ -65,18 +66,30 @@ def monkey_about(window):
     folder = Path(os.environ["CHANCELAB_HOME"])
     os.chdir(folder)
     monkey, rounds, longest = Monkey(window, int(os.environ.get("MONKEY_SEED", 1)), folder), [], 0.0
-    for _ in range(ROUNDS):
-        for _ in range(ACTIONS):
-            started = time.perf_counter()
-            monkey.act()
-            longest = max(longest, time.perf_counter() - started)
-            yield monkey.random.choice((0, 0, 0.005, 0.04, 0.15))
-        monkey.calm_down()
-        yield lambda: window.session.settled
-        gc.collect()
-        rounds.append((megabytes(), len(QApplication.allWidgets()), threading.active_count()))
-        print(rounds[-1], *monkey.bugs, sep="\n", file=sys.stderr)
-    screen.tell(rounds=rounds, bugs=len(monkey.bugs), longest=longest)
+    with keeping_garbage():
+        for _ in range(ROUNDS):
+            for _ in range(ACTIONS):
+                started = time.perf_counter()
+                monkey.act()
+                longest = max(longest, time.perf_counter() - started)
+                yield monkey.random.choice((0, 0, 0.005, 0.04, 0.15))
+                if not monkey.ready:
+                    yield lambda: monkey.ready
+            monkey.calm_down()
+            yield lambda: window.session.settled
+            monkey.look_at_garbage()
+            rounds.append((megabytes(), len(QApplication.allWidgets()), threading.active_count()))
+            print(
+                rounds[-1], *monkey.bugs, *(found for found, _ in monkey.garbage), sep="\n", file=sys.stderr
+            )
+    screen.tell(
+        rounds=rounds,
+        bugs=len(monkey.bugs),
+        garbage=sum(len(found) for found, _ in monkey.garbage),
+        exports={kind: monkey.exported[kind] for kind in EXPORTS},
+        themes=sum(action.startswith("theme") for action in monkey.done),
+        longest=longest,
+    )
     QApplication.exit(0)  # Closing would ask about the monkey's unsaved lesson.
 
 
@@ -86,6 +99,10 @@ def random_actions(report: Report) -> None:
     report.check(
         f"Exceptions in {ACTIONS * ROUNDS:,} random actions", str(told["bugs"]), "0", not told["bugs"]
     )
+    report.check("Live QObjects among cyclic garbage", str(told["garbage"]), "0", not told["garbage"])
+    exports = told["exports"].values()
+    report.note("Theme switches, and finished exports", f"{told['themes']:,} and {sum(exports):,}")
+    report.check("Kinds of export made", str(sum(map(bool, exports))), str(len(exports)), all(exports))
     report.under("The longest action", told["longest"], 5, "s")
     memory, widgets, threads = zip(*told["rounds"], strict=True)
     report.note(f"Memory after each {ACTIONS:,}", ", ".join(f"{each:.0f}" for each in memory) + " MB")

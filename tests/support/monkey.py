@@ -1,6 +1,8 @@
 """A seeded monkey: random but possible things that a user might do to the window."""
 
 import random
+from collections import Counter
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -20,7 +22,10 @@ import chancelab
 from chancelab import lessons
 from chancelab.disk.resources import resource
 from chancelab_gui.drawing.plots.views import Plot
+from chancelab_gui.features.export.options import LOOKS, STILLS, SUFFIXES, TRIALS, WINDOW, Options
+from chancelab_gui.features.export.subjects import subjects
 from chancelab_gui.widgets.surface import Surface
+from support.garbage import live_garbage
 
 ENTRIES = (
     "0",
@@ -53,16 +58,25 @@ KEYS = (
     Qt.Key.Key_Escape,
     Qt.Key.Key_Tab,
 )
+EXPORTS = (*SUFFIXES, "steps", WINDOW, TRIALS, "copy")
+_LOOK_EVERY = 50
 
 
 class Monkey:
-    """Files go to `folder`. Whoever uses it must see to it that no other program can be started."""
+    """Files go to `folder`. Whoever uses it must see to it that no other program can be started.
+
+    It works inside `keeping_garbage`. `exported` counts the finished exports of each kind in `EXPORTS`.
+    """
 
     def __init__(self, window, seed, folder):
         self.window, self.session, self.folder = window, window.session, folder
         self.random = random.Random(seed)
         self.bugs = []
         self.done = []
+        self.garbage = []
+        self.exported = Counter()
+        self._exporting, self._patient = None, False
+        window.export.exporter.said.connect(self._hear_exporter)
         self.session.notices.changed.connect(self._watch)
 
     def _watch(self):
@@ -72,7 +86,23 @@ class Monkey:
         ):
             self.bugs.append((notice.text, self.done[-5:]))
 
+    def _hear_exporter(self, notice):
+        if self._exporting and notice and notice.text.startswith(("Saved", "Copied the p", "Copied the t")):
+            self.exported[self._exporting] += 1
+        self._exporting = None
+
+    @property
+    def ready(self):
+        """It sees most of its exports through, and disturbs the rest."""
+        return not (self._patient and self.window.export.exporter.task.running)
+
+    def look_at_garbage(self):
+        if found := live_garbage():
+            self.garbage.append((found, self.done[-_LOOK_EVERY:]))
+
     def act(self):
+        if not self.window.export.exporter.task.running:
+            self._exporting, self._patient = None, False
         moves = {
             self.command: 6,
             self.click: 5,
@@ -83,6 +113,7 @@ class Monkey:
             self.key: 2,
         }
         moves |= {self.switch: 2, self.tab: 2, self.resize: 0.5, self.open_lesson: 0.3}
+        moves |= {self.theme: 0.7, self.export: 1}
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QFileDialog | QMessageBox) or (dialog and self.random.random() < 0.3):
             moves = {self.answer: 1}
@@ -94,9 +125,12 @@ class Monkey:
         if popup := QApplication.activePopupWidget():
             popup.close()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if len(self.done) % _LOOK_EVERY == 0:
+            self.look_at_garbage()
 
     def calm_down(self):
         """Come back to one and the same state, so that memory can be compared."""
+        self.window.export.exporter.task.cancel()
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
         self.window.presenter.leave()
@@ -172,6 +206,30 @@ class Monkey:
     def resize(self):
         self.window.resize(self.random.randint(600, 1900), self.random.randint(400, 1050))
 
+    def theme(self):
+        self.session.appearance.choose("dark" if self.session.appearance.theme.name == "light" else "light")
+
+    def export(self):
+        """Whichever kind it has made least of, among those on offer."""
+        exporter, look = self.window.export.exporter, self.random.choice(list(LOOKS))
+        jobs = [(kind, each) for each in subjects(self.window) for kind in EXPORTS if _offers(each, kind)]
+        if exporter.task.running or not jobs:
+            return
+        self.random.shuffle(jobs)
+        kind, subject = min(jobs, key=lambda job: self.exported[job[0]])
+        self.done[-1] += f": {subject.figure.view} as {kind}"
+        suffix = self.random.choice(STILLS if kind == "steps" else subject.suffixes)
+        options = Options(kind if kind in SUFFIXES else suffix, frames=kind == "steps", look=look)
+        if options.suffix == ".gif" or options.frames:
+            options = options._replace(width=160, look=options.theme)
+        if kind == TRIALS:
+            subject = subject._replace(slide=replace(subject.slide, trials=20))
+        self._exporting, self._patient = kind, self.random.random() < 0.8
+        if kind == "copy":
+            exporter.copy(self.window, subject, options)
+        else:
+            exporter.save(self.window, subject, options, self.folder / f"exported{options.suffix}")
+
     def open_lesson(self):
         slide = self.random.choice(
             lessons.load(self.random.choice(sorted(resource("lessons").glob("*.toml")))).slides
@@ -203,3 +261,13 @@ class Monkey:
             dialog.accept()
         else:
             dialog.reject()
+
+
+def _offers(subject, kind):
+    """Only short trials are filmed."""
+    view, scene = subject.figure.view, subject.figure.scene
+    if kind in ("steps", ".gif"):
+        return bool(scene) and scene.replay.end < 20
+    if view in (WINDOW, TRIALS):
+        return kind == view and bool(subject.suffixes)
+    return kind == "copy" or kind in subject.suffixes

@@ -1,6 +1,7 @@
 """A short run of the monkey. `benchmarks/endurance.py` makes a long one."""
 
 import pytest
+from support.garbage import keeping_garbage
 from support.monkey import Monkey
 
 from chancelab_gui.features.authoring import editors
@@ -12,11 +13,14 @@ def test_random_actions_raise_nothing_and_leave_a_working_window(open_window, tm
     monkeypatch.chdir(tmp_path)
     app = open_window()
     monkey = Monkey(app.window, seed, tmp_path)
-    for _ in range(150):
-        monkey.act()
-        app.qtbot.wait(monkey.random.choice((0, 0, 5, 40, 150)))
-    assert not monkey.bugs
-    monkey.calm_down()
+    with keeping_garbage():
+        for _ in range(150):
+            monkey.act()
+            app.qtbot.wait(monkey.random.choice((0, 0, 5, 40, 150)))
+            app.until(lambda: monkey.ready)
+        monkey.calm_down()
+        monkey.look_at_garbage()
+    assert not monkey.bugs and not monkey.garbage
     app.tally.run_to(1000)
     app.settle()
     assert (
