@@ -65,7 +65,9 @@ def export_everything(window):
         yield 0.3
     yield from show("play")
     for theme in ("dark", "light"):
-        yield from timed(f"switching to the {theme} theme", lambda theme=theme: session.appearance.choose(theme))
+        yield from timed(
+            f"switching to the {theme} theme", lambda theme=theme: session.appearance.choose(theme)
+        )
 
     yield from timed("opening the dialog", window.commands["export"].trigger)
     from chancelab_gui.features.export.dialog import ExportDialog

@@ -1,7 +1,7 @@
 """Dresses Qt's widgets in a theme."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from string import Template
@@ -30,8 +30,8 @@ def apply_theme(theme: Theme) -> None:
 
 
 @contextmanager
-def wearing(widget: QWidget, theme: Theme) -> Iterator[None]:
-    """Dress one widget in a theme for a moment. Meanwhile that theme counts as applied."""
+def wearing(widgets: Sequence[QWidget], theme: Theme) -> Iterator[None]:
+    """Dress some widgets and their parts in a theme for a moment. Meanwhile that theme counts as applied."""
     app = _app()
     usual = load_theme(app.property(_APPLIED))
     if theme is usual:
@@ -39,13 +39,16 @@ def wearing(widget: QWidget, theme: Theme) -> Iterator[None]:
         return
     app.setProperty(_APPLIED, theme.name)
     app.setPalette(_palette(theme))
-    widget.setStyleSheet(_sheet(theme))
+    own = {widget: widget.styleSheet() for widget in widgets}
+    for widget, sheet in own.items():
+        widget.setStyleSheet(_sheet(theme) + sheet)
     try:
         yield
     finally:
         app.setProperty(_APPLIED, usual.name)
         app.setPalette(_palette(usual))
-        widget.setStyleSheet("")
+        for widget, sheet in own.items():
+            widget.setStyleSheet(sheet)
 
 
 def _app() -> QApplication:

@@ -118,6 +118,13 @@ def test_a_pinned_sweep_stays_as_a_ghost(open_window):
     (ghost,), (curve,) = tab.plot.data.ghost, tab.plot.data.curves()
     assert ghost.series.exact[1] == pytest.approx(0.6833158263472942) != curve.series.exact[1]
 
+    slide = app.session.capture()
+    app = open_window()
+    app.session.restore(slide, slide.experiment())
+    app.settle()
+    (reopened,) = app.window.tabs.tab("sweep").plot.data.ghost
+    assert reopened.series.exact == pytest.approx(ghost.series.exact)
+
 
 @pytest.mark.parametrize("puzzle", chancelab.puzzles())
 def test_every_parameter_has_a_usual_range_that_can_be_swept(puzzle):

@@ -53,6 +53,7 @@ def png(image: QImage) -> Steps[bytes]:
             yield None
     finally:
         output.abandoned.set()
+    yield None  # Freeing Pillow's copy of a huge picture took a frame, and freeing Qt's will take another.
     return output.getvalue()
 
 

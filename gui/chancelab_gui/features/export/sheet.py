@@ -1,10 +1,10 @@
 """A figure with its title, laid out for a size. Every format paints the same sheet."""
 
 import itertools
-from collections.abc import Generator
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
+import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter, QRawFont, QTransform
 
 from chancelab import InputError
@@ -12,12 +12,16 @@ from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Box, Canvas
 from chancelab_gui.drawing.theme import font, load_theme
 from chancelab_gui.features.export.options import MAX_TITLE, WINDOW, Options, check_size, parse_title
+from chancelab_gui.features.export.steps import Steps, awaiting, start
 
 _HEADING, _NOTE = 42, 18
 _MOST_STRETCH = 2.5
 """How much wider or taller than its own shape a figure may become. Beyond that it is centred."""
 
 _BAND_PIXELS = 2_000_000
+_WINDOW_BAND_PIXELS = 2880 * 1800
+"""A run may move on between bands, so the window at its usual size is one. Only the dialog, which pauses
+the run, offers more."""
 
 
 _unused_scales = itertools.cycle(1 + step / 64 for step in range(1, 64))
@@ -34,6 +38,17 @@ def _clear_glyph_shift() -> None:
         face.alphaMapForGlyph(
             1, QRawFont.AntialiasingType.PixelAntialiasing, QTransform.fromScale(scale, scale)
         )
+
+
+def _wipe(image: QImage) -> None:
+    """Make it clear. The first touch of fresh memory costs more than painting, and needs no Qt."""
+    np.frombuffer(image.bits(), np.uint32).fill(0)
+
+
+def _rows_of(image: QImage, top: int, rows: int) -> QImage:
+    """Shares the pixels. Qt skips what misses an image, but works out all that misses a mere clip."""
+    stride = image.bytesPerLine()
+    return QImage(memoryview(image.bits())[top * stride :], image.width(), rows, stride, image.format())
 
 
 class Sheet:
@@ -81,21 +96,21 @@ class Sheet:
             with c.moved(inner.x, inner.y):
                 self.figure.paint(Canvas(painter, Box(0, 0, inner.w, inner.h), theme))
 
-    def drawing(self) -> Generator[float, None, QImage]:
-        """Draw a large picture band by band, yielding the share done."""
+    def drawing(self) -> Steps[QImage]:
+        """Draw a large picture band by band."""
         image = self._blank(self.width, self.height)
-        # Laying out the window costs more than painting it, and a run may move on between bands.
-        rows = self.height if self.figure.view == WINDOW else _BAND_PIXELS // self.width
+        yield from awaiting(start(_wipe, image))
+        rows = (_WINDOW_BAND_PIXELS if self.figure.view == WINDOW else _BAND_PIXELS) // self.width
         for top in range(0, self.height, rows):
-            if top:
-                yield top / self.height
-            self._draw(image, 1, QRectF(0, top, self.width, rows))
+            self._draw(_rows_of(image, top, min(rows, self.height - top)), 1, top)
+            yield min(1, (top + rows) / self.height)
         return image
 
     def image(self, zoom: float = 1) -> QImage:
         """The picture at once, with `zoom` pixels for each of its own."""
         image = self._blank(max(1, round(self.width * zoom)), max(1, round(self.height * zoom)))
-        self._draw(image, zoom, QRectF(image.rect()))
+        _wipe(image)
+        self._draw(image, zoom, 0)
         return image
 
     def _blank(self, width: int, height: int) -> QImage:
@@ -107,17 +122,13 @@ class Sheet:
             raise InputError(f"There is not enough memory for a picture of {width:,} × {height:,}.")
         return image
 
-    def _draw(self, image: QImage, zoom: float, band: QRectF) -> None:
-        if self.options.transparent:
-            with QPainter(image) as painter:
-                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-                painter.fillRect(band, Qt.GlobalColor.transparent)
+    def _draw(self, image: QImage, zoom: float, top: int) -> None:
+        """`image` gets the picture from its row `top` down."""
         # Widgets choose their icons' resolution by the device's ratio.
         ratio = max(1.0, self.scale * zoom) if self.figure.view == WINDOW else 1.0
         image.setDevicePixelRatio(ratio)
         with QPainter(image) as painter:
-            if band.height() < image.height():
-                painter.setClipRect(band)
+            painter.translate(0, -top / ratio)
             painter.scale(zoom / ratio, zoom / ratio)
             self.paint(painter)
         image.setDevicePixelRatio(1)

@@ -1,5 +1,7 @@
 """Long work as a generator that yields the share done, so that the window stays alive and can cancel it."""
 
+import ctypes
+import sys
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
@@ -37,3 +39,9 @@ def awaiting(future: Future[T]) -> Steps[T]:
     while not wait([future], _BRIEF_SECONDS).done:
         yield None
     return future.result()
+
+
+def give_back_memory() -> None:
+    """The GNU C library keeps the room that freed pictures took, and keeps more with each export."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        start(trim, ctypes.c_size_t(0))

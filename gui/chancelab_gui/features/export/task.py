@@ -6,10 +6,13 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from chancelab_gui.features.export.steps import Steps
+from chancelab_gui.features.export.steps import Steps, give_back_memory
 
 _SLICE_SECONDS = 0.012
-_WAIT_MS = 4
+_REST_MS = 4
+"""Long enough for the window to have its turn first."""
+
+_TIDY_MS = 200
 
 
 class Task(QObject):
@@ -23,6 +26,8 @@ class Task(QObject):
         self._work: tuple[Steps[Any], Callable[[Any], object], Callable[[Exception], object]] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
+        self._tidying = QTimer(self, singleShot=True, interval=_TIDY_MS)
+        self._tidying.timeout.connect(give_back_memory)
 
     @property
     def running(self) -> bool:
@@ -31,7 +36,6 @@ class Task(QObject):
     def start(
         self, steps: Steps[Any], done: Callable[[Any], object], failed: Callable[[Exception], object]
     ) -> None:
-        """The first step is taken at once, so a picture of the window shows it as it is now."""
         self.cancel()
         self._work, self.share = (steps, done, failed), 0.0
         self._advance()
@@ -42,6 +46,7 @@ class Task(QObject):
         if work:
             work[0].close()
             self.changed.emit()
+            self._tidying.start()
 
     def _advance(self) -> None:
         assert self._work
@@ -59,5 +64,5 @@ class Task(QObject):
             self.cancel()
             failed(error)
         else:
-            self._timer.start(_WAIT_MS if share is None else 0)
+            self._timer.start(_REST_MS)
             self.changed.emit()

@@ -8,15 +8,19 @@ import sys
 from functools import partial
 
 import pytest
+from PySide6.QtWidgets import QApplication
 from support.exports import export, picture, subject_of
 from support.puzzle_files import DOCS, write_rules
 
 from chancelab import lessons
 from chancelab.lessons import Lesson, Slide
+from chancelab.sources.catalogue import find_puzzle
 from chancelab_gui.app import offscreen
 from chancelab_gui.cli import main
 from chancelab_gui.features.export.command_line import arguments_for, quoted_line
 from chancelab_gui.features.export.options import Options
+from chancelab_gui.library import exhibit_of
+from chancelab_gui.tabs.tab_list import tabs_for
 
 MANUAL = DOCS / "export.md"
 
@@ -76,6 +80,69 @@ def test_other_tabs_are_reproduced_too(open_window, run, tmp_path, view):
     app.lab.set_view(**view)
     app.settle()
     assert_reproduced(app, run, tmp_path, [(view["tab"], {"width": 800})])
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "tab", "views"),
+    [
+        ("duel", "scores", ["scores", "scores-fractions", "scores-rule"]),
+        ("risk", "odds", ["odds", "odds-map"]),
+        ("risk-campaign", "territories", ["territories"]),
+        ("risk-round", "count", ["count"]),
+        ("wirefly", "paths", ["paths", "paths-sum"]),
+    ],
+)
+def test_figures_are_reproduced_with_no_widget(open_window, run, tmp_path, monkeypatch, puzzle, tab, views):
+    app = open_window(puzzle)
+    app.lab.set_view(tab=tab)
+    app.settle()
+    widgets, save = [], offscreen.Studio.save
+    before = set(QApplication.allWidgets())
+
+    def saving(*arguments):
+        save(*arguments)
+        widgets.extend(set(QApplication.allWidgets()) - before)
+
+    monkeypatch.setattr(offscreen.Studio, "save", saving)
+    assert_reproduced(app, run, tmp_path, [(view, {"width": 500}) for view in views])
+    assert not widgets
+
+
+@pytest.mark.parametrize("puzzle", ["duel", "birthday", "rules.py"])
+def test_every_tab_can_be_pictured_in_the_window(run, tmp_path, puzzle):
+    write_rules(tmp_path, "return trial.die(6)")
+    tabs = [spec.key for spec in tabs_for(exhibit_of(find_puzzle(puzzle)))]
+    small = "people=3 days=4 --sweep people=2,3" if puzzle == "birthday" else ""
+    for tab in tabs:
+        assert run(f"{puzzle} {small} --view window --tab {tab} --trials 0 --size 720 -o {tab}.png") == (
+            0,
+            "",
+        )
+        assert lessons.open_any(f"{tab}.png").slides[0].view.tab == tab
+    assert "rules" in tabs and len({picture(tmp_path / f"{tab}.png").tobytes() for tab in tabs}) == len(tabs)
+
+
+@pytest.mark.parametrize(
+    ("view", "tab"), [("histogram", "play"), ("convergence", "play"), ("sweep", "sweep")]
+)
+def test_an_image_brings_its_pinned_result_back(open_window, run, tmp_path, view, tab):
+    app = open_window("duel", seed=5)
+    app.lab.set_view(tab=tab, sweep=("p=0.1,0.3",), sweep_trials=200)
+    app.tally.run_to(300)
+    app.settle()
+    app.lab.pin(app.tally.run)
+    app.lab.change(q=0.6)
+    app.tally.run_to(500)
+    app.settle()
+    pinned = picture(export(app, view, tmp_path / "a.png")[0])
+    export(app, view, tmp_path / "a.svg")
+    app.lab.unpin()
+    assert (picture(export(app, view, tmp_path / "plain.png")[0]) != pinned).any()
+    app.session.close()
+    for name in ("a.png", "a.svg"):
+        assert run(f"{name} --view {view} -o again.png") == (0, "")
+        assert (picture(tmp_path / "again.png") == pinned).all()
+        assert lessons.open_any("again.png").slides[0].pinned.trials == 300
 
 
 def test_words_are_quoted_for_powershell():

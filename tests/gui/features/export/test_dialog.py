@@ -152,7 +152,7 @@ def test_what_a_command_cannot_bring_back_is_said(app):
     choose(app.window.export.command, "Stage")
     assert app.notice == "Copied the command."
     choose(app.window.export.command, "Histogram")
-    assert "pinned" in app.notice
+    assert "The command leaves out the pinned result" in app.notice and "Neither" not in app.notice
     app.player.load(app.lab.experiment.replay, 7, 2, position=0)
     app.settle()
     choose(app.window.export.command, "Stage")

@@ -79,6 +79,20 @@ def test_a_large_png_drawn_in_bands_has_no_seams(app, tmp_path):
     assert np.abs(picture(path) - whole).max() <= 2
 
 
+def test_a_large_picture_of_the_window_has_no_seams(app, tmp_path):
+    app.until(lambda: not app.play.histogram.plot._timer.isActive())
+    (path,) = export(app, "window", tmp_path / "a.png", width=3700, look="dark")
+    whole = pixels(Sheet(subject_of(app, "window").figure, Options(width=3700, look="dark")).image())
+    assert worst_difference(picture(path), whole, block=4) <= 2
+
+
+def test_a_picture_in_the_other_theme_is_the_window_as_it_looks_in_that_theme(app, tmp_path):
+    app.until(lambda: not app.play.histogram.plot._timer.isActive())
+    borrowed = picture(export(app, "window", tmp_path / "a.png", width=1440, look="dark")[0])
+    app.session.appearance.choose("dark")
+    assert (picture(export(app, "window", tmp_path / "a.png", width=1440, look="dark")[0]) == borrowed).all()
+
+
 def test_images_carry_their_experiment_and_keep_titles_as_text(app, tmp_path):
     app.lab.set_view(measure="rounds", log=True)
     title = '=<b>A & "B"</b> é'
@@ -148,7 +162,7 @@ def test_cancelling_leaves_no_file_and_keeps_the_old_one(app, tmp_path, view, na
     path = tmp_path / name
     path.write_text("old")
     steps = saving(subject_of(app, view), Options(path.suffix, 400, frames=frames), path, app.session.lanes)
-    next(share for share in steps if not frames or share > 0.5)
+    next(share for share in steps if not frames or (share or 0) > 0.5)
     steps.close()
     assert list(tmp_path.iterdir()) == [path] and path.read_text(encoding="utf-8") == "old"
     assert "export" not in app.session.lanes.busy()
