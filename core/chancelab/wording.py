@@ -192,6 +192,11 @@ def rate_text(per_second: float) -> str:
     return f"{float(f'{per_second:.2g}'):,.0f} a second"
 
 
+def mid_sentence(words: str) -> str:
+    """Without its capital, unless it begins with a name, as "Bill's patience" and "B wins" do."""
+    return words[0].lower() + words[1:] if re.match(r"[A-Z][a-z]+( |$)", words) else words
+
+
 def capitalised(words: str) -> str:
     """With a capital in front. The rest stays as it is, and so does a symbol such as π or µm."""
     is_symbol = re.match(r"[µΑ-ϵ](?![Ά-ϵ]{2})", words)

@@ -18,6 +18,7 @@ from chancelab.runners.failures import blaming
 from chancelab.runners.game import build_game, read_outcome
 from chancelab.runners.other_randomness import refuse_other_randomness
 from chancelab.runners.printing import printing
+from chancelab.wording import capitalised
 
 # The pilot that fits an axis. Saved counts depend on these.
 _PILOT_SEED = 0x5EED
@@ -64,7 +65,7 @@ class Rules:
         """Those of the measures."""
         with blaming(self.puzzle.file):
             return {
-                plain(m.name): plain(fill(m.label, self.values)) or m.name.replace("_", " ").capitalize()
+                plain(m.name): plain(fill(m.label, self.values)) or capitalised(m.name.replace("_", " "))
                 for m in self.puzzle.measures
             }
 

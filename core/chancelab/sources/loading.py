@@ -78,7 +78,7 @@ def _read(file: Path) -> bytes:
 def _decoded(data: bytes, file: Path) -> str:
     """As Python reads a file, and also UTF-16, which some Windows programs save."""
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None
-    not_text = RulesError("this is not a text file. Save it as UTF-8.", str(file))
+    not_text = RulesError("this is not a text file, so it is not a puzzle.", str(file))
     if encoding is None and b"\0" in data:
         raise not_text
     try:

@@ -13,6 +13,7 @@ from chancelab.runners.source_code import first_line
 from chancelab.sources.declaration import SOLVER
 from chancelab.sources.headers import header_tags, read_header
 from chancelab.sources.loading import read_source
+from chancelab.wording import capitalised
 
 PERSONAL = "My puzzles"
 
@@ -38,7 +39,7 @@ def file_entry(path: str | PathLike[str]) -> Entry:
     """What the library shows of a puzzle file, read without running it. Raises `OSError`."""
     file = Path(path).expanduser().resolve()
     header = read_header(file)
-    title = header.get("title", "")[:100] or re.sub(r"[-_]+", " ", file.stem).capitalize()
+    title = header.get("title", "")[:100] or capitalised(re.sub(r"[-_]+", " ", file.stem))
     return Entry(
         normal_name(file.stem), str(file), title, PERSONAL, PuzzleFile(file), tags=header_tags(header)
     )

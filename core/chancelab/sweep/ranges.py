@@ -11,7 +11,7 @@ from chancelab.errors import InputError, unknown
 from chancelab.model.params import Choice, Flag, Integer, NumberList, Numeric, Parameter
 from chancelab.model.puzzle import Puzzle
 from chancelab.parsing import normal_name, number_text, parse_number, quoted, split_list
-from chancelab.wording import listed
+from chancelab.wording import listed, mid_sentence
 
 MAX_POINTS = 5000
 _ROUND_STEPS = 20
@@ -110,13 +110,8 @@ def parse_range(puzzle: Puzzle, text: str) -> Range:
         tuple(values),
         tuple(_label(first, value) for value in values),
         is_listed,
-        listed([first.title, *(_mid_sentence(parameter.title) for parameter in parameters[1:])]),
+        listed([first.title, *(mid_sentence(parameter.title) for parameter in parameters[1:])]),
     )
-
-
-def _mid_sentence(title: str) -> str:
-    """Without its capital, unless it begins with a name, as "Bill's patience" and "B wins" do."""
-    return title[0].lower() + title[1:] if re.match(r"[A-Z][a-z]+( |$)", title) else title
 
 
 def _items(parameter: Parameter, given: str) -> list[str]:

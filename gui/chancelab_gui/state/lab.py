@@ -238,6 +238,7 @@ class Lab(QObject):
             self.view_changed.emit()
 
     def _solve(self) -> None:
+        self._notices.parameters = self.puzzle.parameters
         self._lanes["solver"].request(
             jobs.solve,
             self.experiment,

@@ -1,11 +1,13 @@
 """Messages for the user."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from chancelab.errors import ChancelabError
+from chancelab.errors import ChancelabError, ParameterError
+from chancelab.model.labelling import with_labels
+from chancelab.model.params import Parameter
 
 
 class Notice(NamedTuple):
@@ -18,12 +20,15 @@ class Notice(NamedTuple):
 
 
 class Notices(QObject):
+    """A message about one of `parameters` names it by its label."""
+
     changed = Signal()
     failed = Signal(object)
     """An error was reported. A listener may replace its notice with a more helpful one."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.parameters: Sequence[Parameter] = ()
         self.current: Notice | None = None
 
     def show(self, notice: Notice | None) -> None:
@@ -35,9 +40,8 @@ class Notices(QObject):
 
     def report(self, error: BaseException) -> None:
         known = isinstance(error, ChancelabError)
-        self.show(
-            Notice(str(error) if known else f"Something went wrong: {type(error).__name__}: {error}", True)
-        )
+        text = with_labels(str(error), self.parameters) if isinstance(error, ParameterError) else str(error)
+        self.show(Notice(text if known else f"Something went wrong: {type(error).__name__}: {error}", True))
         self.failed.emit(error)
 
     def clear(self) -> None:

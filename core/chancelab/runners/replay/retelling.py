@@ -94,7 +94,7 @@ def _verdict(rules: Rules, played: Played) -> str:
     for measure in puzzle.measures:
         value = measures[measure.name]
         if isinstance(measure, YesNo):
-            shown = (measure.yes if value else measure.no).lower()
+            shown = wording.mid_sentence(measure.yes if value else measure.no)
         else:
             shown = measure.names[value] if isinstance(measure, Category) else wording.number(value, 4)
         parts.append(f"{rules.labels[measure.name]}: {shown}.")

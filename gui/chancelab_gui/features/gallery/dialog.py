@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 
 from chancelab.model.puzzle import Entry
 from chancelab.sources.search import best_match, matching
-from chancelab.wording import plural
+from chancelab.wording import capitalised, plural
 from chancelab_gui.features.gallery.grid import Grid
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import STRETCH, button, column, frame, label, row
@@ -63,7 +63,7 @@ class Gallery(QDialog):
         self.topics.clear()
         QListWidgetItem("All topics", self.topics)
         for topic, count in sorted(counts.items()):
-            QListWidgetItem(f"{topic[0].upper()}{topic[1:]}  ·  {count}", self.topics).setData(_TOPIC, topic)
+            QListWidgetItem(f"{capitalised(topic)}  ·  {count}", self.topics).setData(_TOPIC, topic)
         self.topics.blockSignals(False)
         self._show_all()
         self.resize(self._window.width() - 48, self._window.height() - 56)

@@ -125,7 +125,7 @@ class Results(Surface):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Results")
-        self.setMinimumSize(270, 150)
+        self.setMinimumSize(270, 110)
         self.lines: list[Line] = []
         self._tip = ""
         self._rows: list[tuple[Box, str]] = []
@@ -149,8 +149,9 @@ class Results(Surface):
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a large window the numbers grow, as the stage beside them does."""
-        self.zoom = clamp(min(self.width() / 400, self.height() / 310), 1, 1.5)
+        """The numbers grow in a large window, as the stage beside them does, and shrink in a small one."""
+        grown = min(self.width() / 400, self.height() / 310)
+        self.zoom = clamp(max(grown, min(1, self.width() / 330, self.height() / 210)), 0.88, 1.5)
 
     def paint(self, c: Canvas) -> None:
         lab, theme = self.session.lab, c.theme
@@ -201,7 +202,14 @@ class Results(Surface):
             c.text(box.cx, y + 22, f"The interval {words}", 12, theme.muted, room=box.w)
 
     def _paint_table(self, c: Canvas, box: Box, lines: list[Line], extra: list[tuple[str, str]]) -> None:
-        theme = c.theme
+        theme, fitting = c.theme, int(box.h // _ROW[0])
+        if len(lines) + len(extra) + bool(lines) > fitting:  # The rest can be chosen above the histogram.
+            chosen = self.session.lab.view.measure
+            kept = sorted(lines, key=lambda line: line.measure != chosen)[: max(fitting - 1, 0)]
+            lines = [line for line in lines if line in kept]
+            extra = extra[: max(fitting - len(lines) - bool(lines), 0)]
+        if not (lines or extra):
+            return
         pitch = max(_ROW[0], min(box.h / (len(lines) + len(extra) + bool(lines)), _ROW[1]))
         size = 13 if pitch >= 19 else 12
         heads = ("simulated", "95% interval", "exact")

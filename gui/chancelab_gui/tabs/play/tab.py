@@ -23,9 +23,8 @@ class PlayTab(Tab):
         self.stage, self.transport = StageView(session), Transport(session, actions)
         self.results, self.run_controls = Results(session), RunControls(session, actions)
         self.histogram, self.convergence = HistogramCard(session, actions), ConvergenceCard(session)
-        grid = QGridLayout(self)
+        grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(14)
         self.under_results = Slot(column(gap=0))
         cards: list[tuple[QWidget, Item, QWidget]] = [
             (self.stage, 0, self.transport),
@@ -43,6 +42,11 @@ class PlayTab(Tab):
         grid.setRowStretch(1, 5)
         self.flight = Flight(session, self.stage, self.histogram.plot, self)
         self.setFocusProxy(self.stage)
+        session.room.changed.connect(self._fit)
+        self._fit()
+
+    def _fit(self) -> None:
+        self._grid.setSpacing(self.session.room.gap)
 
     def figures(self) -> list[Figure]:
         from chancelab_gui.tabs.play.figures import play_figures
