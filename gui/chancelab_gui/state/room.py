@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-SMALLEST = (1000, 540)
+SMALLEST = (1010, 540)
 """Fits a screen of 1024×600, with a title bar."""
 _NARROW, _SHORT = 1200, 680
 

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -14,6 +14,9 @@ from PySide6.QtWidgets import (
     QListView,
     QMenu,
     QPushButton,
+    QScrollArea,
+    QStyle,
+    QStyleOptionComboBox,
     QWidget,
 )
 
@@ -87,6 +90,18 @@ class Picker(QComboBox):
     def select(self, key: str | None) -> None:
         self.setCurrentIndex(self.findData(key))
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A label that is too long ends in dots, where Qt would cut through a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        kind, part = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(kind, option, part, self).width()
+        text = self.currentText() if self.currentIndex() >= 0 else self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room + 2)
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(kind, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling past a control must not change it.
 
@@ -97,6 +112,16 @@ def frame(role: str, layout: QLayout | None = None) -> QFrame:
     made.setProperty("role", role)
     if layout:
         made.setLayout(layout)
+    return made
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    """`layout` as it is where it fits, and otherwise with a scroll bar down its side."""
+    page, made = QWidget(), QScrollArea(widgetResizable=True)
+    page.setLayout(layout)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setWidget(page)
     return made
 
 

@@ -61,7 +61,8 @@ class Picture(Surface):
         self.update()
 
     def paintEvent(self, event: Any) -> None:
-        self.zoom = clamp(min(self.window().width() / 1400, self.window().height() / 800), 1, 1.5)
+        grown = clamp(min(self.window().width() / 1400, self.window().height() / 800), 1, 1.5)
+        self.zoom = 0.85 if self.session.room.narrow else grown
         super().paintEvent(event)
 
     def paint(self, c: Canvas) -> None:

@@ -2,12 +2,35 @@
 
 import html
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import column, label, row, set_tip
+
+
+class _Note(QLabel):
+    """Two lines at most, so that it never pushes the cards down. Its tip has all of it."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self._text = ""
+        self.setProperty("role", "hint")
+        self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def show_text(self, text: str) -> None:
+        self._text = text
+        set_tip(self, text)
+        metrics, room = self.fontMetrics(), 2 * self.width()
+        wrapped = QRect(0, 0, self.width(), 1000), Qt.TextFlag.TextWordWrap
+        while metrics.boundingRect(*wrapped, text).height() > 2.5 * metrics.lineSpacing() and room > 0:
+            text, room = metrics.elidedText(self._text, Qt.TextElideMode.ElideRight, room), room - 20
+        self.setText(text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_text(self._text)
 
 
 class Header(QWidget):
@@ -17,8 +40,7 @@ class Header(QWidget):
         super().__init__()
         self._session = session
         self.title, self.words = label(role="title"), label(role="muted", wrap=True)
-        self.note = label(role="hint", wrap=True)
-        self.note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.note = _Note()
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.words.setTextFormat(Qt.TextFormat.RichText)
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -42,5 +64,5 @@ class Header(QWidget):
         self.words.setAccessibleName(f"{statement.story} {statement.question}")
         # Two lines are kept, so that the cards stay put while a slider changes the wording.
         self.words.setMinimumHeight(2 * self.words.fontMetrics().lineSpacing() + 2)
-        self.note.setText(" ".join(filter(None, [puzzle.credit, puzzle.note]))[:600])
+        self.note.show_text(" ".join(filter(None, [puzzle.credit, puzzle.note]))[:600])
         set_tip(self.title, puzzle.entry.ref)

@@ -1,12 +1,11 @@
 """The library, the parameters and the seed."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from chancelab.parsing import parse_seed
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.actions import Actions
-from chancelab_gui.widgets.basics import STRETCH, column, frame, label, row
+from chancelab_gui.widgets.basics import STRETCH, column, frame, label, row, scrolling
 from chancelab_gui.widgets.field import Field
 from chancelab_gui.widgets.parameters import ParameterPanel
 from chancelab_gui.widgets.slot import Slot
@@ -23,10 +22,7 @@ class Sidebar(QFrame):
         self.setFixedWidth(WIDTH)
         self.library, self.parameters = LibraryList(), ParameterPanel(lab)
         self.parameters.setContentsMargins(18, 0, 14, 6)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(self.parameters)
+        scroller = scrolling(column(self.parameters))
         self.seed = Field("Seed", lambda text: lab.set_seed(parse_seed(text)), self._complain)
         self.seed_problem = label(role="error", wrap=True)
         self.seed_problem.hide()

@@ -57,13 +57,20 @@ class Chart:
             c.line((plot.x, self.y(value)), (plot.right, self.y(value)), c.theme.faint, 1)
         self.paint_marks(c)
 
-    def paint_hint(self, c: Canvas, words: str, at: float = 0.5) -> None:
-        """Words in an empty plot, `at` a share of its height from the top."""
-        width = min(c.text_width(words, 14) + 28, self.plot.w)
-        lines = len(c.wrap(words, width - 20, 14))
-        box = Box.around(self.plot.cx, self.plot.y + at * self.plot.h, width, 16 + 19 * lines)
-        c.rect(box, c.theme.card, c.theme.ghost, 1, radius=9)
-        c.paragraph(box.inset(10, 4), words, 14, c.theme.muted)
+    def paint_hint(self, c: Canvas, words: str, clear_of: Sequence[Point] = ()) -> bool:
+        """Words in an empty plot, as near its middle as the marks at `clear_of` allow. False if none do."""
+        plot = self.plot
+        width = min(c.text_width(words, 14) + 28, plot.w)
+        height = 16 + 19 * len(c.wrap(words, width - 20, 14))
+        for at in (0.5, 0.35, 0.65, 0.2, 0.8):
+            box = Box.around(plot.cx, plot.y + at * plot.h, width, height)
+            near = box.inset(-7, -7)
+            covers = any(near.x < x < near.right and near.y < y < near.bottom for x, y in clear_of)
+            if not clear_of or not (covers or box.y < plot.y - 4 or box.bottom > plot.bottom):
+                c.rect(box, c.theme.card, c.theme.ghost, 1, radius=9)
+                c.paragraph(box.inset(10, 4), words, 14, c.theme.muted)
+                return True
+        return False
 
     def paint_readout(self, c: Canvas, x: float, lines: Sequence[str]) -> None:
         """A floating box beside `x`, with its first line in bold."""

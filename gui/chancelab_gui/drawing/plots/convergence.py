@@ -134,11 +134,10 @@ class ConvergenceChart(Chart):
         key = ["band: 95% interval"] if points else []
         if data.exact is not None:
             key.append("dashes: exact")
+        line = [] if data.exact is None else [(plot.cx, self.y(data.exact))]
+        if not points and data.hint and not self.paint_hint(c, data.hint, line):
+            key = [data.hint]
         c.text(plot.right, 9, "     ".join(key), 12, theme.muted, align="right", room=c.area.w - 40)
-        if not points and data.hint:
-            self.paint_hint(
-                c, data.hint, 0.5 if data.exact is None else 0.78 if self.y(data.exact) < plot.cy - 9 else 0.2
-            )
         if points and self.pointer and plot.x <= self.pointer[0] <= plot.right:
             self._paint_pointed(c, points, self.value_at(self.pointer)[0])
 

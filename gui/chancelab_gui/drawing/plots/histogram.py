@@ -175,9 +175,13 @@ class HistogramChart(Chart):
         for column, chance in zip(bars.columns, exact, strict=True):
             if chance > (10**self.y.low if data.log else 0) and (column.exact > 0 or not data.cumulative):
                 c.circle(self.x(column.x), self._y_of(chance), radius, theme.card, theme.ink, 1.3)
-        self._paint_labels(c, bars, exact)
-        if not bars.trials and data.hint:
-            self.paint_hint(c, data.hint)
+        rings = [
+            (self.x(at.x), self._y_of(chance))
+            for at, chance in zip(bars.columns, exact, strict=True)
+            if chance > 0
+        ]
+        hint = "" if bars.trials else data.hint
+        self._paint_labels(c, bars, exact, "" if hint and self.paint_hint(c, hint, rings) else hint)
         if pointed is not None:
             self.paint_readout(c, self.x(bars.columns[pointed].x), bars.describe(pointed, data.cumulative))
 
@@ -189,9 +193,10 @@ class HistogramChart(Chart):
                     box = Box(self.x((left + right) / 2) - wide / 2, top, wide, self.plot.bottom - top)
                     c.rect(box, translucent(c.theme.purple, 0.1), c.theme.purple, 1.2, 2, dashed=wide > 12)
 
-    def _paint_labels(self, c: Canvas, bars: Bars, exact: NDArray[np.float64]) -> None:
+    def _paint_labels(self, c: Canvas, bars: Bars, exact: NDArray[np.float64], hint: str) -> None:
+        """A `hint` that found no room among the rings takes the place of the key to the bars."""
         data, plot, theme = self.data, self.plot, c.theme
-        key = ["bars: simulated"] + ["rings: exact"] * (not math.isnan(exact[0]))
+        key = [hint or "bars: simulated"] + ["rings: exact"] * (not math.isnan(exact[0]))
         key += ["click a bar to replay a trial from it"] * bool(
             self.interactive and bars.trials and not data.ghost
         )

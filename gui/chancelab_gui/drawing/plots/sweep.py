@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
 from chancelab import wording
+from chancelab.model.agreement import WRONG
 from chancelab.model.axis import value_text
 from chancelab.sweep import At, Range, Series, SweepResult
 from chancelab_gui.drawing.kit import Box, Canvas, Point, clamp, percent_tick, ticks, translucent
@@ -120,15 +121,25 @@ class SweepChart(Chart):
         key = self._paint_map(c, result) if self.data.is_map else self._paint_curves(c, result)
         if self.interactive:
             key.append("click a point to open it")
+        if wrong := self.data.disagreements:  # It takes the place of the key and the heading.
+            band = Box(plot.x, 1, c.area.right - 20 - plot.x, 20)
+            words = f"{WRONG}: simulation and exact answer disagree at {wording.plural(wrong, 'point')}"
+            c.rect(band, c.theme.warm, radius=5)
+            c.text(band.cx, band.cy, words, 12, c.theme.on_colour, bold=True, room=band.w - 10)
+        else:
+            self._paint_key(c, key)
+        if self.data.hint:
+            self.paint_hint(c, self.data.hint)
+        if (at := self.pointed()) is not None:
+            self._paint_pointed(c, result, at)
+
+    def _paint_key(self, c: Canvas, key: list[str]) -> None:
+        plot = self.plot
         taken = c.text(
             c.area.right - 20, 11, "     ".join(key), 12, c.theme.muted, align="right", room=plot.w
         )
         room = max(c.area.right - 40 - taken - plot.x, 1)
         c.text(plot.x, 11, self.data.heading, 12, bold=True, align="left", room=room)
-        if self.data.hint:
-            self.paint_hint(c, self.data.hint)
-        if (at := self.pointed()) is not None:
-            self._paint_pointed(c, result, at)
 
     def _paint_map(self, c: Canvas, result: SweepResult) -> list[str]:
         series, plot = result.series[self.data.measures[0]], self.plot
@@ -276,6 +287,7 @@ class SweepChart(Chart):
             if sample := point.estimates.get(measure):
                 found.append(f"simulated {wording.estimate_text(sample)} ({wording.interval_text(sample)})")
             lines.append(f"{sweep.labels[measure]}: {', '.join(found) or point.reason(measure)[:90] or '…'}")
+        lines += [f"{WRONG}: {sweep.labels[name]}" for name in point.wrong]
         if point.unfinished:
             lines.append(f"{point.unfinished:,} trials unfinished")
         return lines

@@ -44,6 +44,11 @@ class SweepData:
         shown = self.measures[:1] if self.is_map else self.measures
         return self.result is not None and set(shown) <= self.result.sweep.chances
 
+    @property
+    def disagreements(self) -> int:
+        """At how many points the simulation and the exact answer disagree beyond any chance."""
+        return sum(bool(point.wrong) for point in self.result.points.values()) if self.result else 0
+
     def curves(self) -> list[Curve]:
         if self.result is None or self.is_map:
             return []

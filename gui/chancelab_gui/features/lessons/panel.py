@@ -85,13 +85,13 @@ class LessonPanel(QStackedWidget):
         self.notes.setMinimumHeight(56)
         self.notes.textChanged.connect(lambda: document.write_notes(self.notes.toPlainText()))
         self.peek = button("Show the notes", self._peek, "link", "They may give the answer away")
-        buttons = row(self.add, self.renew, more, STRETCH, actions.button("save", "Save", "small"), gap=4)
+        buttons = row(self.add, self.renew, more, STRETCH, actions.button("save", "Save", "small"), gap=3)
         self._editor = QWidget()
         self._editor.setLayout(
             column(
                 column(self.title, row(self.status, margins=(4, 0)), gap=3, margins=(14, 0)),
                 (column(self.list, self.empty, margins=(9, 0, 4, 0)), 5),
-                row(buttons, margins=(14, 0)),
+                row(buttons, margins=(14, 0, 10, 0)),
                 (column(self.notes, self.peek, margins=(14, 0)), 4),
                 gap=5,
                 margins=(0, 0, 0, 9),

@@ -21,7 +21,7 @@ from chancelab_gui.tabs.base import Tab
 from chancelab_gui.tabs.count import pictures, report
 from chancelab_gui.tabs.count.figures import FIRST_BUDGET, count_figure, solver_shares
 from chancelab_gui.widgets.actions import Actions
-from chancelab_gui.widgets.basics import Picker, button, column, frame, label, row
+from chancelab_gui.widgets.basics import Picker, button, column, frame, label, row, scrolling
 from chancelab_gui.widgets.surface import Surface
 
 _LAST_BUDGET = Budget(3600, 1024, 1e-96)
@@ -123,7 +123,7 @@ class CountTab(Tab):
         head = row((column(self.heading, self.status, gap=2), 1), self.stop, self.more, gap=8)
         top = frame("card", column(head, self.share, self.answers, gap=10, margins=(16, 12)))
         chart = column(row(self.measure, (self.reading, 1)), (self.plot, 1), gap=0, margins=(10, 8, 16, 12))
-        self.setLayout(column(top, (frame("card", chart), 1), gap=14))
+        self.setLayout(column(scrolling(column(top, (frame("card", chart), 1), gap=14))))
         for signal in (session.lab.solved, session.lab.view_changed, self.plot.pointed):
             signal.connect(self._draw)
 

@@ -24,10 +24,16 @@ class HistogramCard(QFrame):
         self.measure.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.show_me, self.menu = menu_button("Show me", "small", "Replay a trial of a certain kind")
         self.menu.aboutToShow.connect(self._fill_menu)
-        toggles = [actions.button(key, key.capitalize(), "small") for key in ("log", "cumulative", "pin")]
+        keys = ("log", "cumulative", "pin")
+        self._toggles = [actions.button(key, key.capitalize(), "small") for key in keys]
+        self._folded, folded_menu = menu_button("View", "small", "Log scale, cumulative bars and the pin")
+        folded_menu.addActions([actions[key] for key in keys])
+        toggles = (*self._toggles, self._folded)
         self._head = row((self.measure, 100), STRETCH, *toggles, self.show_me, gap=5, margins=(10, 0, 12, 0))
         self.setLayout(column(self._head, (self.plot, 1), gap=0, margins=(2, 8, 2, 6)))
         Stagger(session, 2, self._grow, self)
+        session.room.changed.connect(self._fit)
+        self._fit()
         for signal in (lab.solved, lab.view_changed, session.player.changed):
             signal.connect(self._refresh)
         session.appearance.changed.connect(self._dress)
@@ -36,6 +42,11 @@ class HistogramCard(QFrame):
 
     def _dress(self) -> None:
         self.plot.set_look(self._session.appearance.theme, self.plot.zoom)
+
+    def _fit(self) -> None:
+        self._folded.setVisible(self._session.room.narrow)
+        for toggle in self._toggles:
+            toggle.setVisible(not self._session.room.narrow)
 
     def _refresh(self) -> None:
         lab = self._session.lab

@@ -1,5 +1,6 @@
 """A puzzle's own stage tool: a row under the stage, opened by a button in the stage's heading."""
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from chancelab_gui.state.session import Session
@@ -7,7 +8,7 @@ from chancelab_gui.widgets.basics import STRETCH, button, column, literal, row
 
 
 class StageTool(QWidget):
-    """Takes no room until it is opened."""
+    """Takes no room until it is opened. On a narrow stage, `action` stands in for its button."""
 
     def __init__(self, session: Session, stage: QWidget) -> None:
         super().__init__()
@@ -16,6 +17,9 @@ class StageTool(QWidget):
         self.toggle = button("", role="small")
         self.toggle.setCheckable(True)
         self.toggle.toggled.connect(self._open)
+        self.action = QAction(self, checkable=True)
+        self.action.toggled.connect(self.toggle.setChecked)
+        self.toggle.toggled.connect(self.action.setChecked)
         heading = row(self.toggle)
         heading.insertStretch(0, 3)
         heading.addStretch(2)
@@ -24,7 +28,13 @@ class StageTool(QWidget):
         self.setLayout(self._row)
         self.hide()
         session.lab.puzzle_changed.connect(self._swap)
+        session.room.changed.connect(self._fit)
         self._swap()
+
+    def _fit(self) -> None:
+        has_tool, narrow = self._session.lab.exhibit.stage_tool is not None, self._session.room.narrow
+        self.toggle.setVisible(has_tool and not narrow)
+        self.action.setVisible(has_tool and narrow)
 
     def _swap(self) -> None:
         self.toggle.setChecked(False)
@@ -33,7 +43,8 @@ class StageTool(QWidget):
             self.tool.deleteLater()
         self.tool, spec = None, self._session.lab.exhibit.stage_tool
         self.toggle.setText(literal(spec.title) if spec else "Tool")
-        self.toggle.setVisible(spec is not None)
+        self.action.setText(self.toggle.text())
+        self._fit()
 
     def _open(self, wanted: bool) -> None:
         if wanted and self.tool is None and (spec := self._session.lab.exhibit.stage_tool):

@@ -34,6 +34,7 @@ class PlayTab(Tab):
             picture = column((top, 1), margins=(3, 3, 3, 0))
             grid.addWidget(frame("card", column((picture, 1), between, frame("rule"), foot, gap=0)), 0, place)
         self.stage_tool = StageTool(session, self.stage)  # Its room comes from the histogram.
+        self.transport.menu.addAction(self.stage_tool.action)
         grid.addLayout(column(self.stage_tool, (self.histogram, 1), gap=10), 1, 0)
         grid.addWidget(self.convergence, 1, 1)
         grid.setColumnStretch(0, 13)

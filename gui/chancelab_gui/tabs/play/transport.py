@@ -27,7 +27,7 @@ class Transport(QWidget):
         more.setFixedWidth(26)
         more.setAccessibleName("Other trials")
         menu.addActions([actions[key] for key in ("go-to", "previous-trial", "repeat")])
-        self._menu, self._folded = menu, [actions[key] for key in ("end", "faster", "slower")]
+        self.menu, self._folded = menu, [actions[key] for key in ("end", "faster", "slower")]
         parts = (
             self.back,
             self.play,
@@ -52,7 +52,7 @@ class Transport(QWidget):
         for control in (self.end, self.speed):
             control.setVisible(not self._room.narrow)
         for action in self._folded:
-            self._menu.addAction(action) if self._room.narrow else self._menu.removeAction(action)
+            self.menu.addAction(action) if self._room.narrow else self.menu.removeAction(action)
 
     def _refresh(self) -> None:
         self.play.setText("Pause" if self._player.playing or self._player.stuck else "Play")

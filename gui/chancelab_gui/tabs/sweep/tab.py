@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QBoxLayout, QProgressBar, QPushButton, QSizePolicy
 
 from chancelab import Experiment, InputError, SweepPreset
+from chancelab.model.labelling import with_labels
 from chancelab.parsing import parse_trials
 from chancelab.sweep import Sweep, SweepResult, Update, fill
 from chancelab_gui.drawing.figure import Figure
@@ -98,7 +99,9 @@ class SweepTab(Tab):
             self.progress.reset()
             self.stop.setEnabled(False)
             self.plot.show_data(
-                SweepData(hint=str(error) if ranges else "This puzzle has no parameter to sweep.")
+                SweepData(
+                    hint=self._labelled(str(error)) if ranges else "This puzzle has no parameter to sweep."
+                )
             )
             return
         self._measures = sweep.measures
@@ -166,8 +169,11 @@ class SweepTab(Tab):
     def _set_trials(self, text: str) -> None:
         self.session.lab.set_view(sweep_trials=parse_trials(text, low=0))
 
+    def _labelled(self, message: str) -> str:
+        return with_labels(message, self.session.lab.puzzle.parameters)
+
     def _complain(self, problem: str) -> None:
-        self.problem.setText(problem)
+        self.problem.setText(self._labelled(problem))
         self.problem.setVisible(bool(problem))
 
     def _start(self, sweep: Sweep) -> None:
@@ -243,7 +249,7 @@ class SweepTab(Tab):
             return "Preparing the rules…"
         points = list(result.points.values())
         if all(point.gap for point in points):
-            return points[0].gap
+            return self._labelled(points[0].gap)
         return "" if result.sweep.trials else "No exact values are known here. Ask for trials at each point."
 
     def _draw(self) -> None:

@@ -17,11 +17,11 @@ from chancelab_gui.widgets.basics import Item, column, frame
 from chancelab_gui.widgets.surface import Surface
 
 WAITING = "…"
-_MOST_ZOOM = 1.7
+_LEAST_ZOOM, _MOST_ZOOM = 0.78, 1.7
 
 
 class ZoomingView(Surface):
-    """Shows whatever it is given to `draw`, enlarged when it has more room than its `natural` size."""
+    """Shows whatever it is given to `draw`, zoomed to fill more or less room than its `natural` size."""
 
     def __init__(self, session: Session, name: str, natural: Point) -> None:
         super().__init__(session, name)
@@ -40,7 +40,7 @@ class ZoomingView(Surface):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.zoom = clamp(
-            min(self.width() / self._natural[0], self.height() / self._natural[1]), 1, _MOST_ZOOM
+            min(self.width() / self._natural[0], self.height() / self._natural[1]), _LEAST_ZOOM, _MOST_ZOOM
         )
 
 

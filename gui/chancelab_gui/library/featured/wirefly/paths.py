@@ -100,8 +100,9 @@ class PathsTab(Tab):
         self.sum = Picture(session, _SUM, "Click a bar, or a row below, to see its paths.")
         self.end = Field("The life N at which the paths end", self._enter_end, self._complain)
         self.which = Field("The number of the path", self._enter_number, self._complain)
-        self.end.setFixedWidth(56)
-        self.which.setFixedWidth(96)
+        self.end.setFixedWidth(48)
+        self.which.setMinimumWidth(64)
+        self.which.setMaximumWidth(96)
         self.nearer, self.further = (
             _arrow(t, n, partial(self._move_end, s))
             for t, n, s in (("−", "Smaller N", -1), ("+", "Larger N", 1))

@@ -125,7 +125,7 @@ class MapView(ZoomingView):
         return x * self.zoom, y * self.zoom
 
     def paint(self, c: Canvas) -> None:
-        paint_heading(c, 1, 8, "Chance of conquest, in per cent, rounded down")
+        paint_heading(c, 1, 8, "Chance of conquest, in per cent, rounded down", c.area.w - 2)
         if self.chart is None:
             c.paragraph(self._room(), self._blank, 13, c.theme.muted)
             return

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from chancelab import InputError, Params
 from chancelab.library.featured._risk import COUNTING
@@ -27,7 +27,9 @@ from chancelab_gui.library.featured.risk.desk.policy import paint_policy, policy
 from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.actions import Actions
-from chancelab_gui.widgets.basics import STRETCH, Picker, column, frame, label, row
+from chancelab_gui.widgets.basics import STRETCH, Picker, column, frame, label, row, scrolling
+
+_TWO_COLUMNS = 890
 
 
 class DeskTab(Panel):
@@ -83,11 +85,19 @@ class DeskTab(Panel):
             gap=10,
         )
         right = column((card(counting, (self.map, 1)), 5), (self._policy_card, 2), gap=10)
-        self.setLayout(row((left, 11), (right, 9), gap=10))
+        self._columns = row((left, 11), (right, 9), gap=10)
+        self.setLayout(column(scrolling(self._columns)))
         for before, after in pairwise([*self.entry.in_order, *self.result, self.counting, self.map]):
             QWidget.setTabOrder(before, after)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocusProxy(self.entry.attackers)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where two columns will not fit, the map goes under the answers."""
+        stacked, directions = self.width() < _TWO_COLUMNS, QBoxLayout.Direction
+        self._columns.setDirection(directions.TopToBottom if stacked else directions.LeftToRight)
+        self.map.setMinimumHeight(380 if stacked else 200)
+        self.policy.setMinimumHeight(150 if stacked else 100)
 
     @property
     def p(self) -> Params:
