@@ -1,10 +1,12 @@
 """Something on show that can be exported."""
 
 from collections.abc import Callable, Container
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from chancelab import Experiment
 from chancelab_gui.drawing.kit import Canvas
+from chancelab_gui.drawing.theme import Theme
 
 if TYPE_CHECKING:
     from chancelab.tables import Table
@@ -23,6 +25,7 @@ class Figure(NamedTuple):
         note: A line of small print under the title, such as the parameters.
         scene: The trial that it shows one step of, for animations and numbered steps.
         margin: The room that an export leaves around it. Set 0 if `paint` leaves its own.
+        readied: Does ahead of time what `paint` would do for a theme, and undoes it at its end.
     """
 
     view: str
@@ -34,6 +37,7 @@ class Figure(NamedTuple):
     note: str = ""
     scene: "Scene | None" = None
     margin: int = 18
+    readied: Callable[[Theme], AbstractContextManager[object]] = nullcontext
 
 
 def small_print(experiment: Experiment, without: Container[str] = ()) -> str:

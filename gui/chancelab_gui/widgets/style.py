@@ -8,6 +8,7 @@ from string import Template
 
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 from chancelab.disk.resources import resource
 from chancelab_gui.drawing.theme import Theme, blend, font, load_theme
@@ -31,24 +32,31 @@ def apply_theme(theme: Theme) -> None:
 
 @contextmanager
 def wearing(widgets: Sequence[QWidget], theme: Theme) -> Iterator[None]:
-    """Dress some widgets and their parts in a theme for a moment. Meanwhile that theme counts as applied."""
+    """Give some widgets, and all in them, the style sheet of a theme that is not the applied one."""
+    sheet = "" if _app().property(_APPLIED) == theme.name else _sheet(theme)
+    own = {widget: widget.styleSheet() for widget in widgets if not widget.styleSheet().startswith(sheet)}
+    for widget, rules in own.items():
+        widget.setStyleSheet(sheet + rules)
+    try:
+        yield
+    finally:
+        for widget, rules in own.items():
+            if isValid(widget):
+                widget.setStyleSheet(rules)
+
+
+@contextmanager
+def counting_as_applied(theme: Theme) -> Iterator[None]:
+    """For a moment the palette is this theme's, and applying it does nothing more."""
     app = _app()
     usual = load_theme(app.property(_APPLIED))
-    if theme is usual:
-        yield
-        return
     app.setProperty(_APPLIED, theme.name)
     app.setPalette(_palette(theme))
-    own = {widget: widget.styleSheet() for widget in widgets}
-    for widget, sheet in own.items():
-        widget.setStyleSheet(_sheet(theme) + sheet)
     try:
         yield
     finally:
         app.setProperty(_APPLIED, usual.name)
         app.setPalette(_palette(usual))
-        for widget, sheet in own.items():
-            widget.setStyleSheet(sheet)
 
 
 def _app() -> QApplication:

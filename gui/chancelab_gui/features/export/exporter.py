@@ -15,7 +15,7 @@ from chancelab_gui.features.export import raster
 from chancelab_gui.features.export.command_line import command_for
 from chancelab_gui.features.export.options import Options
 from chancelab_gui.features.export.sheet import Sheet
-from chancelab_gui.features.export.steps import Steps, within
+from chancelab_gui.features.export.steps import Steps
 from chancelab_gui.features.export.subjects import Subject
 from chancelab_gui.features.export.task import Task
 from chancelab_gui.features.export.writing import saving, table_of, targets
@@ -81,9 +81,7 @@ class Exporter(QObject):
                 return WRITERS[".tsv" if options.suffix == ".csv" else options.suffix](
                     table_of(subject, options)
                 )
-            sheet = Sheet(subject.figure, options._replace(suffix=".png"))
-            image = yield from within(sheet.drawing(), 0, 0.3)
-            return image, (yield from within(raster.png(image), 0.3, 1))
+            return (yield from raster.image_and_png(Sheet(subject.figure, options._replace(suffix=".png"))))
 
         def done(made: tuple[QImage, bytes] | str) -> None:
             clipboard = QGuiApplication.clipboard()

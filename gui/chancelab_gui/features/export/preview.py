@@ -12,7 +12,10 @@ from chancelab.tables import Cell, Table
 from chancelab_gui.drawing.kit import Box, Canvas
 from chancelab_gui.drawing.theme import blend
 from chancelab_gui.features.export import raster
+from chancelab_gui.features.export.options import WINDOW
 from chancelab_gui.features.export.sheet import Sheet
+from chancelab_gui.features.export.steps import Steps
+from chancelab_gui.features.export.task import Task
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.surface import Surface
 
@@ -32,20 +35,42 @@ class Preview(Surface):
         self._rows, self._started = 0, 0.0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._draw)
+        self._task = Task(self)
 
     def present(self, shown: Sheet | Table | str, rows: int = 0) -> None:
         """`rows` is the length of a table of which only the start is given."""
         self.shown, self._rows, self._started = shown, rows, time.monotonic()
+        self.image = QImage()
         self.setAccessibleDescription(shown if isinstance(shown, str) else shown.title)
         self._draw()
 
     def _draw(self) -> None:
         """Outside of painting, because a picture of the window repaints widgets."""
         self._timer.stop()
+        self._task.cancel()
         if isinstance(sheet := self.shown, Sheet) and self.isVisible():
             zoom = self._place(sheet).w / sheet.width * self.devicePixelRatioF()
-            self.image = self._moment(sheet).image(zoom)
+            if sheet.figure.view == WINDOW:
+                self._draw_window(sheet, zoom)
+            else:
+                self.image = self._moment(sheet).image(zoom)
         self.update()
+
+    def _draw_window(self, sheet: Sheet, zoom: float) -> None:
+        """This takes a few frames."""
+
+        def drawing() -> Steps[QImage]:
+            with sheet.figure.readied(sheet.theme):
+                yield None
+                image = sheet.image(zoom)
+                yield None
+            return image
+
+        def show(image: QImage) -> None:
+            self.image = image
+            self.update()
+
+        self._task.start(drawing(), show, self.session.notices.report)
 
     def _moment(self, sheet: Sheet) -> Sheet:
         scene, options = sheet.figure.scene, sheet.options
@@ -118,6 +143,7 @@ class Preview(Surface):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
+        self._task.cancel()
 
 
 def _short(cell: Cell) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import math
+import mmap
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -13,13 +14,16 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
 from chancelab_gui.features.export.sheet import Sheet
-from chancelab_gui.features.export.steps import Steps, awaiting, start
+from chancelab_gui.features.export.steps import Steps, awaiting, start, within
 
 FRAME_MS = 40
 FIRST_MS, LAST_MS = 800, 2400
 """How long an animation rests on its opening and on its result."""
 
 _PIXELS_A_SECOND = 40e6
+_MOST_COPIED = 20_000_000
+"""A larger opaque picture keeps its alpha channel, as Pillow can drop that only by making a copy."""
+
 _SAMPLES = 40
 _FLAT_COLOURS, _SHARED_COLOURS = 64, 120
 _UNCHANGED = 255
@@ -41,28 +45,65 @@ class _Output(io.BytesIO):
         return super().write(data)
 
 
-def png(image: QImage) -> Steps[bytes]:
+class _Bitmap:
+    """A sheet's pixels as RGBA. Unlike Qt's or Pillow's memory, a map is freed without stopping Python."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.size, self._opaque = (sheet.width, sheet.height), not sheet.options.transparent
+        try:
+            self._memory = mmap.mmap(-1, 4 * sheet.width * sheet.height, access=mmap.ACCESS_COPY)
+        except OSError as error:
+            raise MemoryError from error
+
+    def take(self, top: int, band: QImage) -> None:
+        from PIL import Image
+
+        size = band.width(), band.height()
+        rgba = np.asarray(Image.frombytes("RGBA", size, band.constBits(), "raw", "BGRa")).ravel()
+        np.frombuffer(self._memory, np.uint8, rgba.size, 4 * top * size[0])[:] = rgba
+
+    def image(self) -> QImage:
+        layout = QImage.Format.Format_RGBX8888 if self._opaque else QImage.Format.Format_RGBA8888
+        image = QImage(*self.size, layout)
+        if image.isNull():
+            raise MemoryError
+        np.frombuffer(image.bits(), np.uint8)[:] = np.frombuffer(self._memory, np.uint8)
+        return image
+
+    def encode(self, output: _Output) -> None:
+        """This is its last use."""
+        from PIL import Image
+
+        picture = Image.frombuffer("RGBA", self.size, self._memory, "raw", "RGBA", 0, 1)  # type: ignore[arg-type]
+        if self._opaque and math.prod(self.size) <= _MOST_COPIED:
+            picture = picture.convert("RGB")
+        picture.save(output, "PNG")
+        del picture, self._memory
+
+
+def png(sheet: Sheet) -> Steps[bytes]:
+    bitmap = _Bitmap(sheet)
+    yield from within(sheet.drawing(bitmap.take), 0, 0.4)
+    return (yield from within(_encoding(bitmap), 0.4, 1))
+
+
+def image_and_png(sheet: Sheet) -> Steps[tuple[QImage, bytes]]:
+    bitmap = _Bitmap(sheet)
+    yield from within(sheet.drawing(bitmap.take), 0, 0.4)
+    image = yield from awaiting(start(bitmap.image))
+    return image, (yield from within(_encoding(bitmap), 0.4, 1))
+
+
+def _encoding(bitmap: _Bitmap) -> Steps[bytes]:
     """Pillow tells nothing of its progress, so the share done is a guess from the size."""
-    output, started = _Output(), time.monotonic()
-    encoding = start(_encode_png, image, output)
+    output, started, usual = _Output(), time.monotonic(), math.prod(bitmap.size) / _PIXELS_A_SECOND
     try:
-        for _ in awaiting(encoding):
-            yield 1 - math.exp(
-                (started - time.monotonic()) * _PIXELS_A_SECOND / image.width() / image.height()
-            )
+        for _ in awaiting(start(bitmap.encode, output)):
+            yield 1 - math.exp((started - time.monotonic()) / usual)
             yield None
     finally:
         output.abandoned.set()
-    yield None  # Freeing Pillow's copy of a huge picture took a frame, and freeing Qt's will take another.
     return output.getvalue()
-
-
-def _encode_png(image: QImage, output: _Output) -> None:
-    from PIL import Image
-
-    mode, layout = ("RGBA", "BGRa") if image.hasAlphaChannel() else ("RGB", "BGRX")
-    size, pixels = (image.width(), image.height()), image.constBits()
-    Image.frombytes(mode, size, pixels, "raw", layout, image.bytesPerLine()).save(output, "PNG")
 
 
 def gif(sheet: Sheet) -> Steps[bytes]:

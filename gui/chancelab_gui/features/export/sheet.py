@@ -1,6 +1,7 @@
 """A figure with its title, laid out for a size. Every format paints the same sheet."""
 
 import itertools
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -18,10 +19,10 @@ _HEADING, _NOTE = 42, 18
 _MOST_STRETCH = 2.5
 """How much wider or taller than its own shape a figure may become. Beyond that it is centred."""
 
-_BAND_PIXELS = 2_000_000
-_WINDOW_BAND_PIXELS = 2880 * 1800
-"""A run may move on between bands, so the window at its usual size is one. Only the dialog, which pauses
-the run, offers more."""
+_BAND_PIXELS = 750_000
+_WHOLE_PIXELS = 2880 * 1800
+"""A run may move on between bands, so the window at its usual size is drawn in one go. Only the dialog,
+which pauses the run, offers more."""
 
 
 _unused_scales = itertools.cycle(1 + step / 64 for step in range(1, 64))
@@ -43,12 +44,6 @@ def _clear_glyph_shift() -> None:
 def _wipe(image: QImage) -> None:
     """Make it clear. The first touch of fresh memory costs more than painting, and needs no Qt."""
     np.frombuffer(image.bits(), np.uint32).fill(0)
-
-
-def _rows_of(image: QImage, top: int, rows: int) -> QImage:
-    """Shares the pixels. Qt skips what misses an image, but works out all that misses a mere clip."""
-    stride = image.bytesPerLine()
-    return QImage(memoryview(image.bits())[top * stride :], image.width(), rows, stride, image.format())
 
 
 class Sheet:
@@ -96,22 +91,30 @@ class Sheet:
             with c.moved(inner.x, inner.y):
                 self.figure.paint(Canvas(painter, Box(0, 0, inner.w, inner.h), theme))
 
-    def drawing(self) -> Steps[QImage]:
-        """Draw a large picture band by band."""
-        image = self._blank(self.width, self.height)
-        yield from awaiting(start(_wipe, image))
-        rows = (_WINDOW_BAND_PIXELS if self.figure.view == WINDOW else _BAND_PIXELS) // self.width
-        for top in range(0, self.height, rows):
-            self._draw(_rows_of(image, top, min(rows, self.height - top)), 1, top)
-            yield min(1, (top + rows) / self.height)
-        return image
+    def drawing(self, take: Callable[[int, QImage], object], zoom: float = 1) -> Steps[None]:
+        """Draw band by band. On a thread, `take` gets the top row and the picture of each."""
+        width, height = self._size(zoom)
+        whole = self.figure.view == WINDOW and width * height <= _WHOLE_PIXELS
+        rows = height if whole else _BAND_PIXELS // width
+        with self.figure.readied(self.theme):
+            for top in range(0, height, rows):
+                band = self._blank(width, min(rows, height - top))
+                yield from awaiting(start(_wipe, band))
+                yield None  # So that the painting has a frame to itself.
+                self._draw(band, zoom, top)
+                yield None
+                yield from awaiting(start(take, top, band))
+                yield min(1, (top + rows) / height)
 
     def image(self, zoom: float = 1) -> QImage:
         """The picture at once, with `zoom` pixels for each of its own."""
-        image = self._blank(max(1, round(self.width * zoom)), max(1, round(self.height * zoom)))
+        image = self._blank(*self._size(zoom))
         _wipe(image)
         self._draw(image, zoom, 0)
         return image
+
+    def _size(self, zoom: float) -> tuple[int, int]:
+        return max(1, round(self.width * zoom)), max(1, round(self.height * zoom))
 
     def _blank(self, width: int, height: int) -> QImage:
         clear = self.options.transparent

@@ -1,7 +1,7 @@
 """The one figure that needs widgets: the whole window, at a size and in a theme of the export's own."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Canvas
+from chancelab_gui.drawing.theme import Theme
 from chancelab_gui.features.export.options import WINDOW
-from chancelab_gui.widgets.style import wearing
+from chancelab_gui.widgets.style import counting_as_applied, wearing
 from chancelab_gui.window.frame import Window
 from chancelab_gui.window.tab_host import TabHost
 
@@ -20,25 +21,48 @@ _LAYOUT_PASSES = 3
 
 
 def window_figure(window: Window) -> Figure:
-    return Figure(WINDOW, "Whole window", "", _SIZE, partial(_paint, window), margin=0)
+    return Figure(
+        WINDOW,
+        "Whole window",
+        "",
+        _SIZE,
+        partial(_paint, window),
+        margin=0,
+        readied=partial(_dressed, window),
+    )
+
+
+@contextmanager
+def _dressed(window: Window, theme: Theme) -> Iterator[None]:
+    """Meanwhile the screen keeps the window's last picture. Only the dialog offers another theme, and
+    behind that nothing moves.
+    """
+    page = window.centralWidget()
+    assert page
+    with ExitStack() as undo:
+        if theme is not window.session.appearance.theme:
+            undo.callback(window.setUpdatesEnabled, True)
+            window.setUpdatesEnabled(False)
+            undo.enter_context(wearing(_in_sight(page), theme))
+        yield
 
 
 def _paint(window: Window, c: Canvas) -> None:
     """The window is back as it was before the screen is next painted."""
     page, appearance = window.centralWidget(), window.session.appearance
     assert page
-    try:
-        with (
-            _laid_out(window, QSize(round(c.area.w), round(c.area.h))) as lay_out,
-            wearing(_in_sight(page), c.theme),
-        ):
+    with ExitStack() as undo:
+        undo.callback(window.setUpdatesEnabled, window.updatesEnabled())
+        window.setUpdatesEnabled(True)
+        undo.callback(appearance.borrow, None)
+        lay_out = undo.enter_context(_laid_out(window, QSize(round(c.area.w), round(c.area.h))))
+        if c.theme is not appearance.theme:
+            undo.enter_context(wearing(_in_sight(page), c.theme))
+            undo.enter_context(counting_as_applied(c.theme))
             appearance.borrow(c.theme)
-            lay_out()
-            wanted = _on_device(c.painter) & page.rect()
-            if not wanted.isEmpty():
-                page.render(c.painter, wanted.topLeft(), QRegion(wanted), QWidget.RenderFlag.DrawChildren)
-    finally:
-        appearance.borrow(None)
+        lay_out()
+        if not (wanted := _on_device(c.painter) & page.rect()).isEmpty():
+            page.render(c.painter, wanted.topLeft(), QRegion(wanted), QWidget.RenderFlag.DrawChildren)
 
 
 def _on_device(painter: QPainter) -> QRect:

@@ -67,9 +67,7 @@ def _encoding(sheet: Sheet, slide: Slide, path: Path) -> Steps[bytes]:
             return vector.pdf(sheet)
         case ".svg":
             return lessons.embed_svg((yield from vector.svg(sheet)), slide, folder).encode()
-    image = yield from within(sheet.drawing(), 0, 0.3)
-    data = yield from within(raster.png(image), 0.3, 1)
-    return lessons.embed_png(data, slide, folder)
+    return lessons.embed_png((yield from raster.png(sheet)), slide, folder)
 
 
 def _writing(draft: Path, data: bytes) -> Steps[None]:

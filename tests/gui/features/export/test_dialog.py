@@ -86,6 +86,19 @@ def test_the_dialog_previews_what_it_saves(app, tmp_path):
     assert not [each for each in app.window.findChildren(ExportDialog) if each.isVisible()]
 
 
+@pytest.mark.parametrize("wait", [False, True])
+def test_a_preview_in_the_other_theme_leaves_the_window_as_it_was(app, wait):
+    app.until(lambda: not app.play.histogram.plot._timer.isActive())
+    before = pixels(app.window.sidebar.grab().toImage())
+    dialog = open_dialog(app, "Whole window")
+    pick(dialog.look, "Dark")
+    if wait:
+        app.until(lambda: not dialog.preview.image.isNull())
+        assert pixels(dialog.preview.image)[..., :3].mean() < 70
+    dialog.reject()
+    assert app.window.updatesEnabled() and (pixels(app.window.sidebar.grab().toImage()) == before).all()
+
+
 def test_bad_entries_get_a_message_and_cannot_be_saved(app):
     dialog = open_dialog(app, "Stage")
     for entry, text, message in [
