@@ -5,8 +5,8 @@ supplies its own version only of `sorted_dice` and of the private methods at the
 """
 
 import math
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ MAX_POOL = 10_000_000
 NO_LIMIT = 2**62
 
 Items: TypeAlias = int | Sequence[Any] | NDArray[Any]
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Unfinished(BaseException):
@@ -49,6 +50,31 @@ def pool(items: Items) -> NDArray[Any]:
     return np.fromiter(listed, object, len(listed))
 
 
+class Draw(NamedTuple):
+    """How a replay records a draw: as a step of this `kind`, with what `arguments` makes of the call's."""
+
+    kind: str
+    arguments: Callable[..., Sequence[Any]]
+
+
+DRAWS: dict[str, Draw] = {}
+"""Every draw, by its name. The compiler, the recording, the checks and the listing all go by this."""
+
+
+def draw(kind: str = "", arguments: Callable[..., Sequence[Any]] = lambda *given: given) -> Callable[[F], F]:
+    """Declare a method of `Trial` a draw. One built on `_below` can then be counted as it is."""
+
+    def declare(method: F) -> F:
+        DRAWS[method.__name__] = Draw(kind or method.__name__, arguments)
+        return method
+
+    return declare
+
+
+def _size(items: Items) -> int:
+    return int(items) if isinstance(items, int | np.integer) else len(items)
+
+
 class Trial:
     """One play of the rules. Take all randomness from here, so that the trial can be replayed."""
 
@@ -75,22 +101,26 @@ class Trial:
             self._display = Trial(stream.display_state(self._start), NO_LIMIT)
         return self._display
 
+    @draw()
     def coin(self) -> bool:
         """A fair coin: True for heads."""
         return self._below(2) == 1
 
+    @draw()
     def chance(self, p: float) -> bool:
         """True with probability `p`."""
         if not 0 <= p <= 1:
             raise ValueError("a chance must be from 0 to 1")
         return self._under(p)
 
+    @draw()
     def die(self, sides: int = 6) -> int:
         """A fair die: 1 to `sides`."""
         if sides < 1:
             raise ValueError("a die needs at least one side")
         return 1 + self._below(sides)
 
+    @draw()
     def dice(self, count: int, sides: int = 6) -> NDArray[np.int64]:
         """An array of `count` fair dice, in the order thrown."""
         if sides < 1 or not 0 <= count <= MAX_POOL:
@@ -100,6 +130,7 @@ class Trial:
             faces[index] = 1 + self._below(sides)
         return faces
 
+    @draw("dice")
     def sorted_dice(self, count: int, sides: int = 6) -> Roll:
         """Up to 8 fair dice of up to 100 sides, highest first. Much faster than sorting `dice`."""
         if not (1 <= count <= MAX_DICE and 1 <= sides <= MAX_SIDES):
@@ -113,12 +144,14 @@ class Trial:
             faces = [1 + self._below(sides) for _ in range(count)]
         return Roll(sorted(faces, reverse=True))
 
+    @draw()
     def integer(self, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""
         if high < low:
             raise ValueError("integer(low, high) needs low <= high")
         return low + self._below(high - low + 1)
 
+    @draw(arguments=list)
     def weighted(self, weights: Sequence[float] | NDArray[Any]) -> int:
         """An index into `weights`, each with a chance in proportion to its weight."""
         total = 0.0
@@ -136,12 +169,14 @@ class Trial:
             index += 1 if passed <= mark else 0
         return index
 
+    @draw(arguments=lambda items: (_size(items),))
     def shuffle(self, items: Items) -> NDArray[Any]:
         """A new array of `items` in random order. A number n stands for 0 to n − 1."""
         deck = pool(items)
         self._deal(deck, len(deck) - 1)
         return deck
 
+    @draw(arguments=lambda items, count: (_size(items), count))
     def sample(self, items: Items, count: int) -> NDArray[Any]:
         """`count` of `items`, without replacement, in the order drawn. A number n stands for 0 to n − 1."""
         deck = pool(items)
@@ -150,6 +185,7 @@ class Trial:
         self._deal(deck, count)
         return deck[:count]
 
+    @draw()
     def streak(self, p: float, limit: int = NO_LIMIT) -> int:
         """How many tries succeed, each with probability `p`, before the first failure; `limit` at most."""
         if not 0 <= p <= 1:
@@ -163,10 +199,12 @@ class Trial:
             length += last
         return min(length, limit)
 
+    @draw()
     def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
         """A number spread evenly from `low` up to `high`."""
         return low + (high - low) * self._unit()
 
+    @draw()
     def normal(self, mean: float = 0.0, sd: float = 1.0) -> float:
         """A number from the bell curve, by the Box-Muller method."""
         if not sd >= 0:
@@ -174,6 +212,7 @@ class Trial:
         radius = math.sqrt(-2.0 * math.log(1.0 - self._unit()))
         return mean + sd * radius * math.cos(2.0 * math.pi * self._unit())
 
+    @draw()
     def exponential(self, rate: float = 1.0) -> float:
         """The wait for an event that happens `rate` times per unit of time."""
         if not rate > 0:

@@ -10,11 +10,10 @@ from chancelab.errors import RulesError
 from chancelab.model import stream
 from chancelab.model.ending import Played
 from chancelab.model.puzzle import Puzzle
-from chancelab.model.trial import Trial
+from chancelab.model.trial import DRAWS, Trial
 from chancelab.runners.rules import Rules
 from chancelab.runners.source_code import functions_behind, syntax_of
 
-_DRAWS = {name for name in vars(Trial) if name[0] != "_"} - {"show", "showing", "display"}
 _CHANGERS = {"append", "add", "pop", "remove", "extend", "update", "clear", "insert", "sort", "reverse"}
 
 _CHECKED_TRIALS = 200
@@ -109,7 +108,7 @@ def _draw_while_showing(puzzle: Puzzle) -> tuple[str, int] | None:
             for part in ast.walk(node):
                 if (
                     isinstance(part, ast.Attribute)
-                    and part.attr in _DRAWS
+                    and part.attr in DRAWS
                     and isinstance(part.value, ast.Name)
                 ):
                     return file, part.lineno

@@ -1,17 +1,17 @@
 """The trial that replays a puzzle file: it records every draw, and every `show` as words."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from chancelab.model.params import Params
 from chancelab.model.plain_data import plain
 from chancelab.model.replay import MAX_STEPS, step_caption
-from chancelab.model.roll import Roll
 from chancelab.model.steps import MAX_ITEMS, Drawn, Shown, clipped
-from chancelab.model.trial import NO_LIMIT, Items
+from chancelab.model.trial import DRAWS, Draw, Trial
 from chancelab.runners.replay.shown import ShownTrial
 
 _ROOM = 2_000_000
@@ -54,56 +54,26 @@ class RecordingTrial(ShownTrial):
             self.steps.append(step)
             self._room -= len(step.arguments) + (len(step.result) if several else 0)
 
-    def coin(self) -> bool:
-        self._drawn("coin", (), heads := super().coin())
-        return heads
 
-    def chance(self, p: float) -> bool:
-        self._drawn("chance", (p,), happened := super().chance(p))
-        return happened
+def _recorded(name: str, draw: Draw) -> Callable[..., Any]:
+    method = getattr(Trial, name)
+    signature = inspect.signature(method)
+    usual = [parameter.default for parameter in signature.parameters.values()][1:]
 
-    def die(self, sides: int = 6) -> int:
-        self._drawn("die", (sides,), face := super().die(sides))
-        return face
+    @wraps(method)
+    def recording(self: RecordingTrial, *given: Any, **named: Any) -> Any:
+        # An iterator can be read only once, and both the draw and its step need it.
+        given = tuple(list(each) if isinstance(each, Iterator) else each for each in given)
+        result = method(self, *given, **named)
+        if named:
+            call = signature.bind(self, *given, **named)
+            call.apply_defaults()
+            given = call.args[1:]
+        self._drawn(draw.kind, draw.arguments(*given, *usual[len(given) :]), result)
+        return result
 
-    def dice(self, count: int, sides: int = 6) -> NDArray[np.int64]:
-        self._drawn("dice", (count, sides), faces := super().dice(count, sides))
-        return faces
+    return recording
 
-    def sorted_dice(self, count: int, sides: int = 6) -> Roll:
-        self._drawn("dice", (count, sides), roll := super().sorted_dice(count, sides))
-        return roll
 
-    def integer(self, low: int, high: int) -> int:
-        self._drawn("integer", (low, high), number := super().integer(low, high))
-        return number
-
-    def weighted(self, weights: Sequence[float] | NDArray[Any]) -> int:
-        self._drawn("weighted", list(weights), index := super().weighted(weights))
-        return index
-
-    def shuffle(self, items: Items) -> NDArray[Any]:
-        deck = super().shuffle(items)
-        self._drawn("shuffle", (len(deck),), deck)
-        return deck
-
-    def sample(self, items: Items, count: int) -> NDArray[Any]:
-        hand = super().sample(items, count)
-        self._drawn("sample", (items if isinstance(items, int | np.integer) else len(items), count), hand)
-        return hand
-
-    def streak(self, p: float, limit: int = NO_LIMIT) -> int:
-        self._drawn("streak", (p, limit), length := super().streak(p, limit))
-        return length
-
-    def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
-        self._drawn("uniform", (low, high), number := super().uniform(low, high))
-        return number
-
-    def normal(self, mean: float = 0.0, sd: float = 1.0) -> float:
-        self._drawn("normal", (mean, sd), number := super().normal(mean, sd))
-        return number
-
-    def exponential(self, rate: float = 1.0) -> float:
-        self._drawn("exponential", (rate,), wait := super().exponential(rate))
-        return wait
+for _name, _draw in DRAWS.items():
+    setattr(RecordingTrial, _name, _recorded(_name, _draw))

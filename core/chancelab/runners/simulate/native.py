@@ -11,7 +11,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, overload_attribute, overload_method, register_model
 
 from chancelab.model import stream
-from chancelab.model.trial import MAX_POOL, Trial, pool
+from chancelab.model.trial import DRAWS, MAX_POOL, Trial, pool
 from chancelab.runners.simulate.rewrite import bare_copy
 
 I1, I8, I32, I64, I128 = (ir.IntType(bits) for bits in (1, 8, 32, 64, 128))
@@ -23,7 +23,6 @@ _TURNS_PER_CHECK = 256
 _GAMMA_INVERSE = pow(stream.GAMMA, -1, 2**64)
 
 INLINE = {"forceinline": True}
-_SHARED = "coin chance die dice integer weighted shuffle sample streak uniform normal exponential _deal"
 
 
 class TrialType(types.Type):
@@ -233,7 +232,7 @@ method(TrialType, "_fair_streak")(lambda self: fair_streak(self))
 method(TrialType, "_up_to_four")(lambda self, p: up_to_four(self, p))
 method(TrialType, "_may_go_on")(lambda self: may_go_on(self))
 method(TrialType, "show")(lambda self, step: None)
-for _name in _SHARED.split():
+for _name in (*(name for name in DRAWS if name != "sorted_dice"), "_deal"):
     method(TrialType, _name)(getattr(Trial, _name))
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from chancelab.model.trial import DRAWS
 from chancelab.runners.source_code import rules_source
 from chancelab.sources.catalogue import find_puzzle
 
 _MOST_LINES = 600
-_NOT_DRAWS = ("show", "showing", "display")
 
 
 def listing(ref: str) -> list[tuple[str, str]]:
@@ -41,7 +41,7 @@ def _pieces(source: str) -> Iterator[tuple[str, str]]:
     tokens = list(PythonLexer(stripnl=False).get_tokens(source))
     words = [word for _, word in tokens]
     starts = [at for at in range(len(words) - 2) if words[at : at + 2] == ["trial", "."]]
-    draws = {at + part for at in starts if words[at + 2] not in _NOT_DRAWS for part in range(3)}
+    draws = {at + part for at in starts if words[at + 2] in DRAWS for part in range(3)}
     for index, (kind, word) in enumerate(tokens):
         usual = next((look for family, look in looks.items() if is_token_subtype(kind, family)), "plain")
         yield "draw" if index in draws else usual, word
