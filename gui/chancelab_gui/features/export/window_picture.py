@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QRegion
-from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QScrollBar, QWidget
 
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Canvas
@@ -98,5 +98,8 @@ def _laid_out(window: Window, size: QSize) -> Iterator[partial[None]]:
 
 def _resize(page: QWidget, size: QSize) -> None:
     page.resize(size)
+    areas = page.findChildren(QAbstractScrollArea)
     for _ in range(_LAYOUT_PASSES):  # Text that wraps anew asks for another.
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        for area in areas:  # It shows and hides its scroll bars by a queued call.
+            QApplication.sendPostedEvents(area, QEvent.Type.MetaCall)
