@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QDir, QMimeData, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QDir, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
@@ -85,7 +85,7 @@ class Exporter(QObject):
 
         def done(made: tuple[QImage, bytes] | str) -> None:
             clipboard = QGuiApplication.clipboard()
-            clipboard.setText(made) if isinstance(made, str) else clipboard.setMimeData(_picture(*made))
+            clipboard.setText(made) if isinstance(made, str) else _offer_picture(*made)
             self._confirm(f"Copied the {'table' if options.is_table else 'picture'}.")
 
         self._run(parent, "Copying…", working(), done)
@@ -131,12 +131,15 @@ class Exporter(QObject):
         self.said.emit(self._session.notices.current)
 
 
-def _picture(image: QImage, png: bytes) -> QMimeData:
-    """With the PNG ready-made. Qt would encode one on the window's thread at each paste."""
-    data = QMimeData()
-    data.setImageData(image)
-    data.setData("image/png", png)
-    return data
+def _offer_picture(image: QImage, png: bytes) -> None:
+    """With the PNG ready-made, which Qt would otherwise encode on the window's thread at each paste.
+
+    Qt must make the `QMimeData`: it may free that after Python has ended, and would crash on one of ours.
+    """
+    clipboard = QGuiApplication.clipboard()
+    clipboard.setImage(image)
+    if data := clipboard.mimeData():
+        data.setData("image/png", png)
 
 
 class Waiting(QDialog):

@@ -64,6 +64,7 @@ def test_a_teacher_saves_and_copies_screenshots_from_the_menu(app, tmp_path):
     app.until(lambda: "Copied" in app.notice)
     saved = picture(export(app, "histogram", tmp_path / "a.png")[0])
     assert (pixels(QApplication.clipboard().image()) == saved).all()
+    assert bytes(QApplication.clipboard().mimeData().data("image/png")).startswith(b"\x89PNG")
 
     for action, start in zip(menus.tables.actions(), ("Measure\tEstimate", "**RISK", r"\begin"), strict=True):
         choose(action.menu(), "Results")
