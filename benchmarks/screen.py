@@ -42,7 +42,7 @@ def drive(script: Script, environment: dict[str, str], *arguments: str) -> dict[
         stdout=subprocess.PIPE,
         text=True,
         check=True,
-        timeout=1800,
+        timeout=7200,
     )
     told = {"launched": launched, "exited": time.time()}
     for line in done.stdout.splitlines():
