@@ -10,6 +10,8 @@ class Ending(StrEnum):
     FINISHED = "finished"
     UNFINISHED = "unfinished"
     """It passed its puzzle's cap on draws."""
+    SET_ASIDE = "set aside"
+    """It failed a condition of `trial.given`."""
     FAILED = "failed"
     """The rules raised an error. Only a replay for the window goes as far as to say so."""
 

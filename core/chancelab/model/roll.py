@@ -1,6 +1,6 @@
 """A handful of dice, sorted from the highest down."""
 
-MAX_DICE = 8
+MAX_DICE = 1000
 MAX_SIDES = 100
 
 # Rolls within these sizes come from a single draw.
@@ -9,7 +9,7 @@ TABLE_SIDES = 12
 
 
 class Roll(tuple[int, ...]):
-    """What `Trial.sorted_dice` gives. Compiled rules can use `len`, `roll[i]` and these two methods."""
+    """What `Trial.sorted_dice` gives."""
 
     __slots__ = ()
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model import stream
+from chancelab.model.hand import hand
 from chancelab.model.roll import MAX_DICE, MAX_SIDES, TABLE_DICE, TABLE_SIDES, Roll
 
 DRAW_CAP = 1_000_000
@@ -24,6 +25,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 class Unfinished(BaseException):
     """A trial passed its cap on draws. Not an `Exception`, so that rules cannot swallow it."""
+
+
+class SetAside(BaseException):
+    """A trial failed a condition of `given`. Not an `Exception` either."""
 
 
 def _whole(number: Any) -> int:
@@ -48,6 +53,17 @@ def pool(items: Items) -> NDArray[Any]:
         return np.array(listed)
     # Pairs would become rows, which cannot be swapped in place, and numbers among words would become words.
     return np.fromiter(listed, object, len(listed))
+
+
+def indexed(items: Any) -> Sequence[Any]:
+    """`items` as something to pick from by position: a set in sorted order, and 0 to n − 1 for a number n."""
+    if isinstance(items, int | np.integer):
+        return range(items)
+    if isinstance(items, list | tuple | range | str):
+        return items
+    if isinstance(items, np.ndarray):
+        return list(items.tolist())
+    return sorted(items) if isinstance(items, set | frozenset) else list(items)
 
 
 class Draw(NamedTuple):
@@ -87,6 +103,7 @@ class Trial:
         self._draws = 0
         self._start = state
         self._display: Trial | None = None
+        self._set_aside = False
 
     def show(self, step: object) -> None:
         """Report a step to the stage: a `NamedTuple`, or plain words. Simulations skip this."""
@@ -121,20 +138,20 @@ class Trial:
         return 1 + self._below(sides)
 
     @draw()
-    def dice(self, count: int, sides: int = 6) -> NDArray[np.int64]:
+    def dice(self, count: int, sides: int = 6) -> Any:
         """An array of `count` fair dice, in the order thrown."""
         if sides < 1 or not 0 <= count <= MAX_POOL:
             raise ValueError("dice need at least one side, and their number must be from 0 to 10,000,000")
         faces = np.empty(count, np.int64)
         for index in range(count):
             faces[index] = 1 + self._below(sides)
-        return faces
+        return hand(faces)
 
     @draw("dice")
     def sorted_dice(self, count: int, sides: int = 6) -> Roll:
-        """Up to 8 fair dice of up to 100 sides, highest first. Much faster than sorting `dice`."""
+        """Up to 1,000 fair dice of up to 100 sides, highest first. Much faster than sorting `dice`."""
         if not (1 <= count <= MAX_DICE and 1 <= sides <= MAX_SIDES):
-            raise ValueError("sorted_dice takes 1 to 8 dice of 1 to 100 sides")
+            raise ValueError("sorted_dice takes 1 to 1,000 dice of 1 to 100 sides")
         if count <= TABLE_DICE and sides <= TABLE_SIDES:
             # Four dice are drawn whatever the count, so a battle's next draw never waits for its last result.
             sides = _whole(sides)
@@ -154,36 +171,40 @@ class Trial:
     @draw(arguments=list)
     def weighted(self, weights: Sequence[float] | NDArray[Any]) -> int:
         """An index into `weights`, each with a chance in proportion to its weight."""
-        total = 0.0
-        for weight in weights:
-            if not weight >= 0:
-                raise ValueError("weights cannot be negative")
-            total += weight
-        if not 0 < total < math.inf:
-            raise ValueError("at least one weight must be above 0, and all must be finite")
-        mark = self._unit() * total
-        passed = 0.0
-        index = 0
-        for weight in weights:
-            passed += weight
-            index += 1 if passed <= mark else 0
-        return index
+        return self._pick(weights)
+
+    @draw()
+    def choice(self, items: Items, weights: Sequence[float] | NDArray[Any] | None = None) -> Any:
+        """One of `items`: all equally likely, or each with a chance in proportion to its weight."""
+        options = indexed(items)
+        if len(options) == 0:
+            raise ValueError("there is nothing to choose from")
+        if weights is None:
+            return options[self._below(len(options))]
+        if len(weights) != len(options):
+            raise ValueError("choice needs one weight for each item")
+        return options[self._pick(weights)]
+
+    def given(self, condition: object) -> None:
+        """Set this trial aside unless `condition` holds. Results are over the other trials."""
+        if not condition:
+            self._put_aside()
 
     @draw(arguments=lambda items: (_size(items),))
-    def shuffle(self, items: Items) -> NDArray[Any]:
+    def shuffle(self, items: Items) -> Any:
         """A new array of `items` in random order. A number n stands for 0 to n − 1."""
         deck = pool(items)
         self._deal(deck, len(deck) - 1)
-        return deck
+        return hand(deck)
 
     @draw(arguments=lambda items, count: (_size(items), count))
-    def sample(self, items: Items, count: int) -> NDArray[Any]:
+    def sample(self, items: Items, count: int) -> Any:
         """`count` of `items`, without replacement, in the order drawn. A number n stands for 0 to n − 1."""
         deck = pool(items)
         if not 0 <= count <= len(deck):
             raise ValueError("a sample cannot be negative, or larger than what it is drawn from")
         self._deal(deck, count)
-        return deck[:count]
+        return hand(deck[:count])
 
     @draw()
     def streak(self, p: float, limit: int = NO_LIMIT) -> int:
@@ -219,6 +240,22 @@ class Trial:
             raise ValueError("a rate must be above 0")
         return 0.0 - math.log(1.0 - self._unit()) / rate
 
+    def _pick(self, weights: Sequence[float] | NDArray[Any]) -> int:
+        total = 0.0
+        for weight in weights:
+            if not weight >= 0:
+                raise ValueError("weights cannot be negative")
+            total += weight
+        if not 0 < total < math.inf:
+            raise ValueError("at least one weight must be above 0, and all must be finite")
+        mark = self._unit() * total
+        passed = 0.0
+        index = 0
+        for weight in weights:
+            passed += weight
+            index += 1 if passed <= mark else 0
+        return index
+
     def _deal(self, deck: NDArray[Any], count: int) -> None:
         """Fisher-Yates: bring `count` random items to the front."""
         for index in range(count):
@@ -226,6 +263,10 @@ class Trial:
             deck[index], deck[other] = deck[other], deck[index]
 
     # The compiler has its own version of everything from here on.
+
+    def _put_aside(self) -> None:
+        self._set_aside = True
+        raise SetAside
 
     def _word(self) -> int:
         self._draws += 1

@@ -25,8 +25,7 @@ _IN_WORDS: dict[type[BaseException], str] = {
     AssertionError: "an assert failed",
 }
 _USUAL_DRAWS = {
-    "choice": "items[trial.integer(0, len(items) - 1)]",
-    "choices": "items[trial.weighted(weights)]",
+    "choices": "trial.choice(items, weights)",
     "random": "trial.uniform(), or trial.chance(p) for a yes or no",
     "gauss": "trial.normal(mean, sd)",
 }

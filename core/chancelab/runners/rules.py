@@ -13,7 +13,7 @@ from chancelab.model.measures import Amount
 from chancelab.model.params import Params, fill
 from chancelab.model.plain_data import plain, without_code
 from chancelab.model.puzzle import Puzzle
-from chancelab.model.trial import Trial, Unfinished
+from chancelab.model.trial import SetAside, Trial, Unfinished
 from chancelab.runners.failures import blaming
 from chancelab.runners.game import build_game, read_outcome
 from chancelab.runners.other_randomness import refuse_other_randomness
@@ -49,9 +49,14 @@ class Rules:
         before = printing.set(heard)
         try:
             outcome = puzzle.play(trial, game)
-            if trial._draws > trial._cap:  # A bare `except:` in the rules has swallowed `Unfinished`.
+            # A bare `except:` in the rules may have swallowed either of these two.
+            if trial._set_aside:
+                return Played(Ending.SET_ASIDE)
+            if trial._draws > trial._cap:
                 return Played(Ending.UNFINISHED)
             return Played(Ending.FINISHED, read_outcome(puzzle, outcome))
+        except SetAside:
+            return Played(Ending.SET_ASIDE)
         except Unfinished:
             return Played(Ending.UNFINISHED)
         except BaseException:

@@ -179,10 +179,10 @@ class CountingTrial(Trial):
             return super().chance(p)
         return self._choose(outcomes.chance, p)  # type: ignore[no-any-return]
 
-    def weighted(self, weights: Sequence[float] | NDArray[Any]) -> int:
+    def _pick(self, weights: Sequence[float] | NDArray[Any]) -> int:
         given = weights.tolist() if isinstance(weights, np.ndarray) else list(weights)
         if not (any(given) and all(0 <= weight < math.inf for weight in given)):
-            return super().weighted(given)
+            return super()._pick(given)
         return self._choose(outcomes.weighted, *given)  # type: ignore[no-any-return]
 
     def streak(self, p: float, limit: int = NO_LIMIT) -> int:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from chancelab.errors import RulesError
+from chancelab.model.ending import Ending
 from chancelab.model.measures import is_whole
 from chancelab.runners.repeatability import check_rules
 from chancelab.runners.rules import Rules
@@ -23,7 +24,8 @@ class PlainKernel:
                 return
             played = self._rules.trial(self._seed, number)
             if not played.finished:
-                tally.record_at(batch.counts, batch.examples, tally.UNFINISHED, number)
+                counter = tally.SET_ASIDE if played.ending is Ending.SET_ASIDE else tally.UNFINISHED
+                tally.record_at(batch.counts, batch.examples, counter, number)
                 continue
             for row, measure in enumerate(self._rules.puzzle.measures):
                 record = tally.record_whole if is_whole(measure) else tally.record_amount

@@ -11,6 +11,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, overload_attribute, overload_method, register_model
 
 from chancelab.model import stream
+from chancelab.model.hand import hand
 from chancelab.model.trial import DRAWS, MAX_POOL, Trial, pool
 from chancelab.runners.simulate.rewrite import bare_copy
 
@@ -232,13 +233,16 @@ method(TrialType, "_fair_streak")(lambda self: fair_streak(self))
 method(TrialType, "_up_to_four")(lambda self, p: up_to_four(self, p))
 method(TrialType, "_may_go_on")(lambda self: may_go_on(self))
 method(TrialType, "show")(lambda self, step: None)
-for _name in (*(name for name in DRAWS if name != "sorted_dice"), "_deal"):
+for _name in (*(name for name in DRAWS if name not in ("sorted_dice", "choice")), "_deal", "_pick"):
     method(TrialType, _name)(getattr(Trial, _name))
 
 
 @overload_attribute(TrialType, "showing")
 def _showing(trial: Any) -> Any:
     return lambda trial: False
+
+
+overload(hand, inline="always", strict=False)(lambda items: lambda items: items)
 
 
 @overload(pool, strict=False)

@@ -12,9 +12,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from chancelab.model.roll import MAX_DICE, MAX_SIDES, TABLE_DICE, TABLE_SIDES
+from chancelab.model.roll import MAX_SIDES, TABLE_DICE, TABLE_SIDES
 from chancelab.runners.simulate.native import I64, TABLES, TRIAL, TrialType, emit_below, field, method
 
+PACKED_DICE = 8
 _TABLE = TABLE_SIDES**TABLE_DICE
 _ONES = 0x0101010101010101
 _TOPS = _ONES << 7
@@ -101,7 +102,7 @@ class _Emitter:
                 rolls = b.gep(b.load(field(b, trial, TABLES)), [b.sub(b.mul(draw, I64(TABLE_DICE)), I64(1))])
                 b.store(b.zext(b.load(b.gep(rolls, [count])), I64), packed)
             with one_by_one:
-                allowed = b.and_(self._from_one_to(count, MAX_DICE), self._from_one_to(sides, MAX_SIDES))
+                allowed = b.and_(self._from_one_to(count, PACKED_DICE), self._from_one_to(sides, MAX_SIDES))
                 self._require(allowed, ValueError, "sorted_dice takes 1 to 8 dice of 1 to 100 sides")
                 b.store(I64(0), packed)
                 with cgutils.for_range(b, count):

@@ -22,9 +22,9 @@ EXAMPLES = 5
 CELLS = 768
 LOWEST_CELL = -128
 ROW = CELLS + MAX_BARS + 6
-"""A measure's counters: its cells, then the slots of its axis. The last counts unfinished trials."""
+"""A measure's counters: its cells, then the slots of its axis. The last two count trials without measures."""
 
-UNFINISHED = ROW - 1
+SET_ASIDE, UNFINISHED = ROW - 2, ROW - 1
 
 EDGE, WIDTH, BARS, CENTRE, TOTAL, SQUARES, LOWEST, LOWEST_AT, HIGHEST, HIGHEST_AT = range(10)
 FIELDS = 10
