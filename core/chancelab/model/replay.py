@@ -40,7 +40,12 @@ class Replay:
 
     @property
     def unfinished(self) -> bool:
-        return self.ending is not Ending.FINISHED
+        return self.ending in (Ending.UNFINISHED, Ending.FAILED)
+
+    @property
+    def rejected(self) -> bool:
+        """Whether `trial.given` set it aside."""
+        return self.ending is Ending.SET_ASIDE
 
     @property
     def end(self) -> int:

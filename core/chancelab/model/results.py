@@ -34,7 +34,7 @@ class Bar(NamedTuple):
 class Histogram:
     """`counts` and `examples` (the earliest few trial numbers) have one entry per slot of the axis.
 
-    Shares are of all `trials`, so together with the unfinished ones they sum to 1.
+    `trials` leaves out those set aside. Shares are of these, so with the unfinished ones they sum to 1.
     """
 
     axis: Axis
@@ -54,7 +54,7 @@ class Histogram:
 
 
 class Convergence(NamedTuple):
-    """The estimate and its 95% interval after each of a fixed series of trial counts."""
+    """The estimate and its 95% interval after each of a fixed series of counts of trials played."""
 
     trials: NDArray[np.float64]
     mean: NDArray[np.float64]
@@ -75,6 +75,7 @@ class Estimate:
     highest: Record | None
     history: NDArray[np.float64]
     """Rows of trials, finished trials, mean and standard error."""
+    rejected: int = 0
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -90,8 +91,9 @@ class Estimate:
     @property
     def convergence(self) -> Convergence:
         """How the estimate got here. Without `history=True`, only its last point."""
-        rows = self.history[self.history[:, 0] < self.histogram.trials]
-        rows = np.vstack([rows, [self.histogram.trials, self.finished, self.mean, self.stderr]])
+        played = self.histogram.trials + self.rejected
+        rows = self.history[self.history[:, 0] < played]
+        rows = np.vstack([rows, [played, self.finished, self.mean, self.stderr]])
         trials, finished, mean, stderr = rows[rows[:, 1] > 0].T
         low, high = wilson(mean, finished) if self.is_chance else student(mean, stderr, finished)
         return Convergence(trials, mean, low, high)
@@ -101,7 +103,8 @@ class Estimate:
 class Run(ByMeasure[Estimate]):
     """Maps each measure's name to its `Estimate`.
 
-    `unfinished` of the `trials` passed the cap on draws. They have no measures, so means are over the rest.
+    Of the `trials`, `rejected` were set aside by `trial.given`, and `unfinished` passed the cap on draws.
+    Neither kind has measures, so means are over the rest.
     """
 
     seed: int
@@ -109,7 +112,15 @@ class Run(ByMeasure[Estimate]):
     unfinished: int
     unfinished_examples: tuple[int, ...]
     measures: Mapping[str, Estimate]
+    rejected: int = 0
+    rejected_examples: tuple[int, ...] = ()
+
+    @property
+    def kept(self) -> int:
+        """The trials that were not set aside. Shares are of these."""
+        return self.trials - self.rejected
 
     def __repr__(self) -> str:
         means = ", ".join(f"{name}={estimate.mean:.6g}" for name, estimate in self.items())
-        return f"Run({self.trials:,} trials, seed {self.seed}: {means})"
+        aside = f", {self.rejected:,} set aside" if self.rejected else ""
+        return f"Run({self.trials:,} trials{aside}, seed {self.seed}: {means})"

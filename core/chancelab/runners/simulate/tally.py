@@ -137,12 +137,12 @@ class Tally:
 
     def _moments(self) -> NDArray[np.float64]:
         """For each measure: trials, finished trials, mean and standard error."""
-        finished = self.trials - int(self._counts[0, -1])
+        finished = self.trials - int(self._counts[0, SET_ASIDE:].sum())
         moments = np.full((len(self._measures), 4), math.nan)
         moments[:, :2] = self.trials, finished
         if finished:
             cells, sums = self._counts[:, :CELLS], self._sums
-            direct = self._counts[:, CELLS:-1].sum(axis=1)
+            direct = self._counts[:, CELLS:SET_ASIDE].sum(axis=1)
             moments[:, 2] = (
                 (cells * _VALUES).sum(axis=1) + sums[:, TOTAL] + direct * sums[:, CENTRE]
             ) / finished
@@ -162,8 +162,13 @@ class Tally:
             measure.name: self._estimate(row, moments[row], history[:, row])
             for row, measure in enumerate(self._measures)
         }
-        unfinished = int(self._counts[0, -1])
-        return Run(self._seed, self.trials, unfinished, tuple(self._earliest(UNFINISHED)), estimates)
+        unfinished = int(self._counts[0, UNFINISHED]), tuple(self._earliest(UNFINISHED))
+        rejected = self._rejected, tuple(self._earliest(SET_ASIDE))
+        return Run(self._seed, self.trials, *unfinished, estimates, *rejected)
+
+    @property
+    def _rejected(self) -> int:
+        return int(self._counts[0, SET_ASIDE])
 
     def _earliest(self, counter: int) -> list[int]:
         return self._examples[counter, : self._counts.flat[counter]].tolist()  # type: ignore[no-any-return]
@@ -188,7 +193,9 @@ class Tally:
             axis.within(axis.limits, (record.value for record in records)),
             tuple(counts),
             earliest,
-            self.trials,
+            self.trials - self._rejected,
         )
         is_chance = isinstance(self._measures[row], YesNo)
-        return Estimate(int(finished), mean, stderr, is_chance, histogram, lowest, highest, history)
+        return Estimate(
+            int(finished), mean, stderr, is_chance, histogram, lowest, highest, history, self._rejected
+        )
