@@ -3,17 +3,20 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model.exact import Exact, as_float
+from chancelab.model.lattice import Lattice, lattice_of, usual_lattice
 from chancelab.model.measures import Amount, Category, Count, Measure, Tone, YesNo, given, limits_of
 from chancelab.model.params import Params
 
 MAX_BARS = 64
 _CONTINUOUS_BARS = 48
+_AMPLE_PILOT = 200
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Axis:
     A *slot* is a place in an array of counts: 0 for values below the axis, 1 to `bars` for the
     bars, and `bars + 1` for values above. `step` is the spacing of the measure's values, or 0 for
     a continuous measure. `limits` are the lowest and highest value that it can take, if they are known.
+    A step that is `guessed` may have rare values between its own, which count towards the nearest bar.
     """
 
     low: float
@@ -33,6 +37,7 @@ class Axis:
     tones: Mapping[int, Tone] = field(default_factory=dict)
     sides: tuple[str, str] | None = None
     limits: tuple[float, ...] = field(default=(), compare=False)
+    guessed: bool = False
 
     @property
     def edge(self) -> float:
@@ -46,14 +51,19 @@ class Axis:
         return np.where(place == self.bars, self.bars, slot).astype(np.intp)
 
     def extent(self, slot: int) -> tuple[float, float]:
-        """The lowest and highest value in a slot."""
+        """The lowest and highest value that a slot can hold."""
+        first, last = self._values(slot)
+        margin = self.step / 2 if self.guessed else 0
+        return first - margin, last + margin
+
+    def _values(self, slot: int) -> tuple[float, float]:
         first = self.low + (slot - 1) * self.width
         last = first + self.width - self.step
         return -math.inf if slot == 0 else first, math.inf if slot > self.bars else last
 
     def only_value(self, slot: int) -> float | None:
         """The value of a slot off the axis, if its limits leave room for just one."""
-        if not (self.step and self.limits) or 1 <= slot <= self.bars:
+        if not (self.step and self.limits) or self.guessed or 1 <= slot <= self.bars:
             return None
         nearest, limit = self.extent(slot)[slot == 0], self.limits[slot != 0]
         return limit if abs(nearest - limit) < 1e-6 * self.step else None
@@ -65,7 +75,7 @@ class Axis:
 
     def label(self, slot: int) -> str:
         """A slot's values in words, such as "3", "10 to 14" or "over 30"."""
-        first, last = self.extent(slot)
+        first, last = self._values(slot)
         if (only := self.only_value(slot)) is not None:
             first = last = only
         elif slot == 0:
@@ -87,7 +97,7 @@ class Axis:
     def text(self, value: float) -> str:
         """A value with enough digits to tell it from those of the next bar."""
         widths = abs(value) / self.width
-        if self.step >= 1 or value == round(value):
+        if (self.step >= 1 and not self.guessed) or value == round(value):
             return value_text(value)
         if widths < 1e-9:  # What rounding leaves of 0.
             return "0"
@@ -142,8 +152,11 @@ def declared_axis(measure: Measure, params: Params) -> Axis | None:
     return span and _laid_out(measure, params, float(span[0]), float(span[1]), step)
 
 
-def fitted_axis(measure: Amount, params: Params, values: Sequence[float]) -> Axis:
-    """An axis wide enough for nearly every trial, judging by a pilot run's `values`."""
+def fitted_axis(measure: Amount, params: Params, values: Sequence[float], snug: bool = True) -> Axis:
+    """An axis wide enough for nearly every trial, judging by a pilot run's `values`.
+
+    A `snug` one follows the lattice that the values lie on, and ends where they plainly do.
+    """
     seen = np.sort(np.array(values or [0], dtype=float))
     limits = given(measure.limits, params)
     floor, ceiling = map(float, limits or (0 if seen[0] >= 0 else -math.inf, math.inf))
@@ -155,11 +168,75 @@ def fitted_axis(measure: Amount, params: Params, values: Sequence[float]) -> Axi
     middle, spread = float(np.median(core)), float(core.std())
     low = max(floor, min(core[0] - (middle - core[0]) / 4, middle - 3.5 * spread))
     high = min(ceiling, max(core[-1] + (core[-1] - middle) / 4, middle + 3.5 * spread))
+    if snug and not (step and limits):
+        length = seen[-1] - seen[0]
+        start = max(low, seen[0]) if _ends_abruptly(seen) else low
+        end = min(high, seen[-1]) if _ends_abruptly(seen[::-1]) else high
+        # Saved counts depend on a count's bars, so these stay unless they reach far too far.
+        if start < end and (not step or max(start - low, high - end) > length / 4):
+            low, high = start, end
+        margin = length / 10 if len(seen) >= _AMPLE_PILOT else math.inf
+        near = max(low, seen[0] - margin), min(high, seen[-1] + margin)
+        if not step and (axis := _on_lattice(seen, *near)):
+            return axis
     if step:
         origin = floor if limits and math.isfinite(floor) else seen[0]
         low = origin + step * math.ceil((low - origin) / step - 1e-9)
         high = origin + step * math.floor((high - origin) / step + 1e-9)
     return _laid_out(measure, params, low, high, step)
+
+
+def spanned_axis(measure: Amount, params: Params, values: Sequence[float]) -> Axis:
+    """The axis of a measure with a `span` and no `step`, on the lattice of a pilot run's `values` if any."""
+    low, high = map(float, given(measure.span, params) or ())
+    even = _laid_out(measure, params, low, high, 0)
+    axis = _on_lattice(np.sort(np.array(values, dtype=float)), low, high)
+    if axis is None:
+        return even
+    # Saved counts depend on the bars of a span that is worked out. They stay where they mislead nobody:
+    # with hundreds of values to a bar, or with a few lone values in a span that was not cut to fit them.
+    fine = 0 < 100 * axis.step < even.width
+    few = 3 * len(set(axis.slots(values).tolist())) < even.bars
+    lone = few and not math.isclose(axis.low, low, abs_tol=1e-9 * axis.step)
+    return even if callable(measure.span) and (fine or lone) else axis
+
+
+def _ends_abruptly(seen: NDArray[np.float64]) -> bool:
+    """Whether values crowd right up to the first of these sorted ones, where a tail would thin out."""
+    if len(seen) < _AMPLE_PILOT:
+        return False
+    depth, bulk = np.abs(seen - seen[0]), len(seen) * 9 // 10
+    return bool(depth[5] <= 1e-9 * depth[bulk] or depth[20] <= 2.5 * 20 / bulk * depth[bulk])
+
+
+def _on_lattice(seen: NDArray[np.float64], low: float, high: float) -> Axis | None:
+    """Bars from `low` to `high` that each hold equally many points of the lattice, if `seen` has one."""
+    seen = seen[(seen >= low - 1e-9 * (high - low)) & (seen <= high + 1e-9 * (high - low))]
+    if len(seen) < 2:
+        return None
+    whole, usual = lattice_of(seen), usual_lattice(seen)
+    if whole and (not usual or usual.step < 1.5 * whole.step or len(whole.between(low, high)) <= MAX_BARS):
+        first, group, bars = _grouped(whole, whole.between(low, high), seen)
+        return Axis(whole.at(first), float(group * whole.step), bars, float(whole.step), guessed=True)
+    if usual is None:
+        return None
+    # Rare values lie between the usual ones, so each bar is a range, with the usual ones clear of its edges.
+    points = range(round(usual.place(low)), round(usual.place(high)) + 1)
+    first, group, bars = _grouped(usual, points, seen)
+    return Axis(usual.at(first - Fraction(1, 2)), float(group * usual.step), bars)
+
+
+def _grouped(lattice: Lattice, points: range, seen: NDArray[np.float64]) -> tuple[int, int, int]:
+    """The first point, the points to a bar, and the bars."""
+    group = _group(len(points))
+    # Bars begin at round values, unless the first would then be low for being partly impossible.
+    abrupt = points.start >= 0 and group <= 20 and lattice.place(seen[0]) == points.start
+    first = points.start if abrupt else points.start // group * group
+    return first, group, math.ceil((points.stop - first) / group)
+
+
+def _group(values: int) -> int:
+    return 1 if values <= MAX_BARS else round(_round_up(values / (MAX_BARS - 2), (1, 2, 4, 5)))
 
 
 def _laid_out(measure: Amount, params: Params, low: float, high: float, step: float) -> Axis:
@@ -170,7 +247,7 @@ def _laid_out(measure: Amount, params: Params, low: float, high: float, step: fl
         first = math.floor(low / width + 1e-9)
         return Axis(first * width, width, max(1, math.ceil(high / width - 1e-9) - first))
     values = max(1, round((high - low) / step) + 1)
-    group = 1 if values <= MAX_BARS else round(_round_up(values / (MAX_BARS - 2), (1, 2, 4, 5)))
+    group = _group(values)
     # Bars begin at round values, but a count that starts at 1 must not get a bar that is partly impossible.
     # A bar also begins at the first value from 0 up, so that none mixes losses with gains.
     if group > 1 and (low < 0 <= high or (low % step == 0 and not 0 < low < group * step)):

@@ -7,9 +7,9 @@ from typing import Any
 
 from chancelab.errors import RulesError
 from chancelab.model import stream
-from chancelab.model.axis import Axis, declared_axis, fitted_axis
+from chancelab.model.axis import Axis, declared_axis, fitted_axis, spanned_axis
 from chancelab.model.ending import Ending, Played
-from chancelab.model.measures import Amount
+from chancelab.model.measures import Amount, Measure
 from chancelab.model.params import Params, fill
 from chancelab.model.plain_data import plain, without_code
 from chancelab.model.puzzle import Puzzle
@@ -24,6 +24,10 @@ from chancelab.wording import capitalised
 _PILOT_SEED = 0x5EED
 _PILOT_TRIALS = (8, 2000)
 _PILOT_DRAWS = 60_000
+# It goes on for this many trials that are not set aside. Starting a trial costs about as much as five draws.
+_PILOT_KEPT = 500
+_PILOT_MORE_DRAWS = 500_000
+_TRIAL_COST = 5
 
 
 class Rules:
@@ -77,26 +81,34 @@ class Rules:
     @cached_property
     def axes(self) -> dict[str, Axis]:
         """The bars of each measure's histogram."""
-        axes = {}
-        for measure in self.puzzle.measures:
-            with blaming(self.puzzle.file):
-                axis = declared_axis(measure, self.values)
-                if axis is None:
-                    assert isinstance(measure, Amount)
-                    axis = fitted_axis(measure, self.values, [seen[measure.name] for seen in self._pilot])
-            axes[measure.name] = without_code(axis)
-        return axes
+        with blaming(self.puzzle.file):
+            return {measure.name: without_code(self._axis(measure)) for measure in self.puzzle.measures}
+
+    def _axis(self, measure: Measure) -> Axis:
+        """Saved counts depend on the bars of built-in puzzles, which are therefore never made snug."""
+        axis, snug = declared_axis(measure, self.values), not self.puzzle.origin.trusted
+        if axis and (axis.step or not snug):
+            return axis
+        assert isinstance(measure, Amount)
+        values = [seen[measure.name] for seen in self._pilot]
+        if axis:
+            return spanned_axis(measure, self.values, values)
+        return fitted_axis(measure, self.values, values, snug)
 
     @cached_property
     def _pilot(self) -> list[Mapping[str, Any]]:
-        seen, draws = [], 0
+        seen: list[Mapping[str, Any]] = []
+        number = draws = set_aside = 0
         fewest, most = _PILOT_TRIALS
-        for number in range(1, most + 1):
+        while (number < most and draws <= _PILOT_DRAWS * (1 if number >= fewest else fewest)) or (
+            set_aside and len(seen) < _PILOT_KEPT and draws + _TRIAL_COST * number < _PILOT_MORE_DRAWS
+        ):
+            number += 1
             trial = Trial(stream.trial_state(_PILOT_SEED, number), self.puzzle.draw_cap)
             with suppress(RulesError):  # The run itself reports this, at a trial that can be replayed.
-                if (played := self.play(trial)).finished:
+                played = self.play(trial)
+                set_aside += played.ending is Ending.SET_ASIDE
+                if played.finished:
                     seen.append(played.measures)
             draws += trial._draws
-            if draws > _PILOT_DRAWS * (1 if number >= fewest else fewest):
-                break
         return seen

@@ -1,12 +1,18 @@
 import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.puzzle_files import write_rules
+from support.truth import DATA
 
+import chancelab
 from chancelab import Amount, Count, Exact
 from chancelab.model.axis import MAX_BARS, Axis, declared_axis, fitted_axis
+from chancelab.runners.simulate import tally
+from chancelab.runners.simulate.kernels import PlainKernel
 
 
 def labels(axis):
@@ -90,3 +96,85 @@ def test_exact_shares_are_0_or_1_only_if_that_is_true(rare):
     below, fails, holds, above = axis.exact_shares(Exact.chance(1 - rare))
     assert below == above == 0 < fails and holds < 1
     assert axis.exact_shares(Exact.chance(1)).tolist() == [0, 0, 1, 0]
+
+
+def experiment_of(folder, body, measure='Amount("x")'):
+    return chancelab.experiment(write_rules(folder, body, measures=measure))
+
+
+def test_the_share_of_heads_is_a_bell():
+    histogram = (
+        chancelab.experiment(DATA / "meaning" / "share_of_heads.py").simulate(50_000)["share"].histogram
+    )
+    shares = dict(zip(labels(histogram.axis), histogram.counts, strict=True))
+    for heads in range(36, 65):
+        truth = math.comb(100, heads) / 2**100
+        assert shares[f"{heads / 100:g}"] == pytest.approx(50_000 * truth, abs=5 * math.sqrt(50_000 * truth))
+
+
+THREE_DICE = "(trial.die() + trial.die() + trial.die())"
+TENTHS = "total = 0.0\nfor _ in range(trial.die(12)):\n    total += 0.1\nreturn total"
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "low", "width", "bars"),
+    [
+        (f"return {THREE_DICE} / 3", "", 1, 1 / 3, 16),
+        (f"return {THREE_DICE} / 3", "limits=(0.5, 10)", 1, 1 / 3, 16),
+        (f"return {THREE_DICE} / 3", "span=(0.9, 6.1)", 1, 1 / 3, 16),
+        (f"return {THREE_DICE} / 3", "span=lambda params: (1, 6)", 1, 1 / 3, 16),
+        (TENTHS, "", 0.1, 0.1, 12),
+        (TENTHS, "span=(0, 2)", 0, 0.1, 21),
+        ("return trial.die() - 3.5", "", -2.5, 1, 6),
+        ("return 1e6 + trial.die(20) / 100", "", 1e6 + 0.01, 0.01, 20),
+        ("return 2 ** 0.5 + trial.die() * 3 ** 0.5", "", 2**0.5 + 3**0.5, 3**0.5, 6),
+        ("return trial.die(100) / 100", "", 0.01, 0.02, 50),
+        ("return trial.die(300) / 7", "", 1 / 7, 5 / 7, 60),
+        ("return 19.99 * trial.die() - 50", "", -30.01, 19.99, 6),
+        ("return trial.integer(0, 9999) / 100", "", 0, 2, 50),
+        ("return 35 if trial.chance(1 / 37) else -1", "", -1, 1, 37),
+        ("return 2.5 if trial.chance(0.01) else trial.die()", "", 1, 0.5, 11),
+        ("return 2 ** 0.5 if trial.chance(0.01) else trial.die(30) / 10", "", 0.05, 0.1, 30),
+        ("return 1 / 3 if trial.chance(0.01) else trial.die(50) / 100", "", 0.005, 0.01, 50),
+    ],
+)
+def test_bars_follow_a_lattice_in_every_runner(tmp_path, body, options, low, width, bars):
+    experiment = experiment_of(tmp_path, body, f'Amount("x", {options})')
+    axis, counted = experiment.axes["x"], experiment.count()["x"]
+    assert (axis.low, axis.width, axis.bars) == pytest.approx((low, width, bars), rel=1e-12)
+    assert len(set(labels(axis))) == bars + 2
+    blank = tally.Tally(experiment.puzzle.measures, experiment.axes, 1)
+    PlainKernel(experiment.rules, 1).run(1, 300, [0], batch := blank.new_batch())
+    blank.add(batch, 300)
+    exact = np.array(list(counted.distribution), dtype=float)
+    values = [experiment.outcome(1, trial)["x"] for trial in range(1, 301)]
+    marked = axis.slots(values)
+    assert np.bincount(marked, minlength=bars + 2).tolist() == list(blank.snapshot()["x"].histogram.counts)
+    assert marked.tolist() == axis.slots([exact[np.abs(exact - value).argmin()] for value in values]).tolist()
+    assert counted.shares[0] == counted.shares[-1] == 0
+
+
+def test_a_value_too_rare_for_the_pilot_is_within_the_extent_of_its_bar(tmp_path):
+    axis = experiment_of(tmp_path, "return 2.3 if trial.chance(1e-9) else trial.die()").axes["x"]
+    assert axis.extent(int(axis.slots(2.3))) == (1.5, 2.5)
+
+
+@pytest.mark.parametrize(
+    ("body", "measure", "ends"),
+    [
+        ("return trial.die()", "Count", (1, 6)),
+        ("return trial.die() + trial.die()", "Count", (2, 12)),
+        ("return trial.die(100)", "Count", (1, 100)),
+        ("return trial.uniform(10, 11)", "Amount", (10, 11)),
+        ("return 0.3 if trial.coin() else 0.1 + 0.2", "Amount", (0.3, 0.3)),
+        ("trial.given(trial.chance(0.005))\nreturn trial.die(20) / 4", "Amount", (0.25, 5)),
+    ],
+)
+def test_an_axis_ends_where_the_values_do(tmp_path, body, measure, ends):
+    axis = experiment_of(tmp_path, body, f'{measure}("x")').axes["x"]
+    last = axis.low + axis.bars * axis.width - axis.step
+    assert (axis.low, last) == pytest.approx(ends)
+
+
+def test_the_pilot_gives_up_on_a_condition_that_is_never_met(tmp_path):
+    assert experiment_of(tmp_path, "trial.given(False)\nreturn 1").axes["x"].bars == 1

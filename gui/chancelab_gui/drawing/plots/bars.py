@@ -20,6 +20,13 @@ _VISIBLE_TAIL = 1e-9
 _APART = 0.6
 
 
+def _strides(width: float) -> list[int]:
+    """How many bars apart the labels may be. Thirds and quarters are labelled at whole numbers."""
+    parts = round(1 / width)
+    unit = parts if 2 < parts < 25 and parts % 5 and math.isclose(parts * width, 1) else 1
+    return [1, *(unit * stride for stride in (1, 2, 5, 10, 20, 50, 100, 10**9))]
+
+
 class Column(NamedTuple):
     """`x` is 1 for the axis's first bar. `exact` is NaN where it is not known."""
 
@@ -104,8 +111,8 @@ class Bars:
             ]
             wanted += [(self.x_of(value), axis.names[int(value)]) for value in values if value in axis.names]
             needed = (max(tick_width(self._value_label(value)) for value in values) + 7) / unit
-            every = next(stride for stride in (1, 2, 5, 10, 20, 50, 100, 10**9) if stride >= needed)
-            values = [value for value in values if round(value / axis.width) % every == 0]
+            every = next(stride for stride in _strides(axis.width) if stride >= needed)
+            values = [value for value in values if math.floor(value / axis.width + 1e-3) % every == 0]
         else:
             low, high = (axis.edge + (end - 0.5) * axis.width for end in span)
             widest = max(tick_width(self._value_label(value)) for value in ticks(low, high, 12))
