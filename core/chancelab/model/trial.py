@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model import stream
-from chancelab.model.hand import hand
+from chancelab.model.hand import Deck, hand, packed
 from chancelab.model.roll import MAX_DICE, MAX_SIDES, TABLE_DICE, TABLE_SIDES, Roll
 
 DRAW_CAP = 1_000_000
@@ -45,14 +45,10 @@ def pool(items: Items) -> NDArray[Any]:
     ):
         raise ValueError("shuffle and sample take 10,000,000 items at most")
     if isinstance(items, int | np.integer):
-        return np.arange(items, dtype=np.int64)
+        return np.arange(items, dtype=np.int64).view(Deck)
     if isinstance(items, np.ndarray) and items.ndim == 1:
-        return items.copy()
-    listed = sorted(items) if isinstance(items, set | frozenset) else list(items)
-    if all(isinstance(item, int | float | np.number | np.bool_) for item in listed):
-        return np.array(listed)
-    # Pairs would become rows, which cannot be swapped in place, and numbers among words would become words.
-    return np.fromiter(listed, object, len(listed))
+        return np.array(items).view(Deck)
+    return packed(sorted(items) if isinstance(items, set | frozenset) else list(items)).view(Deck)
 
 
 def indexed(items: Any) -> Sequence[Any]:

@@ -8,10 +8,8 @@ from difflib import get_close_matches
 from types import FrameType
 
 from chancelab.errors import ChancelabError, RulesError
+from chancelab.model.remarks import SOURCE as SOURCE
 from chancelab.model.trial import Trial
-
-SOURCE = "__puzzle_source__"
-"""The global under which a user's file keeps the text that it was run from."""
 
 _IN_WORDS: dict[type[BaseException], str] = {
     IndexError: "an index is outside its list or array; positions count from 0",

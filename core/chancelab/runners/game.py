@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from chancelab.errors import RulesError
+from chancelab.model.hand import hand
 from chancelab.model.measures import expectation
 from chancelab.model.params import Params
 from chancelab.model.plain_data import is_named_tuple
@@ -43,6 +44,17 @@ def _lowered(value: Any, exact: bool) -> Any:
         value = np.ascontiguousarray(value).view()
         value.flags.writeable = False
     return value
+
+
+def with_hands(game: Any) -> Any:
+    """`game` for plain Python, in which its arrays give Python's own numbers."""
+    if is_named_tuple(game):
+        return type(game)(*map(with_hands, game))
+    if type(game) is tuple:
+        return tuple(map(with_hands, game))
+    if isinstance(game, np.integer | np.bool_):
+        return game.item()
+    return hand(game) if type(game) is np.ndarray and not game.dtype.names else game
 
 
 def read_outcome(puzzle: Puzzle, outcome: Any) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from chancelab.model.plain_data import plain, without_code
 from chancelab.model.puzzle import Puzzle
 from chancelab.model.trial import SetAside, Trial, Unfinished
 from chancelab.runners.failures import blaming
-from chancelab.runners.game import build_game, read_outcome
+from chancelab.runners.game import build_game, read_outcome, with_hands
 from chancelab.runners.other_randomness import refuse_other_randomness
 from chancelab.runners.printing import printing
 from chancelab.wording import capitalised
@@ -50,6 +50,7 @@ class Rules:
     def play(self, trial: Trial, number: int | None = None, game: Any = None, heard: bool = False) -> Played:
         """Play in plain Python. `number` goes into any `RulesError`. Prints are silent unless `heard`."""
         puzzle, game = self.puzzle, self.game if game is None else game
+        game = game if puzzle.origin.exhibit else with_hands(game)
         before = printing.set(heard)
         try:
             outcome = puzzle.play(trial, game)
