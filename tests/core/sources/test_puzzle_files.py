@@ -168,7 +168,7 @@ def test_a_mistake_is_explained_with_its_line(tmp_path, top, body, cause, runner
 
 @pytest.mark.parametrize(
     ("line", "advice"),
-    [("trial.shuffle(deck)", r"shuffled = trial.shuffle\(deck\)"), ("trial.choice(deck)", "trial.integer")],
+    [("trial.shuffle(deck)", r"shuffled = trial.shuffle\(deck\)"), ("trial.choices(deck)", "choice")],
 )
 def test_habits_from_the_random_module_are_explained(tmp_path, line, advice):
     path = write_rules(tmp_path, f"deck = [1, 2, 3]\n{line}  # here\nreturn deck[0]")
