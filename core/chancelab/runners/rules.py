@@ -13,11 +13,13 @@ from chancelab.model.measures import Amount, Measure
 from chancelab.model.params import Params, fill
 from chancelab.model.plain_data import plain, without_code
 from chancelab.model.puzzle import Puzzle
-from chancelab.model.trial import SetAside, Trial, Unfinished
+from chancelab.model.trial import Trial
+from chancelab.runners.endless import Patience
 from chancelab.runners.failures import blaming
-from chancelab.runners.game import build_game, read_outcome, with_hands
+from chancelab.runners.game import build_game
 from chancelab.runners.other_randomness import refuse_other_randomness
-from chancelab.runners.printing import printing
+from chancelab.runners.player import Player
+from chancelab.runners.watch import put_back
 from chancelab.wording import capitalised
 
 # The pilot that fits an axis. Saved counts depend on these.
@@ -35,12 +37,15 @@ class Rules:
 
     def __init__(self, puzzle: Puzzle, values: Params) -> None:
         self.puzzle, self.values = puzzle, values
+        self._player: Player | None = None
+        self._patience = Patience(puzzle.draw_cap)
 
     @cached_property
     def game(self) -> Any:
         """What `play` receives."""
         if not self.puzzle.origin.trusted:
             refuse_other_randomness(self.puzzle)
+            put_back(self.puzzle)
         with blaming(self.puzzle.file):
             return build_game(self.puzzle, self.values)
 
@@ -49,26 +54,11 @@ class Rules:
 
     def play(self, trial: Trial, number: int | None = None, game: Any = None, heard: bool = False) -> Played:
         """Play in plain Python. `number` goes into any `RulesError`. Prints are silent unless `heard`."""
-        puzzle, game = self.puzzle, self.game if game is None else game
-        game = game if puzzle.origin.exhibit else with_hands(game)
-        before = printing.set(heard)
-        try:
-            outcome = puzzle.play(trial, game)
-            # A bare `except:` in the rules may have swallowed either of these two.
-            if trial._set_aside:
-                return Played(Ending.SET_ASIDE)
-            if trial._draws > trial._cap:
-                return Played(Ending.UNFINISHED)
-            return Played(Ending.FINISHED, read_outcome(puzzle, outcome))
-        except SetAside:
-            return Played(Ending.SET_ASIDE)
-        except Unfinished:
-            return Played(Ending.UNFINISHED)
-        except BaseException:
-            with blaming(puzzle.file, number):
-                raise
-        finally:
-            printing.reset(before)
+        game = self.game if game is None else game
+        player = self._player
+        if player is None or player.game is not game:
+            player = self._player = Player(self.puzzle, game, self._patience)
+        return player.play(trial, number, heard)
 
     @cached_property
     def labels(self) -> dict[str, str]:

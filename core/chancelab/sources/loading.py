@@ -1,5 +1,6 @@
 """Runs a puzzle file. What runs is always the text now on disk: nothing is cached by date."""
 
+import ast
 import builtins
 import codecs
 import dataclasses
@@ -12,7 +13,7 @@ import tokenize
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from chancelab.errors import InputError, RulesError
@@ -20,6 +21,7 @@ from chancelab.model.puzzle import Entry, Puzzle
 from chancelab.runners.failures import SOURCE, blamed
 from chancelab.runners.printing import puzzle_print
 from chancelab.sources.declaration import from_module
+from chancelab.sources.rewriting import BUILTINS, rewritten
 
 MAX_BYTES = 1_000_000
 
@@ -97,6 +99,13 @@ def read_source(path: str | PathLike[str]) -> str:
     return _decoded(_read(Path(path)), Path(path))
 
 
+def _compiled(source: str, file: str) -> CodeType:
+    try:
+        return compile(rewritten(ast.parse(source, file)), file, "exec", dont_inherit=True)
+    except RecursionError:  # Python reads deeper nesting than can be rewritten, such as hundreds of `elif`.
+        return compile(source, file, "exec", dont_inherit=True)
+
+
 class _Run:
     """One run of a puzzle file, and of the files beside it that it imports."""
 
@@ -110,7 +119,7 @@ class _Run:
         self.contents[file] = _read(file)
         source = _decoded(self.contents[file], file)
         try:
-            code = compile(source, str(file), "exec", dont_inherit=True)
+            code = _compiled(source, str(file))
         except SyntaxError as error:
             cause = f"Python cannot read this line ({type(error).__name__}: {error.msg})."
             raise RulesError(cause, str(file), error.lineno) from None
@@ -118,7 +127,7 @@ class _Run:
             raise RulesError("the code is nested too deeply for Python to read.", str(file)) from None
         # No import can find this name, so unpickling something of the user's never runs the file.
         module = ModuleType(f"chancelab_file_{hashlib.sha256(bytes(file)).hexdigest()[:16]}")
-        own_builtins = vars(builtins) | {"__import__": self._import, "print": puzzle_print}
+        own_builtins = vars(builtins) | BUILTINS | {"__import__": self._import, "print": puzzle_print}
         vars(module).update({"__file__": str(file), "__builtins__": own_builtins, SOURCE: source})
         sys.modules[module.__name__] = self._modules[file] = module
         try:

@@ -1,0 +1,58 @@
+"""Plays one trial in plain Python, under the guards that a user's rules need."""
+
+import time
+from typing import Any
+
+from chancelab.model.ending import Ending, Played
+from chancelab.model.puzzle import Puzzle
+from chancelab.model.trial import SetAside, Trial, Unfinished
+from chancelab.runners.endless import Patience, Stuck, clock
+from chancelab.runners.failures import blaming
+from chancelab.runners.game import read_outcome, with_hands
+from chancelab.runners.printing import printing
+from chancelab.runners.watch import Watch
+
+
+class Player:
+    def __init__(self, puzzle: Puzzle, game: Any, patience: Patience) -> None:
+        self.game, self._puzzle, self._patience = game, puzzle, patience
+        self._played_game = game if puzzle.origin.exhibit else with_hands(game)
+        self._watch = None if puzzle.origin.trusted else Watch(puzzle, self._played_game)
+
+    def play(self, trial: Trial, number: int | None, heard: bool) -> Played:
+        if self._watch and self._watch.stores:
+            return self._watch.play(self._play, trial, number, heard)
+        return self._play(trial, number, heard)
+
+    def _play(self, trial: Trial, number: int | None = None, heard: bool = False) -> Played:
+        puzzle, patience, began = self._puzzle, self._patience, time.monotonic()
+        timer = patience.clock_for(trial, number)
+        was_heard, was_timed = printing.set(heard), clock.set(timer)
+        try:
+            try:
+                outcome = puzzle.play(trial, self._played_game)
+            except SetAside:
+                outcome = None
+            # A bare `except:` in the rules may have swallowed any of these three.
+            if timer.place:
+                raise Stuck
+            if trial._set_aside:
+                patience.ends = True
+                return Played(Ending.SET_ASIDE)
+            if trial._draws > trial._cap:
+                return Played(Ending.UNFINISHED)
+            patience.ends = True
+            return Played(Ending.FINISHED, read_outcome(puzzle, outcome))
+        except Stuck:
+            raise patience.stuck(trial, timer, number) from None
+        except Unfinished as stop:
+            if not puzzle.origin.trusted:
+                printing.set(False)
+                patience.unfinished(trial, stop, began, number, lambda t: puzzle.play(t, self._played_game))
+            return Played(Ending.UNFINISHED)
+        except BaseException:
+            with blaming(puzzle.file, number):
+                raise
+        finally:
+            printing.reset(was_heard)
+            clock.reset(was_timed)

@@ -1,0 +1,64 @@
+"""Makes trials that draw again what another has drawn."""
+
+from collections.abc import Callable
+from typing import Any
+
+from chancelab.model.hand import Hand
+from chancelab.model.trial import DRAWS, Trial, Unfinished
+
+
+def with_twins(trial: Trial) -> tuple[Trial, Callable[[], Trial]]:
+    """The trial to play in place of `trial`, and what makes its twins afterwards."""
+    if type(trial)._below is not Trial._below:  # Its draws come from no stream, as in counting.
+        taping = _Taping(trial)
+        return taping, lambda: _Repeating(taping.tape)
+    state, start, cap, showing = trial._state, trial._start, trial._cap, trial.showing
+
+    def twin() -> Trial:
+        made = Trial(state, cap)
+        made._start, made.showing = start, showing
+        return made
+
+    return trial, twin
+
+
+def _own_copy(result: Any) -> Any:
+    return result.copy() if type(result) is Hand else result
+
+
+class _Taping(Trial):
+    def __init__(self, trial: Trial) -> None:
+        self._trial = trial
+        self.tape: list[tuple[str, Any]] = []
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._trial, name)
+
+    def _put_aside(self) -> None:
+        self._trial._put_aside()
+
+    def _draw(self, name: str, given: Any, named: Any) -> Any:
+        result = getattr(self._trial, name)(*given, **named)
+        self.tape.append((name, _own_copy(result)))
+        return result
+
+
+class _Repeating(Trial):
+    def __init__(self, tape: list[tuple[str, Any]]) -> None:
+        super().__init__(0, len(tape))
+        self._tape = tape
+
+    def _draw(self, name: str, given: Any, named: Any) -> Any:
+        self._draws += 1
+        if self._draws > self._cap or self._tape[self._draws - 1][0] != name:
+            raise Unfinished
+        return _own_copy(self._tape[self._draws - 1][1])
+
+
+def _passed_on(name: str) -> Callable[..., Any]:
+    return lambda self, *given, **named: self._draw(name, given, named)
+
+
+for _name in DRAWS:
+    setattr(_Taping, _name, _passed_on(_name))
+    setattr(_Repeating, _name, _passed_on(_name))
