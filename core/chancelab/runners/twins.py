@@ -1,10 +1,14 @@
 """Makes trials that draw again what another has drawn."""
 
 from collections.abc import Callable
+from numbers import Number
 from typing import Any
+
+import numpy as np
 
 from chancelab.model.hand import Hand
 from chancelab.model.trial import DRAWS, Trial, Unfinished
+from chancelab.runners.usage import ATOMS
 
 
 def with_twins(trial: Trial) -> tuple[Trial, Callable[[], Trial]]:
@@ -26,10 +30,21 @@ def _own_copy(result: Any) -> Any:
     return result.copy() if type(result) is Hand else result
 
 
+def _request(name: str, given: Any, named: Any) -> list[Any]:
+    return [name, *map(_comparable, [*given, *named.values()])]
+
+
+def _comparable(value: Any) -> Any:
+    """Leaves out objects, as those that each play makes anew would never be equal."""
+    if isinstance(value, list | tuple | np.ndarray):
+        return [item if type(item) in ATOMS else _comparable(item) for item in value]
+    return value if isinstance(value, Number | str | range) else None
+
+
 class _Taping(Trial):
     def __init__(self, trial: Trial) -> None:
         self._trial = trial
-        self.tape: list[tuple[str, Any]] = []
+        self.tape: list[tuple[Any, Any]] = []
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._trial, name)
@@ -39,18 +54,18 @@ class _Taping(Trial):
 
     def _draw(self, name: str, given: Any, named: Any) -> Any:
         result = getattr(self._trial, name)(*given, **named)
-        self.tape.append((name, _own_copy(result)))
+        self.tape.append((_request(name, given, named), _own_copy(result)))
         return result
 
 
 class _Repeating(Trial):
-    def __init__(self, tape: list[tuple[str, Any]]) -> None:
+    def __init__(self, tape: list[tuple[Any, Any]]) -> None:
         super().__init__(0, len(tape))
         self._tape = tape
 
     def _draw(self, name: str, given: Any, named: Any) -> Any:
         self._draws += 1
-        if self._draws > self._cap or self._tape[self._draws - 1][0] != name:
+        if self._draws > self._cap or self._tape[self._draws - 1][0] != _request(name, given, named):
             raise Unfinished
         return _own_copy(self._tape[self._draws - 1][1])
 

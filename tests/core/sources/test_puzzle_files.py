@@ -150,7 +150,7 @@ def test_a_personal_puzzle_keeps_its_name_when_a_later_built_in_one_has_it_too()
             "return f()",
             "from secrets",
         ),
-        ("N = 0", "global N  # here\nN += 1\nreturn N", "two different results"),
+        ("N = 0", "global N\nN += 1  # here\nreturn N", "two different results"),
         (
             "",
             "if trial.showing:\n    trial.coin()  # here\nreturn trial.die()",
