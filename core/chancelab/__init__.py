@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from chancelab.errors import (
     ChancelabError,
     InputError,
+    NeverMet,
     NotCountable,
     ParameterError,
     RulesError,
+    RulesNote,
     SlowRules,
     TooHard,
 )
@@ -54,6 +56,7 @@ __all__ = [
     "InputError",
     "Integer",
     "IntegerList",
+    "NeverMet",
     "NotCountable",
     "Number",
     "Parameter",
@@ -67,6 +70,7 @@ __all__ = [
     "Replay",
     "Roll",
     "RulesError",
+    "RulesNote",
     "Run",
     "SlowRules",
     "SweepPreset",

@@ -39,6 +39,14 @@ class RulesError(ChancelabError):
         return f"{where}: {self.cause}" if where else self.cause
 
 
+class NeverMet(RulesError):
+    """Counting has proved that `trial.given` sets every trial aside."""
+
+
+class RulesNote(UserWarning):
+    """A puzzle's rules ran, but a result may not be what was meant. The message names the line."""
+
+
 class SlowRules(UserWarning):
     """A puzzle's rules could not be compiled, so they run as plain Python."""
 

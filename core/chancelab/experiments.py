@@ -6,6 +6,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
@@ -17,6 +18,7 @@ from chancelab.model.agreement import Expected, disagreements
 from chancelab.model.axis import Axis
 from chancelab.model.exact import Exact, Unknown
 from chancelab.model.measures import YesNo, limits_of
+from chancelab.model.notes import Note, Topic, distinct, warn_of
 from chancelab.model.params import Params, fill, resolve
 from chancelab.model.plain_data import without_code
 from chancelab.model.puzzle import Puzzle
@@ -24,7 +26,9 @@ from chancelab.model.replay import Replay
 from chancelab.model.results import Run
 from chancelab.model.statement import Statement
 from chancelab.parsing import parse_seed, parse_trial, parse_trials
+from chancelab.runners.conditions import all_set_aside
 from chancelab.runners.count.results import Counted
+from chancelab.runners.count.survey import survey, survey_trials
 from chancelab.runners.count.walk import MEGABYTES, SECONDS, TOLERANCE, Budget, snapshots
 from chancelab.runners.failures import blaming
 from chancelab.runners.repeatability import check_rules
@@ -42,7 +46,10 @@ _GLIMPSE_SECONDS = 0.25
 
 
 class Experiment:
-    """Immutable. `params` maps names to checked values; `values` has the same as attributes."""
+    """Immutable. `params` maps names to checked values; `values` has the same as attributes.
+
+    `exact`, `replay`, `simulate` and `count` give a `RulesNote` warning for each note about a user's rules.
+    """
 
     def __init__(self, puzzle: Puzzle, params: Mapping[str, object]) -> None:
         self.puzzle = puzzle
@@ -66,6 +73,11 @@ class Experiment:
 
     def exact(self) -> dict[str, Exact]:
         """The true values, for the measures that have an exact method. `unsolved` explains the rest."""
+        warn_of(self.notes)
+        return self.solved()
+
+    def solved(self) -> dict[str, Exact]:
+        """As `exact`, without looking at the rules for notes."""
         return {name: answer for name, answer in self._answers.items() if isinstance(answer, Exact)}
 
     def unsolved(self) -> dict[str, str]:
@@ -74,13 +86,17 @@ class Experiment:
 
     def disagreements(self, run: Run) -> dict[str, str]:
         """Measure → how `run` and the exact answer differ, wherever that is beyond any chance."""
-        return disagreements(
-            run, {name: self.expected(name, run[name].histogram.axis) for name in self.exact()}
-        )
+        expected = {name: self.expected(name, run[name].histogram.axis) for name in self.solved()}
+        return disagreements(run, {name: each.given_notes(run.notes) for name, each in expected.items()})
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        """What the first trials and a brief count show about a user's rules."""
+        return survey(self.rules)
 
     def expected(self, measure: str, axis: Axis) -> Expected:
         """What the exact answer for a measure asks of a run that is tallied on `axis`."""
-        exact = self.exact()[measure]
+        exact = self.solved()[measure]
         expected = Expected(exact.mean)
         with blaming(self.puzzle.file):
             with suppress(TooHard):
@@ -98,12 +114,14 @@ class Experiment:
     def _glimpse(self) -> Counted | None:
         """A short count finds values, such as a jackpot, that a mean depends on and a run may never see."""
         with suppress(NotCountable, RulesError):
-            return self.count(_GLIMPSE_SECONDS, tolerance=0)
+            return deque(self.counting(_GLIMPSE_SECONDS, tolerance=0), maxlen=1)[0]
         return None
 
     def replay(self, seed: int = DEFAULT_SEED, trial: int = 1, *, outlook: bool = False) -> Replay:
         """One trial with its steps; with `outlook`, also the exact chance from each position."""
-        return replay_trial(self.rules, parse_seed(seed), parse_trial(trial), outlook)
+        replay = replay_trial(self.rules, parse_seed(seed), parse_trial(trial), outlook)
+        warn_of(replay.notes)
+        return replay
 
     def outcome(self, seed: int, trial: int) -> dict[str, Any]:
         """The measures of one trial without its steps, as in `Replay.measures`."""
@@ -128,12 +146,28 @@ class Experiment:
         trials = parse_trials(trials, low=0)
         # On this thread, where Ctrl-C can end an endless loop.
         self.check_rules(parse_seed(seed))
+        warn_of(self.notes)
         with Simulation(self.rules, seed, threads, history=history) as simulation:
             simulation.wait(progress)
             if note := simulation.status().note:
                 warnings.warn(note, SlowRules, stacklevel=2)
             simulation.run_to(trials)
-            return simulation.wait(progress)
+            run = simulation.wait(progress)
+        run = replace(run, notes=self._notes_after(run))
+        warn_of(run.notes[len(self.notes) :])
+        return run
+
+    def _notes_after(self, run: Run) -> tuple[Note, ...]:
+        """With those from the first trial of each bar, the rarest bar first."""
+        if self.puzzle.origin.trusted:
+            return ()
+        bars = (
+            each for e in run.values() for each in zip(e.histogram.counts, e.histogram.examples, strict=True)
+        )
+        numbers = dict.fromkeys(examples[0] for _, examples in sorted(bars) if examples)
+        found = distinct([*self.notes, *survey_trials(self.rules, run.seed, numbers)])
+        is_proved = any(note.topic is Topic.CONDITION for note in found)
+        return found if is_proved else found + all_set_aside(self.rules, run)
 
     def count(
         self, seconds: float = SECONDS, megabytes: float = MEGABYTES, tolerance: float = TOLERANCE
@@ -141,9 +175,12 @@ class Experiment:
         """Play the rules through every outcome of every draw, for exact fractions or proven bounds.
 
         Stops early at the budget of time or memory, or once the unresolved probability is within
-        `tolerance`. Raises `NotCountable` if the rules draw a continuous number.
+        `tolerance`. Raises `NotCountable` if the rules draw a continuous number, and `NeverMet` if they
+        set every trial aside.
         """
-        return deque(self.counting(seconds, megabytes, tolerance), maxlen=1)[0]
+        counted = deque(self.counting(seconds, megabytes, tolerance), maxlen=1)[0]
+        warn_of(counted.notes)
+        return counted
 
     def counting(
         self, seconds: float = SECONDS, megabytes: float = MEGABYTES, tolerance: float = TOLERANCE

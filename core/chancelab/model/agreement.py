@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from chancelab import wording
 from chancelab.model.axis import Axis, value_text
 from chancelab.model.exact import Exact
+from chancelab.model.notes import Note, Topic
 from chancelab.model.results import Estimate, Run
 
 WRONG = "Something is wrong"
@@ -46,6 +47,7 @@ class Expected:
         blurred: Whether rounding can move a whole value across the edge of a bar.
         ends: The lowest and highest value that the measure is known to reach, or to stay within.
         bounded: Whether it stays within `ends`.
+        excuse: Words that point to a known cause of disagreement.
     """
 
     mean: float
@@ -55,6 +57,7 @@ class Expected:
     blurred: bool = False
     ends: tuple[float, ...] = ()
     bounded: bool = False
+    excuse: str = ""
 
     @classmethod
     def of(cls, exact: Exact, axis: Axis) -> "Expected":
@@ -75,6 +78,11 @@ class Expected:
         known = [*self.ends, *map(float, values)]
         return replace(self, ends=(min(known), max(known)), bounded=bounded) if known else self
 
+    def given_notes(self, notes: Iterable[Note]) -> "Expected":
+        """With the `excuse` that a note about rounding gives."""
+        line = next((note.line for note in notes if note.topic is Topic.ROUNDING), None)
+        return replace(self, excuse=f"See the note on rounding in line {line}. ") if line else self
+
     @property
     def limits(self) -> tuple[float, ...]:
         """`ends`, if nothing at all lies beyond them."""
@@ -90,7 +98,8 @@ def disagreements(run: Run, expected: Mapping[str, Expected]) -> dict[str, str]:
 def disagreement(estimate: Estimate, expected: Expected) -> str:
     if not estimate.finished:
         return ""
-    return _ruled_out(estimate, expected) or _in_the_mean(estimate, expected) or _in_a_bar(estimate, expected)
+    how = _ruled_out(estimate, expected) or _in_the_mean(estimate, expected) or _in_a_bar(estimate, expected)
+    return how and expected.excuse + how
 
 
 def _ruled_out(estimate: Estimate, expected: Expected) -> str:
@@ -118,7 +127,7 @@ def _most(expected: Expected, slot: int) -> float:
 
 
 def _in_a_bar(estimate: Estimate, expected: Expected) -> str:
-    """An unfinished trial might have ended in any bar."""
+    """An unfinished trial might have ended in any bar, or been set aside."""
     histogram, trials = estimate.histogram, estimate.histogram.trials
     for slot in reversed(range(len(expected.shares))):
         count, share = histogram.counts[slot], expected.shares[slot]

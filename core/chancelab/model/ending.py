@@ -16,6 +16,14 @@ class Ending(StrEnum):
     """The rules raised an error. Only a replay for the window goes as far as to say so."""
 
 
+class Condition(NamedTuple):
+    """What a call of `trial.given` asks for, as it is written."""
+
+    text: str
+    file: str
+    line: int
+
+
 class Played(NamedTuple):
     """A trial without its steps. Only a finished one has measures."""
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chancelab.errors import RulesError
-from chancelab.model.ending import Ending
+from chancelab.model.ending import Condition, Ending
+from chancelab.model.notes import Note
 from chancelab.model.params import Params
 from chancelab.model.plain_data import is_named_tuple
 
@@ -23,6 +24,8 @@ class Replay:
         outlook: The exact chance of the headline event at each position, if asked for and known.
         labels: Those of the measures, which the outline of a puzzle may lack.
         failure: The mistake that a failed trial ended in.
+        unmet: The condition for which it was set aside.
+        notes: What this trial shows about a user's rules.
     """
 
     seed: int
@@ -37,6 +40,8 @@ class Replay:
     ending: Ending = Ending.FINISHED
     labels: Mapping[str, str] = field(default_factory=dict)
     failure: RulesError | None = None
+    unmet: Condition | None = None
+    notes: tuple[Note, ...] = ()
 
     @property
     def unfinished(self) -> bool:

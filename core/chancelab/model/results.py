@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from chancelab.model.axis import Axis
 from chancelab.model.by_measure import ByMeasure
+from chancelab.model.notes import Note
 from chancelab.model.statistics import student, wilson
 
 
@@ -104,7 +105,7 @@ class Run(ByMeasure[Estimate]):
     """Maps each measure's name to its `Estimate`.
 
     Of the `trials`, `rejected` were set aside by `trial.given`, and `unfinished` passed the cap on draws.
-    Neither kind has measures, so means are over the rest.
+    Neither kind has measures, so means are over the rest. `notes` are about a user's rules.
     """
 
     seed: int
@@ -114,6 +115,7 @@ class Run(ByMeasure[Estimate]):
     measures: Mapping[str, Estimate]
     rejected: int = 0
     rejected_examples: tuple[int, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     @property
     def kept(self) -> int:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Generator, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from chancelab.errors import InputError, TooHard
@@ -11,8 +12,11 @@ from chancelab.model.agreement import Expected, disagreement
 from chancelab.model.axis import Axis, declared_axis
 from chancelab.model.exact import Exact
 from chancelab.model.measures import Amount
+from chancelab.model.notes import Note, distinct
 from chancelab.model.puzzle import Puzzle
 from chancelab.model.results import Run
+from chancelab.runners.conditions import all_set_aside
+from chancelab.runners.count.survey import GLANCE, THOROUGH, Effort, survey
 from chancelab.sources.catalogue import find_puzzle
 from chancelab.sweep.plan import At, Sweep, measure_labels
 
@@ -44,6 +48,7 @@ class Sampled(NamedTuple):
     """A point's estimates so far. A slow point sends several of these.
 
     The last has, in `wrong`, each measure that disagrees with its exact value beyond any chance, and how.
+    It also has the `notes` about a user's rules.
     """
 
     at: At
@@ -51,6 +56,8 @@ class Sampled(NamedTuple):
     unfinished: int
     estimates: Mapping[str, Sample]
     wrong: tuple[tuple[str, str], ...] = ()
+    rejected: int = 0
+    notes: tuple[Note, ...] = ()
 
 
 class Gap(NamedTuple):
@@ -90,9 +97,9 @@ def fill(sweep: Sweep, threads: int | None = None) -> Generator[Update, None, No
         yield update
     for at in playable if sweep.trials else ():
         try:
-            if at == next(iter(playable)):
+            if is_first := at == next(iter(playable)):
                 sweep.experiment(at, puzzle).check_rules(sweep.seed_at(at))
-            yield from _simulate(sweep, puzzle, at, threads, playable[at])
+            yield from _simulate(sweep, puzzle, at, threads, playable[at], THOROUGH if is_first else GLANCE)
         except (InputError, TooHard) as error:
             yield Gap(at, str(error))
 
@@ -112,7 +119,7 @@ def coarse_to_fine(sweep: Sweep) -> list[At]:
 def _solve(sweep: Sweep, puzzle: Puzzle, at: At) -> Solved | Gap:
     try:
         experiment = sweep.experiment(at, puzzle)
-        exact, unsolved = experiment.exact(), experiment.unsolved()
+        exact, unsolved = experiment.solved(), experiment.unsolved()
     except (InputError, TooHard) as error:
         return Gap(at, str(error))
     return Solved(
@@ -129,7 +136,7 @@ def _small(exact: Exact) -> Exact:
 
 
 def _simulate(
-    sweep: Sweep, puzzle: Puzzle, at: At, threads: int | None, exact: Mapping[str, Exact]
+    sweep: Sweep, puzzle: Puzzle, at: At, threads: int | None, exact: Mapping[str, Exact], effort: Effort
 ) -> Iterator[Sampled]:
     from chancelab.runners.simulate.simulation import Simulation
 
@@ -151,7 +158,9 @@ def _simulate(
                 update = _sampled(sweep, at, so_far)
                 told = update.trials
                 yield update
-    yield _sampled(sweep, at, run)._replace(wrong=tuple(_wrong(experiment, run, exact)))
+    notes = distinct([*survey(experiment.rules, effort), *all_set_aside(experiment.rules, run)])
+    wrong = tuple(_wrong(experiment, replace(run, notes=notes), exact))
+    yield _sampled(sweep, at, run)._replace(wrong=wrong, notes=notes)
 
 
 def _wrong(experiment: Experiment, run: Run, exact: Mapping[str, Exact]) -> Iterator[tuple[str, str]]:
@@ -164,7 +173,7 @@ def _wrong(experiment: Experiment, run: Run, exact: Mapping[str, Exact]) -> Iter
             expected = experiment.expected(name, estimate.histogram.axis)
         else:
             continue
-        if how := disagreement(estimate, expected):
+        if how := disagreement(estimate, expected.given_notes(run.notes)):
             yield name, how
 
 
@@ -183,4 +192,4 @@ def _sampled(sweep: Sweep, at: At, run: Run | None) -> Sampled:
         for name, each in run.items()
         if name in sweep.labels and each.finished
     }
-    return Sampled(at, run.trials, run.unfinished, estimates)
+    return Sampled(at, run.trials, run.unfinished, estimates, rejected=run.rejected)

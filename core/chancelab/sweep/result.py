@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from chancelab.model.agreement import WRONG
 from chancelab.model.exact import Exact
+from chancelab.model.notes import Note, Topic, distinct, warn_of
 from chancelab.sweep.filling import Gap, Sample, Solved, Update, Worded, fill
 from chancelab.sweep.plan import Sweep
 
@@ -26,11 +27,15 @@ class Point:
     estimates: Mapping[str, Sample] = field(default_factory=dict)
     gap: str = ""
     wrong: Mapping[str, str] = field(default_factory=dict)
+    rejected: int = 0
+    notes: tuple[Note, ...] = ()
 
     def reason(self, measure: str) -> str:
         """Why a value of `measure` is missing or wrong here, or nothing."""
         if measure in self.wrong:
             return f"{WRONG}. {self.wrong[measure]}"
+        if self.rejected and self.rejected == self.trials:
+            return "Every trial was set aside."
         return self.gap or self.unsolved.get(measure, "")
 
 
@@ -57,6 +62,7 @@ class SweepResult:
         self.series = {
             name: Series(*(np.full(sweep.shape, np.nan) for _ in Series._fields)) for name in sweep.labels
         }
+        self._notes: tuple[Note, ...] = ()
         self._solved = self._sampled = 0
         self._any_exact = False
 
@@ -78,13 +84,27 @@ class SweepResult:
                 unfinished=update.unfinished,
                 estimates=update.estimates,
                 wrong=dict(update.wrong),
+                rejected=update.rejected,
+                notes=update.notes,
             )
+            self._notes = distinct([*self._notes, *update.notes])
             for name, sample in update.estimates.items():
                 series = self.series[name]
                 series.mean[at], (series.low[at], series.high[at]) = sample.mean, sample.interval
         self.points[at] = point
         self._solved += point.solved - before.solved
         self._sampled += self._settled_trials(point) - self._settled_trials(before)
+
+    @property
+    def rejected(self) -> int:
+        """The trials set aside, at all points together."""
+        return sum(point.rejected for point in self.points.values())
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """About a user's rules. A condition that is unmet at only some points is a `reason` there."""
+        is_empty = self.done and not any(point.estimates for point in self.points.values())
+        return tuple(note for note in self._notes if is_empty or note.topic is not Topic.CONDITION)
 
     @property
     def progress(self) -> float:
@@ -104,9 +124,10 @@ class SweepResult:
 
 
 def run_sweep(sweep: Sweep, threads: int | None = None) -> SweepResult:
-    """Fill a sweep to the end."""
+    """Fill a sweep to the end. Each note about a user's rules gives a `RulesNote` warning."""
     result = SweepResult(sweep)
     with closing(fill(sweep, threads)) as updates:
         for update in updates:
             result.apply(update)
+    warn_of(result.notes)
     return result

@@ -17,7 +17,7 @@ from chancelab.sweep import SweepResult
 from chancelab.tables.table import Table
 
 Answers = Mapping[str, Exact]
-UNFINISHED = "Unfinished"
+UNFINISHED, SET_ASIDE = "Unfinished", "Set aside"
 _NEGLIGIBLE = 1e-15
 """An exact share off the axis that is no more than rounding gets no row."""
 
@@ -32,14 +32,14 @@ def histogram_table(
     axis: Axis | None = None,
     statement: Statement | None = None,
 ) -> Table:
-    """A row for each bar, and for values off the axis and unfinished trials if there are any.
+    """A row for each bar, and for values off the axis, unfinished trials and those set aside.
 
-    `shares` gives the exact share of each slot ready-made, in place of `exact`.
+    The last have no share. `shares` gives the exact share of each slot ready-made, in place of `exact`.
     """
     name = experiment.puzzle.measure(measure or experiment.puzzle.histogram).name
     axis = (axis or experiment.axes[name]) if run is None else run[name].histogram.axis
-    counts = () if run is None or not run.trials else run[name].histogram.counts
-    trials = 0 if run is None else run.trials
+    counts = () if run is None or not run.kept else run[name].histogram.counts
+    trials = 0 if run is None else run.kept
     truth = axis.exact_shares(exact[name]) if shares is None and exact and name in exact else shares
     rows: list[Sequence[Any]] = []
     for slot in range(axis.bars + 2):
@@ -50,6 +50,8 @@ def histogram_table(
             rows.append((axis.label(slot), *ends, *seen, share))
     if run is not None and run.unfinished:
         rows.append((UNFINISHED, None, None, run.unfinished, run.unfinished / trials, None))
+    if run is not None and run.rejected:
+        rows.append((SET_ASIDE, None, None, run.rejected, None, None))
     columns = ("Bar", "From", "To", "Trials", "Share", "Exact share")
     return Table((statement or experiment.statement).charts[name], columns, rows).trimmed()
 
@@ -69,13 +71,14 @@ def results_table(
     """A row for each measure that has a mean."""
     rows, labels = [], (statement or experiment.statement).labels
     for measure in filter(is_averaged, experiment.puzzle.measures):
-        seen: Sequence[Any] = (None,) * 6
+        seen: Sequence[Any] = (None,) * 7
         if run is not None and run.trials:
             estimate = run[measure.name]
-            seen = (estimate.mean, *estimate.interval, estimate.stderr, run.trials, run.unfinished or None)
+            trials = run.trials, run.unfinished or None, run.rejected or None
+            seen = (estimate.mean, *estimate.interval, estimate.stderr, *trials)
         rows.append((labels[measure.name], *seen, _mean(exact, measure.name)))
-    columns = ("Measure", "Estimate", "95% low", "95% high", "Standard error", "Trials", UNFINISHED, "Exact")
-    return Table(experiment.puzzle.title, columns, rows).trimmed()
+    columns = ("Measure", "Estimate", "95% low", "95% high", "Standard error", "Trials")
+    return Table(experiment.puzzle.title, (*columns, UNFINISHED, SET_ASIDE, "Exact"), rows).trimmed()
 
 
 def convergence_table(
@@ -104,10 +107,11 @@ def sweep_table(result: SweepResult, measures: Sequence[str] = ()) -> Table:
     rows = []
     for at, point in result.points.items():
         values = [array[at] for name in names for array in result.series[name]]
-        run = (point.trials, point.unfinished or None, sweep.seed_at(at)) if point.trials else (None,) * 3
+        trials = point.trials, point.unfinished or None, point.rejected or None
+        run = (*trials, sweep.seed_at(at)) if point.trials else (None,) * 4
         note = " ".join(filter(None, dict.fromkeys(map(point.reason, names))))
         rows.append((*sweep.settings(at).values(), *values, *run, note or None))
-    return Table(sweep.title, [*columns, "Trials", UNFINISHED, "Seed", "Note"], rows).trimmed()
+    return Table(sweep.title, [*columns, "Trials", UNFINISHED, SET_ASIDE, "Seed", "Note"], rows).trimmed()
 
 
 def _mean(exact: Answers | None, name: str) -> float | None:

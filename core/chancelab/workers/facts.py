@@ -22,7 +22,7 @@ class Facts(NamedTuple):
 
 def gather_facts(experiment: Experiment, extra: Callable[[Params], Any] | None) -> Facts:
     exact = {}
-    for name, answer in experiment.exact().items():
+    for name, answer in experiment.solved().items():
         mean = answer.mean if answer.fraction is None else answer.fraction
         exact[name] = Exact(mean, answer.distribution, complement=answer.complement)
     return Facts(experiment.values, exact, extra(experiment.values) if extra else None)

@@ -3,14 +3,20 @@
 The window sends what it wants and gets the newest snapshot back, one exchange at a time.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from chancelab.errors import ChancelabError
 from chancelab.experiments import Experiment
+from chancelab.model.notes import Note
+from chancelab.runners.conditions import all_set_aside
+from chancelab.runners.rules import Rules
 from chancelab.runners.simulate.simulation import Simulation, Status
 from chancelab.workers.child import for_users
 
 _PATIENCE = 0.08
+_UNREMARKABLE = 100
+"""Up to so many trials, it is no news that all were set aside."""
 
 
 class Order(NamedTuple):
@@ -29,6 +35,8 @@ class _Host:
         self._simulation: Simulation | None = None
         self._puzzle: object = None
         self._lingering: Simulation | None = None
+        self._rules: Rules | None = None
+        self._unmet: tuple[Note, ...] = ()
 
     def attend(self, order: Order) -> Status | None:
         if order.fresh:
@@ -39,6 +47,7 @@ class _Host:
             ):
                 return None
             self._simulation, self._puzzle = Simulation(experiment.rules, seed, threads), experiment.puzzle
+            self._rules, self._unmet = experiment.rules, ()
         simulation = self._simulation
         if simulation is None:
             raise ChancelabError("The simulation stopped unexpectedly. The tally so far is kept.")
@@ -49,6 +58,9 @@ class _Host:
         elif order.target is not None:
             simulation.run_to(order.target, order.paced)
         status = simulation.status()
+        if self._rules and (run := status.run) and run.trials > _UNREMARKABLE and not run.kept:
+            self._unmet = self._unmet or all_set_aside(self._rules, run)
+            status = status._replace(run=replace(run, notes=self._unmet))
         return status._replace(error=status.error and for_users(status.error))
 
     def _retire(self, same_rules: bool) -> bool:

@@ -7,17 +7,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.errors import NotCountable, RulesError, TooHard
+from chancelab.errors import NeverMet, NotCountable, RulesError, TooHard
 from chancelab.experiments import NO_SOLVER, Experiment
 from chancelab.model.agreement import Expected
 from chancelab.model.axis import Axis
 from chancelab.model.exact import Exact
+from chancelab.model.notes import Note, Topic, distinct
 from chancelab.model.params import Params
 from chancelab.model.puzzle import Puzzle
 from chancelab.model.replay import Replay
 from chancelab.model.statement import Statement
 from chancelab.runners.count.results import Enclosure
-from chancelab.runners.replay.retelling import replay_to_the_end
+from chancelab.runners.count.survey import surveying
+from chancelab.runners.replay.retelling import replay_to_the_end, replay_trial
 from chancelab.sources.catalogue import find_puzzle
 from chancelab.sources.outline import outline
 
@@ -36,6 +38,7 @@ class Solution:
         shares: The exact probability of each slot of `axes`.
         highlights: More exact results, as label → text.
         expected: What to hold a run against, for each measure of `exact`.
+        notes: About a user's rules.
     """
 
     statement: Statement | None = None
@@ -45,6 +48,7 @@ class Solution:
     shares: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     highlights: Mapping[str, str] = field(default_factory=dict)
     expected: Mapping[str, Expected] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
 
 
 def load(file: str) -> Puzzle:
@@ -54,13 +58,23 @@ def load(file: str) -> Puzzle:
 
 def solve(experiment: Experiment, first: str, highlights: Highlights | None) -> Iterator[Solution]:
     """Ever fuller solutions, with the bars of the measure `first` ahead of the others."""
+    for solution in _answer(experiment, first, highlights):
+        yield solution
+    if not experiment.puzzle.origin.trusted:
+        for found in surveying(experiment.rules):
+            notes = distinct([*solution.notes, *found])
+            expected = {name: each.given_notes(notes) for name, each in solution.expected.items()}
+            yield replace(solution, notes=notes, expected=expected)
+
+
+def _answer(experiment: Experiment, first: str, highlights: Highlights | None) -> Iterator[Solution]:
     solution = Solution(experiment.statement)
     if not experiment.puzzle.origin.trusted:
         yield solution  # The window cannot work out these words itself.
     if experiment.puzzle.solve is None:
         yield from _count_briefly(experiment, solution)
         return
-    exact = experiment.exact()
+    exact = experiment.solved()
     summaries = {name: answer.summary() for name, answer in exact.items()}
     yield (solution := replace(solution, exact=summaries, unsolved=experiment.unsolved()))
     try:
@@ -85,6 +99,9 @@ def _count_briefly(experiment: Experiment, solution: Solution) -> Iterator[Solut
     reasons: dict[str, str] = {}
     try:
         for counted in experiment.counting(BRIEF_COUNT_SECONDS, tolerance=0):
+            solution = replace(
+                solution, notes=tuple(n for n in counted.notes if n.topic is not Topic.CONDITION)
+            )
             if counted.complete:
                 answers = {name: exact for name, found in counted.items() if (exact := found.exact)}
                 yield replace(
@@ -100,6 +117,10 @@ def _count_briefly(experiment: Experiment, solution: Solution) -> Iterator[Solut
             yield solution  # A chance to be cancelled without being killed.
     except NotCountable:
         reasons = dict.fromkeys(solution.axes, "Rules that draw a continuous number cannot be counted.")
+    except NeverMet as proof:
+        reasons = dict.fromkeys(solution.axes, "Every trial is set aside.")
+        note = Note(Topic.CONDITION, proof.cause, proof.file or "", proof.line)
+        solution = replace(solution, notes=(note,))
     except RulesError:
         reasons = dict.fromkeys(solution.axes, "The Count tab shows a mistake in the rules.")
     yield replace(solution, unsolved={name: f"{NO_SOLVER} {reason}" for name, reason in reasons.items()})
@@ -118,6 +139,6 @@ def replay(experiment: Experiment, seed: int, trial: int) -> Iterator[Replay]:
     yield (first := replay_to_the_end(experiment.rules, seed, trial))
     if experiment.puzzle.outlook and not first.failure:
         try:
-            yield experiment.replay(seed, trial, outlook=True)
+            yield replay_trial(experiment.rules, seed, trial, outlook=True)
         except TooHard:
             return

@@ -1,6 +1,7 @@
 """Prints for people. All text goes out as plain text, never as Rich markup."""
 
 import sys
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -10,7 +11,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from chancelab import Experiment, Puzzle
+from chancelab import Experiment, Puzzle, RulesNote, SlowRules
+from chancelab.model.notes import Note
 from chancelab.model.params import Parameter
 from chancelab_gui.cli.terminal import printable
 
@@ -55,8 +57,23 @@ def warn(words: str) -> None:
     print(printable(words, sys.stderr), file=sys.stderr)
 
 
-def print_warnings(warnings: Iterable[str]) -> None:
-    for words in warnings:
+@contextmanager
+def telling_notes() -> Iterator[None]:
+    """Print the library's warnings about a user's rules as plain messages."""
+    with warnings.catch_warnings():
+        for kind in (SlowRules, RulesNote):
+            warnings.simplefilter("always", kind)
+        warnings.showwarning = lambda message, *_, **__: warn(str(message))
+        yield
+
+
+def print_notes(notes: Iterable[Note]) -> None:
+    for note in notes:
+        warn(str(note))
+
+
+def print_warnings(alarms: Iterable[str]) -> None:
+    for words in alarms:
         say()
         say(words, "bold red")
 

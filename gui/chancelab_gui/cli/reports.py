@@ -16,7 +16,7 @@ _ROOM_FOR_NUMBERS = 38
 
 def print_results(experiment: Experiment, run: Run | None) -> None:
     """The exact values, beside the estimates if there is a run."""
-    answers, unsolved = experiment.exact(), experiment.unsolved()
+    answers, unsolved = experiment.solved(), experiment.unsolved()
     names = [measure.name for measure in filter(is_averaged, experiment.puzzle.measures)]
     rows = []
     for name in names:
@@ -58,9 +58,13 @@ def histogram_names(experiment: Experiment, wanted: Collection[str]) -> list[str
 
 def print_histogram(experiment: Experiment, run: Run | None, measure: str) -> None:
     """Bars of the run's shares, or of the exact ones if there is no run."""
-    table = histogram_table(experiment, run, measure, experiment.exact())
+    table = histogram_table(experiment, run, measure, experiment.solved())
     bars = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+    if run is not None and run.rejected:
+        bars.pop()  # The trials set aside are in no bar.
     drawn = "Exact share" if run is None else "Share"
+    if run is not None and not run.kept:
+        return
     if drawn not in table.columns:
         say()
         say(f"{table.title}: no exact distribution is known. 'chancelab run' estimates it.", "dim")

@@ -58,7 +58,7 @@ def _estimate_text(point: Point, name: str) -> str:
 
 
 def _print_curves(result: SweepResult, name: str, label: str) -> None:
-    ranges = result.sweep.ranges
+    ranges, conditional = result.sweep.ranges, bool(result.rejected)
     rows = []
     for at in sorted(result.points, key=lambda at: at[::-1]):
         point = result.points[at]
@@ -71,9 +71,10 @@ def _print_curves(result: SweepResult, name: str, label: str) -> None:
                 plain(_exact_text(point, name) or missing, "cyan"),
                 _estimate_text(point, name),
                 interval,
+                f"{point.rejected:,}" if conditional else "",
             )
         )
-    columns = [*map(_heading, ranges[::-1]), "Exact", "Estimate", "95% interval"]
+    columns = [*map(_heading, ranges[::-1]), "Exact", "Estimate", "95% interval", "Set aside"]
     print_table(columns, rows, label, right=range(len(columns)))
 
 
@@ -113,6 +114,9 @@ def _print_notes(result: SweepResult) -> None:
     ]
     if len(reasons) > _MOST_REASONS:
         notes.append("--json gives the reason for every gap.")
+    if result.rejected:
+        trials = sum(point.trials for point in points)
+        notes.append(f"Set aside: {result.rejected:,} of {trials:,} trials. The estimates are over the rest.")
     if unfinished := sum(point.unfinished for point in points):
         notes.append(f"Unfinished: {wording.plural(unfinished, 'trial')}. The estimates are over the rest.")
     if notes:
@@ -146,6 +150,7 @@ def print_sweep_json(puzzle: Puzzle, result: SweepResult, names: Sequence[str]) 
             "seed": sweep.seed,
             "trials": sweep.trials,
             "points": [_point_fields(puzzle, sweep, at, point) for at, point in points.items()],
+            "notes": result.notes,
         }
     )
 
@@ -160,6 +165,7 @@ def _point_fields(puzzle: Puzzle, sweep: Sweep, at: At, point: Point) -> dict[st
         "params": params,
         "seed": sweep.seed_at(at),
         "unfinished": point.unfinished,
+        "rejected": point.rejected,
         "gap": point.gap or None,
         "disagreements": point.wrong,
     }

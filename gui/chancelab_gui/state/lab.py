@@ -165,7 +165,7 @@ class Lab(QObject):
         self.experiment, self.seed = experiment, self.seed if seed is None else seed
         self.view = view or self.view
         self.solution = Solution()
-        self._notices.clear()
+        self._notices.start_afresh()
         self._solve()
         if switched:
             self.puzzle_changed.emit()
@@ -250,6 +250,7 @@ class Lab(QObject):
 
     def _accept(self, solution: Solution) -> None:
         self.solution = solution
+        self._notices.note("rules", solution.notes)
         if self.pinned and self.pinned.experiment == self.experiment:
             self.pinned = self.pinned._replace(solution=solution)
         self.solved.emit()

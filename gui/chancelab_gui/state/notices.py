@@ -1,6 +1,6 @@
 """Messages for the user."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -30,6 +30,9 @@ class Notices(QObject):
         super().__init__(parent)
         self.parameters: Sequence[Parameter] = ()
         self.current: Notice | None = None
+        self._notes: dict[str, list[str]] = {}
+        self._told: set[str] = set()
+        self._noted: Notice | None = None
 
     def show(self, notice: Notice | None) -> None:
         self.current = notice
@@ -46,3 +49,26 @@ class Notices(QObject):
 
     def clear(self) -> None:
         self.show(None)
+        self._tell_notes()
+
+    def note(self, source: str, notes: Iterable[object]) -> None:
+        """Set what one source says about the rules. All share a notice, shown when there is news."""
+        texts = list(map(str, notes))
+        if texts != self._notes.get(source, []):
+            self._notes[source] = texts
+            self._tell_notes()
+
+    def start_afresh(self) -> None:
+        """For another experiment."""
+        self._notes, self._told = {}, set()
+        self.clear()
+
+    def _tell_notes(self) -> None:
+        """They wait for an error to be dismissed, and for a passing offer to pass."""
+        texts = dict.fromkeys(text for source in sorted(self._notes) for text in self._notes[source])
+        shown = self.current
+        is_taken = shown and (shown.is_error or (shown.brief and shown.action))
+        if (shown and shown is self._noted) or (texts.keys() - self._told and not is_taken):
+            self._told.update(texts)
+            self._noted = Notice("\n\n".join(texts)) if texts else None
+            self.show(self._noted)

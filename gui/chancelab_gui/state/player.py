@@ -304,6 +304,8 @@ class Player(QObject):
             return
         self.loading, self.scene, self.position, self._clock = False, None, 0.0, 0.0
         self.scene = Scene(self._lab.exhibit.stage, replay)
+        if replay.notes:
+            self._notices.note("trial", replay.notes)
         if (failure := replay.failure) and (self._new or not self.playing):
             self._new = False
             self._notices.report(failure)

@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from chancelab.model.notes import Topic
 from chancelab.runners.simulate.simulation import Status
 from chancelab.workers import host
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.lanes import Lanes
-from chancelab_gui.state.notices import Notice, Notices
+from chancelab_gui.state.notices import Notices
 from chancelab_gui.state.tally_machine import TallyMachine
 
 
@@ -51,11 +52,12 @@ class LiveTally(QObject, TallyMachine):
         self._timer.stop() if seconds is None else self._timer.start(round(1000 * seconds))
 
     def _tell_change(self) -> None:
+        is_proved = any(note.topic is Topic.CONDITION for note in self._lab.solution.notes)
+        self._notices.note("run", self.run.notes if self.run and not is_proved else ())
         self.changed.emit()
 
     def _tell_note(self, note: str) -> None:
-        if not (self._notices.current and self._notices.current.is_error):
-            self._notices.show(Notice(note))
+        self._notices.note("speed", [note])
 
     def _tell_error(self, error: Exception) -> None:
         self._notices.report(error)

@@ -1,15 +1,18 @@
-"""Adds up the probabilities of the paths that have been counted."""
+"""Adds up the probabilities of the paths that have been counted.
+
+What is reported is divided by the probability that has not been set aside. Bounds then hold however much
+more is set aside later, as they are widest if none is.
+"""
 
 import math
 from collections import defaultdict
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from chancelab.errors import RulesError
 from chancelab.model.ending import Ending, Played
 from chancelab.model.measures import Amount, Category, Measure, YesNo, given
+from chancelab.model.notes import Note
 from chancelab.model.params import Params
 from chancelab.parsing import number_text
 from chancelab.runners.count.outcomes import rational
@@ -37,7 +40,7 @@ class _Account:
         with blaming(self._file):
             self._limits = _limits(measure, rules.values)
         self._total = Fraction(0)
-        self._shares = np.zeros(self._axis.bars + 2)
+        self._shares = [Fraction(0)] * (self._axis.bars + 2)
         self.chances: dict[Any, Fraction] = {}
 
     def add(self, tops: dict[Any, int], bottom: int) -> None:
@@ -49,7 +52,11 @@ class _Account:
             total += value * top
         self._total += Fraction(total, bottom)
         slots = self._axis.slots([float(value) for value in tops])
-        self._shares += np.bincount(slots, [top / bottom for top in tops.values()], len(self._shares))
+        filled: dict[int, int] = defaultdict(int)
+        for slot, top in zip(slots.tolist(), tops.values(), strict=True):
+            filled[slot] += top
+        for slot, top in filled.items():
+            self._shares[slot] += Fraction(top, bottom)
 
     def _check(self, value: Any) -> None:
         if self._limits and not self._limits[0] <= value <= self._limits[1]:
@@ -57,16 +64,17 @@ class _Account:
             cause = f"play returned {number_text(value)} for {self._measure.name}, outside its limits"
             raise RulesError(f"{cause} of {low} to {high}.", self._file)
 
-    def enclosure(self, unresolved: Fraction, last: bool) -> Enclosure:
-        bounds = None
+    def enclosure(self, unresolved: Fraction, kept: Fraction, last: bool) -> Enclosure:
+        bounds, total = None, self._total / kept
         if self._limits or not unresolved:
             low, high = self._limits or (0, 0)
-            bounds = self._total + unresolved * low, self._total + unresolved * high
+            bounds = total + unresolved * low, total + unresolved * high
         distribution = dict(sorted(self.chances.items(), key=lambda item: float(item[0]))) if last else None
+        if distribution and kept != 1:
+            distribution = {value: chance / kept for value, chance in distribution.items()}
+        shares = tuple(float(share / kept) for share in self._shares)
         is_chance = isinstance(self._measure, YesNo)
-        return Enclosure(
-            bounds, unresolved, is_chance, self._axis, tuple(self._shares.tolist()), distribution
-        )
+        return Enclosure(bounds, unresolved, is_chance, self._axis, shares, distribution)
 
 
 class Ledger:
@@ -76,7 +84,7 @@ class Ledger:
         self._accounts = {m.name: _Account(rules, m) for m in rules.puzzle.measures}
         self._pending: dict[tuple[Ending, tuple[Any, ...], int], int] = defaultdict(int)
         self._paths = 0
-        self._unresolved, self._unfinished = Fraction(1), Fraction(0)
+        self._unresolved, self._unfinished, self._kept = Fraction(1), Fraction(0), Fraction(1)
 
     def add(self, played: Played, top: int, bottom: int) -> None:
         """Count a path with the probability `top / bottom`."""
@@ -84,31 +92,34 @@ class Ledger:
         self._paths += played.finished
 
     def settle(self) -> Fraction:
-        """Bring the accounts up to date. Gives the probability that is still to be explored."""
+        """Bring the accounts up to date. Gives the share of what is kept that is still to be explored."""
         common = math.lcm(*{bottom for *_, bottom in self._pending})
         columns: list[dict[Any, int]] = [defaultdict(int) for _ in self._accounts]
-        unfinished = 0
+        endings = dict.fromkeys(Ending, 0)
         for (ending, values, bottom), top in self._pending.items():
             top *= common // bottom
-            unfinished += top if ending is Ending.UNFINISHED else 0
+            endings[ending] += top
             for column, value in zip(columns, values, strict=False):
                 column[value] += top
         self._pending.clear()
         for account, column in zip(self._accounts.values(), columns, strict=True):
             account.add(column, common)
-        self._unresolved -= Fraction(sum(columns[0].values()), common)
-        self._unfinished += Fraction(unfinished, common)
-        return self._unresolved - self._unfinished
+        self._unresolved -= Fraction(endings[Ending.FINISHED] + endings[Ending.SET_ASIDE], common)
+        self._unfinished += Fraction(endings[Ending.UNFINISHED], common)
+        self._kept -= Fraction(endings[Ending.SET_ASIDE], common)
+        return (self._unresolved - self._unfinished) / (self._kept or 1)
 
     @property
     def bytes(self) -> int:
         each = _VALUE_BYTES + self._unresolved.denominator.bit_length() // 4
         return each * sum(len(account.chances) for account in self._accounts.values())
 
-    def snapshot(self, stop: Stop) -> Counted:
+    def snapshot(self, stop: Stop, notes: tuple[Note, ...]) -> Counted:
+        """Some probability must be left that is not set aside."""
         self.settle()
         if stop is Stop.COMPLETE and self._unresolved:
             stop = Stop.UNFINISHED
         last = stop is not Stop.RUNNING
-        found = {name: account.enclosure(self._unresolved, last) for name, account in self._accounts.items()}
-        return Counted(found, stop, self._paths, self._unresolved, self._unfinished)
+        kept, unresolved = self._kept, self._unresolved / self._kept
+        found = {name: account.enclosure(unresolved, kept, last) for name, account in self._accounts.items()}
+        return Counted(found, stop, self._paths, unresolved, self._unfinished / kept, 1 - kept, notes)

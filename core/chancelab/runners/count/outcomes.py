@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol
 from chancelab.parsing import as_fraction
 
 _ROUNDING = 2e-15
-_LISTED_ROLLS = 2000
+_LISTED_DICE = 16_000
 _LONGEST_POWER_BITS = 1_000_000
 
 
@@ -90,6 +90,22 @@ class Streak:
         return _outcome(length, top**length * (bottom - top), bottom ** (length + 1))
 
 
+class TopFace:
+    """The dice, if any, that show the highest of their `sides`."""
+
+    def __init__(self, count: int, sides: int) -> None:
+        self.size, self._count, self._sides = count + 1, count, sides
+        self._copies = sorted(range(self.size), key=self._rarity)
+
+    def _rarity(self, copies: int) -> float:
+        return math.lgamma(copies + 1) + math.lgamma(self.size - copies) + copies * math.log(self._sides - 1)
+
+    def at(self, rank: int) -> Outcome:
+        count, sides, copies = self._count, self._sides, self._copies[rank]
+        ways = math.comb(count, copies) * (sides - 1) ** (count - copies)
+        return _outcome((sides,) * copies, ways, sides**count)
+
+
 def chance(p: Any) -> Outcomes:
     return Listed([(True, rational(p)), (False, 1 - rational(p))])
 
@@ -105,15 +121,10 @@ def streak(p: Any, limit: int) -> Outcomes:
 
 def highest_dice(count: int, sides: int) -> Outcomes:
     """The dice in falling order; or, if there are too many such rolls, just those on the highest face."""
-    faces = range(sides, 0, -1)
-    if math.comb(count + sides - 1, count) <= _LISTED_ROLLS:
-        rolls = itertools.combinations_with_replacement(faces, count)
+    if count * math.comb(count + sides - 1, count) <= _LISTED_DICE or sides == 1:
+        rolls = itertools.combinations_with_replacement(range(sides, 0, -1), count)
         return Listed((roll, _orders(roll)) for roll in rolls)
-    return Listed(
-        ((face,) * copies, math.comb(count, copies) * (face - 1) ** (count - copies))
-        for face in faces
-        for copies in range(1, count + 1)
-    )
+    return TopFace(count, sides)
 
 
 def _orders(roll: tuple[int, ...]) -> int:

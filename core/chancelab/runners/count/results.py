@@ -11,6 +11,7 @@ from chancelab import wording
 from chancelab.model.axis import Axis
 from chancelab.model.by_measure import ByMeasure
 from chancelab.model.exact import Exact
+from chancelab.model.notes import Note
 from chancelab.runners.count.outcomes import rational
 
 _MOST_DECIMALS = 12
@@ -97,9 +98,11 @@ class Counted(ByMeasure[Enclosure]):
     """Maps each measure's name to its `Enclosure`.
 
     Attributes:
-        paths: How many ways through the rules have been counted.
-        unresolved: The probability of all the others.
+        paths: How many ways through the rules have been counted, without those set aside.
+        unresolved: The probability of all that is not yet counted.
         unfinished: The part of `unresolved` that belongs to trials found to pass the cap on draws.
+        rejected: The probability found to be set aside. Every other probability is a share of the rest.
+        notes: About a user's rules.
     """
 
     measures: Mapping[str, Enclosure]
@@ -107,21 +110,34 @@ class Counted(ByMeasure[Enclosure]):
     paths: int
     unresolved: Fraction
     unfinished: Fraction
+    rejected: Fraction = Fraction(0)
+    notes: tuple[Note, ...] = ()
 
     @property
     def complete(self) -> bool:
         return not self.unresolved
 
     @property
+    def rejected_text(self) -> str:
+        """How much was set aside, as a sentence to follow another. Nothing if none was."""
+        if not self.rejected:
+            return ""
+        share = wording.percent(self.rejected, 1 - self.rejected)
+        if not self.complete:
+            share = "At least " + bounds_text(self.rejected, Fraction(1), is_chance=True).split(" to ")[0]
+        elif fraction := wording.fraction_text(self.rejected):
+            share += f" ({fraction})"
+        return f" {share} of trials are set aside, and the answers are over the rest."
+
+    @property
     def summary(self) -> str:
         """How far counting got, for people."""
         ways = wording.plural(self.paths, "way")
         if self.complete:
-            return f"Counted in full: {ways} through the rules."
+            return f"Counted in full: {ways} through the rules.{self.rejected_text}"
         rest = wording.percent(self.unresolved, 1 - self.unresolved)
-        return (
-            f"Counted {ways} through the rules, which leaves {rest} unresolved.{_REASONS.get(self.stop, '')}"
-        )
+        why = _REASONS.get(self.stop, "")
+        return f"Counted {ways} through the rules, which leaves {rest} unresolved.{why}{self.rejected_text}"
 
     def __repr__(self) -> str:
         return (

@@ -11,15 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model.roll import MAX_DICE, MAX_SIDES, Roll
-from chancelab.model.trial import NO_LIMIT, Trial, Unfinished
+from chancelab.model.trial import NO_LIMIT, Unfinished
+from chancelab.runners.conditions import WatchedTrial
 from chancelab.runners.count import outcomes
 from chancelab.runners.count.outcomes import Outcome, Outcomes
 
 _PATIENCE = math.log(1e4)
-"""A play is put aside once it is this much less likely than the likeliest branch that is waiting."""
+"""A play is put off once it is this much less likely than the likeliest branch that is waiting."""
 
 _FRESH_DRAWS = 64
 _BRANCH_BYTES = 600
+_LAST_DIGITS = 1e-12
 
 Draw: TypeAlias = tuple[Any, ...]
 """The function that lists a draw's outcomes, then its arguments."""
@@ -88,6 +90,10 @@ class Frontier:
         self.bytes += branch.bytes
         heapq.heappush(self._heap, branch)
 
+    def clear(self) -> None:
+        self._heap.clear()
+        self.bytes = 0
+
     def pop(self) -> Branch | None:
         if not self._heap:
             return None
@@ -96,7 +102,7 @@ class Frontier:
         return branch
 
 
-class CountingTrial(Trial):
+class CountingTrial(WatchedTrial):
     """Retraces the path to a branch, then takes the likeliest outcomes and leaves the others for later.
 
     Attributes:
@@ -119,11 +125,7 @@ class CountingTrial(Trial):
                 branch.path_cost,
             )
             self._take(branch.draw, branch.listing, branch.rank)
-        self._script = []
-        path = self.path
-        while path:
-            self._script.append(path)
-            path = path[0]
+        self._script = _unwound(self.path)
         self._too_unlikely = self.cost + _PATIENCE
         self._fresh = _FRESH_DRAWS + len(self._script)
 
@@ -199,7 +201,45 @@ class CountingTrial(Trial):
     def sorted_dice(self, count: int, sides: int = 6) -> Roll:
         if not (1 <= count <= MAX_DICE and 1 <= sides <= MAX_SIDES):
             return super().sorted_dice(count, sides)
-        faces = self._choose(outcomes.highest_dice, int(count), int(sides))
+        faces: tuple[int, ...] = ()
         while len(faces) < count:
-            faces += self._choose(outcomes.highest_dice, int(count) - len(faces), faces[-1] - 1)
+            faces += self._choose(outcomes.highest_dice, int(count) - len(faces), int(sides))
+            sides -= 1
         return Roll(faces)
+
+
+class Follower(CountingTrial):
+    """Makes the draws of a path again, with chances that may differ from its own in their last digits."""
+
+    def __init__(self, frontier: Frontier, cap: int, path: Path) -> None:
+        WatchedTrial.__init__(self, 0, cap)
+        self._frontier, self.halt, self._script = frontier, None, _unwound(path)
+
+    def _choose(self, *draw: Any) -> Any:
+        self._draws += 1
+        if self._draws > self._cap:
+            raise self._stop(Unfinished())
+        if self._script and _is_near(self._script[-1][1], draw):
+            return self._script.pop()[2]
+        likeliest = self._frontier.listing(draw).at(0)
+        if likeliest.cost > _LAST_DIGITS:
+            raise self._stop(Diverged())
+        return likeliest.value  # A path leaves out the draws that are certain.
+
+
+def _is_near(one: Draw, other: Draw) -> bool:
+    if one[0] is not other[0] or len(one) != len(other):
+        return False
+    return all(
+        mine == theirs or math.isclose(mine, theirs, abs_tol=_LAST_DIGITS)
+        for mine, theirs in zip(one[1:], other[1:], strict=True)
+    )
+
+
+def _unwound(path: Path) -> list[tuple[Path, Draw, Any]]:
+    """Its draws, the first one last."""
+    script = []
+    while path:
+        script.append(path)
+        path = path[0]
+    return script

@@ -3,17 +3,31 @@
 import math
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from chancelab.errors import InputError, NotCountable, RulesError
-from chancelab.model.ending import Ending, Played
+from chancelab.errors import ChancelabError, InputError, NeverMet, NotCountable, RulesError
+from chancelab.model.ending import Condition, Ending, Played
+from chancelab.model.notes import Note
 from chancelab.parsing import parse_number, quoted
+from chancelab.runners.conditions import never_met
 from chancelab.runners.count.ledger import Ledger
 from chancelab.runners.count.results import Counted, Stop
-from chancelab.runners.count.tree import Continuous, CountingTrial, Diverged, Frontier, Halt, Postponed
+from chancelab.runners.count.tree import (
+    Continuous,
+    CountingTrial,
+    Diverged,
+    Follower,
+    Frontier,
+    Halt,
+    Path,
+    Postponed,
+)
 from chancelab.runners.failures import blamed, blaming
 from chancelab.runners.game import build_game
+from chancelab.runners.noting import Notebook
 from chancelab.runners.repeatability import check_rules, not_repeatable
 from chancelab.runners.rules import Rules
 
@@ -62,45 +76,94 @@ def snapshots(rules: Rules, budget: Budget) -> Iterator[Counted]:
     with blaming(rules.puzzle.file):
         fractions = build_game(rules.puzzle, rules.values, exact=True)
     try:
-        yield from _count(rules, fractions, budget, deadline)
+        yield from _count(Walk(rules, fractions, Notebook(rules)), budget, deadline)
+    except NeverMet:
+        raise
     except RulesError:
         # Some code takes floats but not fractions: NumPy's functions, or a format such as ".2f".
         # A real mistake shows itself again.
-        yield from _count(rules, floats, budget, deadline)
+        yield from _count(Walk(rules, floats, Notebook(rules)), budget, deadline)
 
 
-def _count(rules: Rules, game: Any, budget: Budget, deadline: float) -> Iterator[Counted]:
-    frontier, ledger = Frontier(), Ledger(rules)
-    due = time.monotonic() + SNAPSHOT_SECONDS
-    plays = draws = 0
+class Walk:
+    """The ways through the rules, one at each `step`. With fractions, each is compared with floats."""
+
+    def __init__(self, rules: Rules, game: Any, notebook: Notebook) -> None:
+        self.rules, self.notebook, self.frontier = rules, notebook, Frontier()
+        self.plays = self.draws = 0
+        self._game, self._any_kept = game, False
+        self._unmet: set[Condition] = set()
+
+    @property
+    def done(self) -> bool:
+        return bool(self.plays) and not self.frontier
+
+    def step(self) -> tuple[Played, int, int] | None:
+        """A way, with the top and bottom of its probability. None if it was put off until later."""
+        trial = CountingTrial(self.frontier, self.rules.puzzle.draw_cap)
+        played = _play(self.rules, self._game, trial)
+        self.plays += 1
+        self.draws += trial._draws
+        if played is None:
+            return None
+        if trial.unmet:
+            self._unmet.add(trial.unmet)
+        else:
+            self._any_kept = True
+        rounding = self.notebook.rounding
+        if rounding.open and self._game is not self.rules.game and played.ending is not Ending.UNFINISHED:
+            rounding.compare(partial(self._follow, trial.path), played)
+        return played, trial.top, trial.bottom
+
+    def _follow(self, path: Path, game: Any) -> Played | None:
+        with suppress(Halt, ChancelabError):
+            return self.rules.play(Follower(self.frontier, self.rules.puzzle.draw_cap, path), game=game)
+        return None
+
+    def unmet(self) -> tuple[Note, ...]:
+        """A note if every way so far was set aside. Once the walk is `done`, that is a proof."""
+        if self._any_kept or not self._unmet:
+            return ()
+        if not self.done:
+            return (never_met("no way counted so far meets", self._unmet, "It may be only rare."),)
+        rounded = " ".join(f"Line {note.line}: {note.cause}" for note in self.notebook.rounding.notes)
+        return (never_met("no trial can meet", self._unmet, rounded),)
+
+
+def _count(walk: Walk, budget: Budget, deadline: float) -> Iterator[Counted]:
+    frontier, ledger, notebook = walk.frontier, Ledger(walk.rules), walk.notebook
     enough = math.inf
     stop = Stop.RUNNING
     while stop is Stop.RUNNING:
-        trial = CountingTrial(frontier, rules.puzzle.draw_cap)
-        if played := _play(rules, game, trial):
-            ledger.add(played, trial.top, trial.bottom)
-        plays += 1
-        draws += trial._draws
-        if plays % _SETTLE_EVERY == 0 and ledger.settle() <= budget.tolerance:
-            enough = min(enough, draws + (0 if frontier.endless else _GRACE_DRAWS))
-        now = time.monotonic()
-        if not frontier:
-            stop = Stop.COMPLETE
-        elif draws >= enough:
-            stop = Stop.TOLERANCE
-        elif now > deadline:
-            stop = Stop.TIME
-        elif plays % 16 == 0 and frontier.bytes + ledger.bytes > budget.megabytes * 1e6:
-            stop = Stop.MEMORY
-        elif now > due:
-            yield ledger.snapshot(stop)
-            due = time.monotonic() + SNAPSHOT_SECONDS
-    del frontier, trial
-    yield ledger.snapshot(stop)
+        due = time.monotonic() + SNAPSHOT_SECONDS
+        with notebook.listening():
+            while stop is Stop.RUNNING:
+                if way := walk.step():
+                    ledger.add(*way)
+                if walk.plays % _SETTLE_EVERY == 0 and ledger.settle() <= budget.tolerance:
+                    enough = min(enough, walk.draws + (0 if frontier.endless else _GRACE_DRAWS))
+                now = time.monotonic()
+                if walk.done:
+                    stop = Stop.COMPLETE
+                elif walk.draws >= enough:
+                    stop = Stop.TOLERANCE
+                elif now > deadline:
+                    stop = Stop.TIME
+                elif walk.plays % 16 == 0 and frontier.bytes + ledger.bytes > budget.megabytes * 1e6:
+                    stop = Stop.MEMORY
+                elif now > due:
+                    break
+        if stop is Stop.RUNNING:
+            yield ledger.snapshot(stop, notebook.notes)
+    unmet = walk.unmet()
+    if unmet and walk.done:
+        raise NeverMet(unmet[0].cause, unmet[0].file, unmet[0].line)
+    frontier.clear()
+    yield ledger.snapshot(stop, notebook.notes + unmet)
 
 
 def _play(rules: Rules, game: Any, trial: CountingTrial) -> Played | None:
-    """None if the play was put aside for later."""
+    """None if the play was put off until later."""
     played = Played(Ending.UNFINISHED)
     try:
         played = rules.play(trial, game=game)

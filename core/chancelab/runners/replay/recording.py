@@ -1,17 +1,22 @@
 """The trial that replays a puzzle file: it records every draw, and every `show` as words."""
 
 import inspect
+import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
+from itertools import islice
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chancelab.model.params import Params
 from chancelab.model.plain_data import plain
 from chancelab.model.replay import MAX_STEPS, step_caption
-from chancelab.model.steps import MAX_ITEMS, Drawn, Shown, clipped
-from chancelab.model.trial import DRAWS, Draw, Trial
+from chancelab.model.roll import Roll
+from chancelab.model.steps import MAX_ITEMS, MAX_SORTED, Drawn, Shown, clipped
+from chancelab.model.trial import DRAWS, Draw, Items, Trial, indexed
 from chancelab.runners.replay.shown import ShownTrial
 
 _ROOM = 2_000_000
@@ -25,6 +30,7 @@ class RecordingTrial(ShownTrial):
         self._params, self._keep_own = params, keep_own
         self._own: list[Any] = []
         self._room = _ROOM
+        self._place = 0
 
     def own_steps(self) -> tuple[Any, ...]:
         return tuple(self._own)
@@ -47,9 +53,41 @@ class RecordingTrial(ShownTrial):
             if self._keep_own:
                 self._own.append(step)
 
+    # The last of these two says which of its items `choice` took.
+
+    def _below(self, bound: int) -> int:
+        self._place = super()._below(bound)
+        return self._place
+
+    def _pick(self, weights: Sequence[float] | NDArray[Any]) -> int:
+        self._place = super()._pick(weights)
+        return self._place
+
+    def _choice(self, items: Items, weights: Sequence[float] | None, result: Any) -> Drawn:
+        options = indexed(items)
+        first = self._place - self._place % MAX_ITEMS
+        kept = slice(first, first + MAX_ITEMS)
+        chances: tuple[float, ...] = ()
+        if weights is not None:
+            total = math.fsum(weights)
+            chances = tuple(float(weight) / total for weight in islice(weights, kept.start, kept.stop))
+        offered = plain([options[place] for place in range(len(options))[kept]])
+        self._room -= len(offered) + len(chances)
+        return Drawn("choice", (len(options), offered, chances, self._place - first), plain(result))
+
     def _drawn(self, kind: str, arguments: Any, result: Any) -> None:
-        if self._has_room():
-            several = isinstance(result, tuple | np.ndarray)
+        if not self._has_room():
+            return
+        if kind == "choice":
+            self.steps.append(self._choice(arguments[0], arguments[1], result))
+        elif isinstance(result, Roll) and len(result) > MAX_SORTED:
+            faces, sides = Counter(result), int(arguments[1])
+            self.steps.append(
+                Drawn("roll", (len(result), sides), tuple(faces[sides - n] for n in range(sides)))
+            )
+            self._room -= sides
+        else:
+            several = isinstance(result, tuple | list | np.ndarray)
             step = Drawn(kind, plain(arguments), plain(result[:MAX_ITEMS] if several else result))
             self.steps.append(step)
             self._room -= len(step.arguments) + (len(step.result) if several else 0)
@@ -64,6 +102,7 @@ def _recorded(name: str, draw: Draw) -> Callable[..., Any]:
     def recording(self: RecordingTrial, *given: Any, **named: Any) -> Any:
         # An iterator can be read only once, and both the draw and its step need it.
         given = tuple(list(each) if isinstance(each, Iterator) else each for each in given)
+        named = {key: list(each) if isinstance(each, Iterator) else each for key, each in named.items()}
         result = method(self, *given, **named)
         if named:
             call = signature.bind(self, *given, **named)

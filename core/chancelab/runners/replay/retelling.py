@@ -1,21 +1,26 @@
 """Plays one trial, and keeps all that a stage needs to tell it."""
 
 import math
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from numbers import Rational
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
+
+import numpy as np
 
 from chancelab import wording
 from chancelab.errors import RulesError
 from chancelab.model import stream
-from chancelab.model.ending import Ending, Played
+from chancelab.model.ending import Condition, Ending, Played
 from chancelab.model.exact import TINY
 from chancelab.model.measures import Category, YesNo
 from chancelab.model.params import fill
 from chancelab.model.plain_data import plain
 from chancelab.model.replay import Replay
 from chancelab.runners.failures import blaming
+from chancelab.runners.noting import Notebook
 from chancelab.runners.repeatability import check_repeatable
 from chancelab.runners.replay.recording import RecordingTrial
 from chancelab.runners.replay.shown import ShownTrial
@@ -25,10 +30,21 @@ from chancelab.runners.rules import Rules
 def replay_trial(rules: Rules, seed: int, number: int, outlook: bool = False) -> Replay:
     """Raises `RulesError` if the trial fails."""
     trial = _shown_trial(rules, seed, number, outlook)
-    replay = record(rules, trial, seed, number, outlook)
-    if not (rules.puzzle.origin.trusted or replay.unfinished):
+    if rules.puzzle.origin.trusted:
+        return record(rules, trial, seed, number, outlook)
+    notebook = Notebook(rules)
+    with notebook.listening(), _plain_numbers():
+        replay = record(rules, trial, seed, number, outlook)
+    if not replay.unfinished:
         check_repeatable(rules, seed, number, trial)
-    return replay
+        if notebook.rounding.open:
+            notebook.try_trials(seed, [number], 0)
+    return replace(replay, notes=notebook.notes)
+
+
+def _plain_numbers() -> AbstractContextManager[object]:
+    """So that a caption reads [5, 2], and not [np.int64(5), np.int64(2)] or array([5, 2])."""
+    return np.printoptions(legacy="1.25", override_repr=lambda array: repr(array.tolist()))
 
 
 def replay_to_the_end(rules: Rules, seed: int, number: int) -> Replay:
@@ -40,7 +56,7 @@ def replay_to_the_end(rules: Rules, seed: int, number: int) -> Replay:
             raise
         failure = RulesError(error.cause, error.file, error.line, error.trial)
     trial = _shown_trial(rules, seed, number)
-    with suppress(RulesError):
+    with suppress(RulesError), _plain_numbers():
         rules.play(trial, number, heard=True)
     words = "This trial ends in a mistake.", "The rules fail here, so the trial has no result."
     steps = tuple(trial.steps)
@@ -63,7 +79,7 @@ def record(rules: Rules, trial: ShownTrial, seed: int, number: int, outlook: boo
     steps = tuple(trial.steps)
     with blaming(puzzle.file, number or None):
         opening = fill(puzzle.opening, params) or "The trial is ready to begin."
-        verdict = _verdict(rules, played)
+        verdict = _verdict(rules, played, trial.unmet)
         chances: tuple[float, ...] = ()
         if outlook and puzzle.outlook:
             chances = trial.spread(list(map(_chance, puzzle.outlook(params, trial.own_steps()))))
@@ -74,7 +90,9 @@ def record(rules: Rules, trial: ShownTrial, seed: int, number: int, outlook: boo
         chances = (*chances[:-1], result if math.isclose(chances[-1], result) else chances[-1], result)
     measures = {name: plain(value) for name, value in played.measures.items()}
     told = plain(opening), plain(verdict), trial.skipped, chances
-    return Replay(seed, number, params, steps, measures, *told, played.ending, rules.labels)
+    return Replay(
+        seed, number, params, steps, measures, *told, played.ending, rules.labels, unmet=trial.unmet
+    )
 
 
 def _chance(value: Any) -> float:
@@ -84,8 +102,13 @@ def _chance(value: Any) -> float:
     return min(float(value) or (TINY if value else 0.0), math.nextafter(1, 0))
 
 
-def _verdict(rules: Rules, played: Played) -> str:
+def _verdict(rules: Rules, played: Played, unmet: Condition | None) -> str:
     puzzle, measures = rules.puzzle, played.measures
+    if unmet:
+        other = "" if unmet.file == puzzle.file else f" of {Path(unmet.file).name}"
+        return (
+            f"Set aside: this trial does not meet the condition on line {unmet.line}{other}, “{unmet.text}”."
+        )
     if not played.finished:
         return f"Unfinished: this trial passed the cap of {puzzle.draw_cap:,} draws."
     if puzzle.verdict:

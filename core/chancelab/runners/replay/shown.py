@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from chancelab.model.replay import MAX_STEPS
-from chancelab.model.trial import DRAW_CAP, Trial
+from chancelab.model.trial import DRAW_CAP
+from chancelab.runners.conditions import WatchedTrial
 
 _EARLIER = 10
 """How many of the last steps shown `abridged_after` gets, even once a replay is too long to keep them."""
 
 
-class ShownTrial(Trial):
+class ShownTrial(WatchedTrial):
     """A trial that keeps the first `MAX_STEPS` steps shown."""
 
     showing = True

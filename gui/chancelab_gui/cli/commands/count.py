@@ -46,6 +46,7 @@ def command(
     with output.progress_bar(_TICKS, unit="") as progress:
         for counted in experiment.counting(**budget):
             progress(int(_TICKS * (1 - counted.unresolved)))
+    output.print_notes(counted.notes)
     if as_json:
         json_output.print_json(
             experiment,
@@ -55,6 +56,8 @@ def command(
             paths=counted.paths,
             unresolved=counted.unresolved,
             unfinished=counted.unfinished,
+            rejected=counted.rejected,
+            notes=counted.notes,
         )
         return
     output.print_heading(experiment)

@@ -19,10 +19,11 @@ def command(puzzle: str, settings: tuple[str, ...], histograms: tuple[str, ...],
 
     experiment = options.read_experiment(puzzle, settings)
     drawn = reports.histogram_names(experiment, histograms)
-    answers = experiment.exact()
+    with output.telling_notes():
+        answers = experiment.exact()
     if as_json:
         measures = {name: json_output.exact_fields(exact) for name, exact in answers.items()}
-        json_output.print_json(experiment, measures, unsolved=experiment.unsolved())
+        json_output.print_json(experiment, measures, unsolved=experiment.unsolved(), notes=experiment.notes)
         return
     output.print_heading(experiment)
     reports.print_results(experiment, None)

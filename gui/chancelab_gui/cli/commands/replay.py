@@ -22,7 +22,8 @@ def command(puzzle: str, settings: tuple[str, ...], seed: int, trial: int, as_js
     from chancelab_gui.cli import json_output, output
 
     experiment = options.read_experiment(puzzle, settings)
-    replay = experiment.replay(seed, trial)
+    with output.telling_notes():
+        replay = experiment.replay(seed, trial)
     with blaming(experiment.puzzle.file, trial):
         captions = [replay.caption(position) for position in range(1, replay.end)]
     if as_json:
@@ -31,8 +32,9 @@ def command(puzzle: str, settings: tuple[str, ...], seed: int, trial: int, as_js
             for step, caption in zip(replay.steps, captions, strict=True)
         ]
         story = {"steps": steps, "skipped": replay.skipped, "verdict": replay.verdict}
+        ending = {"unfinished": replay.unfinished, "rejected": replay.rejected, "condition": replay.unmet}
         json_output.print_json(
-            experiment, replay.measures, seed=seed, trial=trial, unfinished=replay.unfinished, **story
+            experiment, replay.measures, seed=seed, trial=trial, **ending, **story, notes=replay.notes
         )
         return
     output.print_heading(experiment, f"Trial {trial:,} of seed {seed}")
@@ -41,7 +43,7 @@ def command(puzzle: str, settings: tuple[str, ...], seed: int, trial: int, as_js
     width = len(str(len(captions))) + 2
     output.print_lines(f"{number:>{width}}  {caption}" for number, caption in enumerate(captions, 1))
     output.say(replay.verdict, "bold")
-    if not replay.unfinished:
+    if replay.measures:
         rows = [(m.name, _value_text(m, replay.measures[m.name])) for m in experiment.puzzle.measures]
         output.print_table(("Measure", "Value"), rows, right={1})
 

@@ -1,7 +1,5 @@
 """`chancelab run`: a simulation, beside the exact answers."""
 
-import warnings
-
 import click
 
 from chancelab_gui.cli import options
@@ -28,15 +26,13 @@ def command(
     \b
     Example: chancelab run risk --trials 1e8 --seed 7 --histogram rounds
     """
-    from chancelab import SlowRules, wording
+    from chancelab import wording
     from chancelab.model.agreement import warning
     from chancelab_gui.cli import json_output, output, reports
 
     experiment = options.read_experiment(puzzle, settings)
     drawn = reports.histogram_names(experiment, histograms)
-    with output.progress_bar(trials) as progress, warnings.catch_warnings():
-        warnings.simplefilter("always", SlowRules)
-        warnings.showwarning = lambda message, *_, **__: output.warn(str(message))
+    with output.progress_bar(trials) as progress, output.telling_notes():
         run = experiment.simulate(trials, seed, threads, progress=progress)
     wrong = experiment.disagreements(run)
     alarms = [warning(experiment.label(name), how) for name, how in wrong.items()]
@@ -44,14 +40,26 @@ def command(
         for words in alarms:
             output.warn(words)
         measures = {name: json_output.estimate_fields(estimate) for name, estimate in run.items()}
-        for name, exact in experiment.exact().items():
+        for name, exact in experiment.solved().items():
             measures[name]["exact"] = exact.mean
         json_output.print_json(
-            experiment, measures, seed=seed, trials=run.trials, unfinished=run.unfinished, disagreements=wrong
+            experiment,
+            measures,
+            seed=seed,
+            trials=run.trials,
+            unfinished=run.unfinished,
+            rejected=run.rejected,
+            disagreements=wrong,
+            notes=run.notes,
         )
         return
     output.print_heading(experiment, f"{wording.plural(run.trials, 'trial')}, seed {seed}")
     reports.print_results(experiment, run)
+    if run.rejected:
+        rest = f"The estimates are over the other {run.kept:,}." if run.kept else "None is left to measure."
+        first = f"first, trial {run.rejected_examples[0]:,}"
+        output.say()
+        output.say(f"Set aside: {wording.plural(run.rejected, 'trial')} ({first}). {rest}", "bold")
     if run.unfinished:
         output.say()
         output.say(

@@ -65,6 +65,7 @@ def command(
     points = list(result.points.values())
     if all(point.gap and not point.exact for point in points):
         raise InputError(f"No point of this sweep can be played: {points[0].gap}")
+    output.print_notes(result.notes)
     if as_json:
         sweep_report.print_sweep_json(found, result, sweep.measures if measures else list(sweep.labels))
     else:

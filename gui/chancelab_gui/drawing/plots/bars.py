@@ -47,6 +47,8 @@ class Bars:
     trials: int
     exact: tuple[float, ...]
     """The exact share of every slot, also of one too small to have a column."""
+    rejected: int = 0
+    """The trials set aside. They are in no column, and not among `trials`."""
 
     @classmethod
     def of(cls, measure: str, solution: Solution, run: Run | None) -> "Bars | None":
@@ -57,7 +59,7 @@ class Bars:
         if (expected := solution.expected.get(measure)) and expected.limits:
             records = (run[measure].lowest, run[measure].highest) if run is not None and histogram else ()
             axis = axis.within(expected.limits, (record.value for record in records if record))
-        slots, trials = axis.bars + 2, run.trials if run is not None else 0
+        slots, trials = axis.bars + 2, run.kept if run is not None else 0
         exact = solution.shares.get(measure, np.full(slots, math.nan))
         columns = []
         for slot in range(slots):
@@ -74,7 +76,7 @@ class Bars:
                     UNFINISHED, x, run.unfinished, run.unfinished / trials, math.nan, run.unfinished_examples
                 )
             )
-        return cls(axis, tuple(columns), trials, tuple(exact.tolist()))
+        return cls(axis, tuple(columns), trials, tuple(exact.tolist()), run.rejected if run else 0)
 
     def heights(self, cumulative: bool) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The simulated and the exact height of each column."""

@@ -71,14 +71,18 @@ class ConvergenceChart(Chart):
     def _settled(self, trials: float) -> float:
         """The trial from which the curve sets the scale. A rare event's early band would flatten the rest."""
         data = self.data
-        if not (data.is_chance and data.points and len(data.points.trials)):
+        if not (data.points and len(data.points.trials)):
             return _FIRST_SETTLED
+        # Where most trials are set aside, the curve starts late and settles as much later.
+        first = max(_FIRST_SETTLED, min(_FIRST_SETTLED * float(data.points.trials[0]), trials / 3))
+        if not data.is_chance:
+            return first
         chance = float(data.points.mean[-1]) if data.exact is None else data.exact
         rarer = min(chance, 1 - chance)
         if rarer <= 0:
-            return _FIRST_SETTLED
+            return first
         latest = 1e4 if chance > 0.5 else math.inf  # Ticks nearer 100% would need too many digits.
-        return max(_FIRST_SETTLED, min(1 / rarer, trials / 30, latest))
+        return max(first, min(1 / rarer, trials / 30, latest))
 
     def _y_range(self, settled: float) -> Point:
         data = self.data

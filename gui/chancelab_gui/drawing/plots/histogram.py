@@ -180,7 +180,7 @@ class HistogramChart(Chart):
             for at, chance in zip(bars.columns, exact, strict=True)
             if chance > 0
         ]
-        hint = "" if bars.trials else data.hint
+        hint = "" if bars.trials else "Every trial so far was set aside" if bars.rejected else data.hint
         self._paint_labels(c, bars, exact, "" if hint and self.paint_hint(c, hint, rings) else hint)
         if pointed is not None:
             self.paint_readout(c, self.x(bars.columns[pointed].x), bars.describe(pointed, data.cumulative))
@@ -196,9 +196,12 @@ class HistogramChart(Chart):
     def _paint_labels(self, c: Canvas, bars: Bars, exact: NDArray[np.float64], hint: str) -> None:
         """A `hint` that found no room among the rings takes the place of the key to the bars."""
         data, plot, theme = self.data, self.plot, c.theme
-        key = [hint or "bars: simulated"] + ["rings: exact"] * (not math.isnan(exact[0]))
+        simulated = (
+            f"bars: the {bars.trials:,} not set aside" if bars.rejected and bars.trials else "bars: simulated"
+        )
+        key = [hint or simulated] + ["rings: exact"] * (not math.isnan(exact[0]))
         key += ["click a bar to replay a trial from it"] * bool(
-            self.interactive and bars.trials and not data.ghost
+            self.interactive and bars.trials and not (data.ghost or bars.rejected)
         )
         taken = c.text(plot.right, 9, "     ".join(key), 12, theme.muted, align="right", room=c.area.w - 40)
         if data.ghost:

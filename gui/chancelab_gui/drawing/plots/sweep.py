@@ -288,6 +288,8 @@ class SweepChart(Chart):
                 found.append(f"simulated {wording.estimate_text(sample)} ({wording.interval_text(sample)})")
             lines.append(f"{sweep.labels[measure]}: {', '.join(found) or point.reason(measure)[:90] or '…'}")
         lines += [f"{WRONG}: {sweep.labels[name]}" for name in point.wrong]
+        if point.rejected:
+            lines.append(f"{point.rejected:,} of {point.trials:,} trials set aside")
         if point.unfinished:
             lines.append(f"{point.unfinished:,} trials unfinished")
         return lines

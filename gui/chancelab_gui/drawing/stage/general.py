@@ -4,6 +4,7 @@ from bisect import bisect_right
 from pathlib import Path
 
 from chancelab import Category, RulesError, YesNo, wording
+from chancelab.model.ending import Condition
 from chancelab.model.measures import Measure
 from chancelab.model.steps import Drawn
 from chancelab_gui.drawing.kit import Box, Canvas, card, coin, die, ease, mark, phase, pop
@@ -13,7 +14,7 @@ from chancelab_gui.drawing.stage.general_draws import paint_draw, title
 
 _TRAIL = 40
 _LANDED = 0.8
-_SECONDS = {"shuffle": 2.0, "sample": 1.5, "streak": 2.0, "chance": 1.5, "weighted": 1.6}
+_SECONDS = {"shuffle": 2.0, "sample": 1.5, "streak": 2.0, "chance": 1.5, "weighted": 1.6, "choice": 1.6}
 _MOST_MEASURES = 9
 _LINE, _MOST_LINES = 18, 4
 
@@ -126,6 +127,10 @@ class GeneralStage(Stage):
             with c.faded(t):
                 paint_problem(c, box.inset(0, 4), failure)
             return
+        if unmet := self.replay.unmet:
+            with c.faded(t), c.moved(box.cx, box.cy, scale=0.8 + 0.2 * pop(t)):
+                _paint_unmet(c, Box.around(0, 0, box.w - 8, box.h - 8), unmet)
+            return
         readings = self.readings or [("The trial passed its cap on draws", "Unfinished", None)]
         if len(readings) > _MOST_MEASURES:
             rest = len(readings) - _MOST_MEASURES + 1
@@ -151,6 +156,20 @@ def _paint_reading(c: Canvas, box: Box, label: str, value: str, yes: bool | None
     width = c.text(foot.cx + beside / 2, foot.cy - 2, value[:80], size, bold=True, room=foot.w - beside)
     if yes is not None:
         mark(c, foot.cx - width / 2 - 0.1 * size, foot.cy - 2, 0.36 * size, yes)
+
+
+def _paint_unmet(c: Canvas, room: Box, unmet: Condition) -> None:
+    theme = c.theme
+    width = min(room.w, max(320, c.text_width(unmet.text, 18, True) + 64), 600)
+    lines = len(c.wrap(unmet.text, width - 56, 18, True))
+    box = Box.around(room.cx, room.cy, width, min(room.h, 104 + 25 * lines))
+    c.rect(box, theme.tint(theme.muted, 0.08), theme.ghost, 1.2, radius=12, dashed=True)
+    c.text(box.cx, box.y + 27, "Set aside", 24, bold=True)
+    why = f"Line {unmet.line} asks for this, and it is not so:"
+    c.text(box.cx, box.y + 56, why, 13, theme.muted, room=box.w - 24)
+    code = box.inset(16, 74, 16, 14)
+    c.rect(code, theme.card, radius=8)
+    c.paragraph(code.inset(12, 2), unmet.text, 18, theme.warm, bold=True)
 
 
 def paint_problem(c: Canvas, box: Box, error: Exception) -> None:

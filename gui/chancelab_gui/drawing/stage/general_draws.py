@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from PySide6.QtGui import QColor
 
@@ -17,6 +16,7 @@ from chancelab_gui.drawing.kit import (
     badge,
     between,
     clamp,
+    die,
     ease_out,
     flipping_coin,
     lerp,
@@ -29,23 +29,14 @@ from chancelab_gui.drawing.kit import (
     spinner,
     token,
 )
+from chancelab_gui.drawing.stage.general_choice import paint_choice
+from chancelab_gui.drawing.stage.general_parts import item_text, room_for
 
 TRIES = ("✓", "✗")
 _MOST_SECTORS = 24
 _MOST_TILES = 12
 _MOST_TRIES = 36
 _SMALLEST_CARD = 30
-
-
-def item_text(item: Any) -> str:
-    """A number or a dealt item, in short."""
-    if isinstance(item, float):
-        return wording.number(item, 4)
-    if isinstance(item, tuple):
-        return " ".join(map(item_text, item[:4]))[:40]
-    if type(item) is int:
-        return wording.signed(f"{item:,}") if abs(item) < 10**15 else wording.scientific(item, 4)
-    return " ".join(str(item)[:40].split())
 
 
 def title(draw: Drawn) -> str:
@@ -55,12 +46,14 @@ def title(draw: Drawn) -> str:
             return f"A chance of {wording.short_percent(p)}"
         case "die", (sides,):
             return "A die" if sides == 6 else f"A die with {wording.plural(sides, 'side')}"
-        case "dice", (count, sides):
+        case "dice" | "roll", (count, sides):
             return wording.plural(count, "die", "dice") + (f" with {sides:,} sides" if sides != 6 else "")
         case "integer", (low, high):
             return f"A whole number from {item_text(low)} to {item_text(high)}"
         case "weighted", weights:
             return f"A weighted choice of {len(weights):,}"
+        case "choice", (size, _, chances, _):
+            return f"A {'weighted ' if chances else ''}choice from {wording.plural(size, 'item')}"
         case "shuffle", (size,):
             return f"A shuffle of {wording.plural(size, 'item')}"
         case "sample", (size, count):
@@ -87,15 +80,6 @@ def _staggered(t: float, index: int, count: int, overlap: float = 0.55) -> float
     return phase(t, start, start + overlap) if count > 1 and t < 1 else t
 
 
-def _room_for(c: Canvas, box: Box, hidden: int, t: float, word: str = "more") -> Box:
-    """Says how many are not drawn, and gives the rest of the box."""
-    if hidden <= 0:
-        return box
-    with c.faded(phase(t, 0.7, 1)):
-        c.text(box.cx, box.bottom - 6, f"and {hidden:,} {word}", 12, c.theme.muted)
-    return box.inset(0, 0, 0, 18)
-
-
 def _coin(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
     radius = min(0.3 * box.h, 58)
     flipping_coin(c, box.cx, box.cy - 4, radius, draw.result, t)
@@ -109,11 +93,30 @@ def _dice(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
     sides = draw.arguments[-1]
     faces = faces if sides <= 6 else faces[:40]
     places, cell = pack(
-        len(faces), _room_for(c, box.inset(14, 0), count - len(faces), t), largest=min(0.7 * box.h, 112)
+        len(faces), room_for(c, box.inset(14, 0), count - len(faces), t), largest=min(0.7 * box.h, 112)
     )
     for index, (face, place) in enumerate(zip(faces, places, strict=True)):
         own = _staggered(t, index, len(faces), 0.75)
         rolling_die(c, *place, 0.8 * cell, face, c.theme.cool, own, 131 * key + index, sides)
+
+
+def _stacks(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
+    """Too many sorted dice to lay out: a stack for each face."""
+    theme, sides = c.theme, draw.arguments[1]
+    pitch = min((box.w - 28) / sides, 76)
+    size = min(0.8 * pitch, 34)
+    has_dice = size >= 20
+    floor = box.bottom - (size + 10 if has_dice else 22)
+    for at, count in enumerate(draw.result):
+        x, face = box.cx + (at - (sides - 1) / 2) * pitch, sides - at
+        grown = ease_out(_staggered(t, at, sides, 0.7))
+        tall = (floor - box.y - 20) * grown * count / max(draw.result)
+        c.rect(Box(x - 0.4 * pitch, floor - tall, 0.8 * pitch, tall), theme.tint(theme.cool, 0.45), radius=3)
+        if has_dice:
+            c.text(x, floor - tall - 10, f"{round(grown * count):,}", 13, bold=True, room=pitch - 2)
+            die(c, x, floor + 6 + size / 2, size, face, theme.cool, sides)
+        elif face % (10 if sides > 50 else 5) == 0:
+            c.text(x, floor + 12, str(face), 12, theme.muted)
 
 
 def _wheel(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
@@ -150,7 +153,7 @@ def _cards(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
     aspect = clamp((widest + 14) / _SMALLEST_CARD, 0.76, 4) if widest > 24 else 0.76
     deck, table = Box(box.x, box.y, 62, box.h), box.inset(70, 0, 0, 0)
     labels = labels[: max(1, int((table.h - 18) / _SMALLEST_CARD) * int(table.w / _SMALLEST_CARD / aspect))]
-    table = _room_for(c, table, draw.arguments[-1] - len(labels), t)
+    table = room_for(c, table, draw.arguments[-1] - len(labels), t)
     in_one_row = max(table.w / aspect / max(len(labels), 1) - 0.01, 44)
     places, cell = pack(len(labels), table, aspect, min(110, 150 / aspect, in_one_row))
     progress = [_staggered(t, index, len(labels)) for index in range(len(labels))]
@@ -184,7 +187,7 @@ def _streak(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
     length = draw.result
     tries = length + (length < draw.arguments[1])
     shown = min(tries, _MOST_TRIES)
-    table = _room_for(c, box.inset(0, 6, 104, 0), tries - shown, t, "before these")
+    table = room_for(c, box.inset(0, 6, 104, 0), tries - shown, t, "before these")
     places, cell = pack(shown, table, largest=76)
     for index, place in enumerate(places):
         own = clamp(t * shown - index)
@@ -274,8 +277,10 @@ _PAINTERS: dict[str, Callable[[Canvas, Box, Drawn, float, int], None]] = {
     "coin": _coin,
     "chance": _wheel,
     "weighted": _wheel,
+    "choice": paint_choice,
     "die": _dice,
     "dice": _dice,
+    "roll": _stacks,
     "integer": _integer,
     "shuffle": _cards,
     "sample": _cards,

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from chancelab.model.steps import Drawn
 from chancelab_gui.drawing.kit import Box, Canvas, coin, die, ease, pop
-from chancelab_gui.drawing.stage.general_draws import item_text, playing_card
+from chancelab_gui.drawing.stage.general_choice import choice_text
+from chancelab_gui.drawing.stage.general_draws import playing_card
+from chancelab_gui.drawing.stage.general_parts import item_text
 
 MOST = 32
 """More draws than the widest trail holds."""
 
 _SIZE, _GAP, _FEW = 26, 8, 4
-_COUNTER = 96
+_COUNTER, _WIDEST = 96, 200
 
 
 def paint_trail(c: Canvas, box: Box, recent: Sequence[Drawn], total: int, arrival: float) -> None:
@@ -46,6 +48,10 @@ def _pieces(draw: Drawn) -> tuple[Sequence[object], str]:
 def _words(draw: Drawn) -> str:
     if draw.kind == "chance":
         return "Yes" if draw.result else "No"
+    if draw.kind == "roll":
+        return f"{draw.arguments[0]:,} dice"
+    if draw.kind == "choice":
+        return choice_text(draw.result)
     return item_text(draw.result) + (" in a row" if draw.kind == "streak" else "")
 
 
@@ -61,7 +67,7 @@ def _width(c: Canvas, draw: Drawn) -> float:
     if draw.kind in ("die", "dice", "shuffle", "sample"):
         pieces, rest = _pieces(draw)
         return sum(_piece_width(c, draw, piece) + 2 for piece in pieces) + (c.text_width(rest, 12) + 4)
-    return max(_SIZE, c.text_width(_words(draw), 13, True) + 14)
+    return min(max(_SIZE, c.text_width(_words(draw), 13, True) + 14), _WIDEST)
 
 
 def _paint(c: Canvas, draw: Drawn, width: float) -> None:
@@ -83,5 +89,6 @@ def _paint(c: Canvas, draw: Drawn, width: float) -> None:
         c.text(x + 2, 0, rest, 12, theme.muted, align="left")
     else:
         colour = theme.gold if draw.kind == "streak" else theme.warm if draw.result is True else theme.cool
+        colour = theme.purple if draw.kind == "choice" else colour
         c.rect(Box.around(0, 0, width, _SIZE), theme.tint(colour, 0.2), radius=8)
-        c.text(0, 0, _words(draw), 13, bold=True)
+        c.text(0, 0, _words(draw), 13, bold=True, room=width - 8)

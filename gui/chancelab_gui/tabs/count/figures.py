@@ -23,10 +23,14 @@ def count_figure(now: Situation, progress: Progress, budget: Budget) -> Figure:
     lines = report.lines_of(now.puzzle, progress.counted, now.statement.labels, now.solution.exact)
     title, chart = f"{now.puzzle.title}: counted", now.statement.charts[now.measure]
     status, height = report.status_text(progress.counted, budget, False), pictures.answers_height(lines)
+    aside = progress.counted.rejected_text
 
     def paint(c: Canvas) -> None:
         box = c.area.inset(12, 4)
-        c.text(box.x, box.y + 10, status, 13, c.theme.muted, align="left", room=box.w)
+        c.text(box.x, box.y + 10, status.removesuffix(aside), 13, c.theme.muted, align="left", room=box.w)
+        if aside:
+            box = box.inset(0, 20, 0, 0)
+            c.text(box.x, box.y + 10, aside.strip(), 13, c.theme.muted, align="left", room=box.w)
         pictures.paint_answers(c, box.inset(0, 28, 0, 0), lines)
         rest = box.inset(0, 44 + height, 0, 0)
         c.text(rest.x, rest.y + 10, chart, 14, bold=True, align="left", room=0.45 * rest.w)

@@ -60,7 +60,7 @@ def status_text(counted: Counted, budget: Budget, running: bool) -> str:
     """How far the count has come, and why it stopped."""
     ways = f"{wording.plural(counted.paths, 'way')} through the rules"
     if counted.complete:
-        return f"Complete: {ways}, so the answers are exact."
+        return f"Complete: {ways}, so the answers are exact.{counted.rejected_text}"
     rest = f"{ways}, with {wording.percent(counted.unresolved, 1 - counted.unresolved)} unresolved."
     reasons = {
         Stop.RUNNING: "Stopped by you",
@@ -69,7 +69,9 @@ def status_text(counted: Counted, budget: Budget, running: bool) -> str:
         Stop.TIME: f"Stopped at its budget of {budget.seconds:,g} seconds",
         Stop.MEMORY: f"Stopped at its budget of {budget.megabytes:,g} MB of memory",
     }
-    return f"{'Counting, likeliest first' if running else reasons[counted.stop]}: {rest}"
+    return (
+        f"{'Counting, likeliest first' if running else reasons[counted.stop]}: {rest}{counted.rejected_text}"
+    )
 
 
 def slot_text(progress: Progress, measure: str, slot: int) -> str:
@@ -111,4 +113,8 @@ def count_table(title: str, lines: list[Line], progress: Progress, measure: str,
         rows.append(
             (chart, found.axis.label(slot), low, min(Fraction(1), low + found.unresolved), fraction, None)
         )
+    if (counted := progress.counted).rejected:
+        most = counted.rejected + counted.unresolved * (1 - counted.rejected)
+        fraction = fraction_text(counted.rejected) if counted.complete else ""
+        rows.append(("Set aside", "share of all trials", counted.rejected, most, fraction, None))
     return Table(title, ("measure", "value", "at least", "at most", "fraction", "solver"), rows).trimmed()

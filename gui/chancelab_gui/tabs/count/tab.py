@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy
 
 from chancelab import Experiment
-from chancelab.errors import NotCountable
+from chancelab.errors import NeverMet, NotCountable
 from chancelab.runners.count.results import Enclosure, Stop
 from chancelab.runners.count.walk import Budget
 from chancelab.workers import counts
@@ -154,7 +154,7 @@ class CountTab(Tab):
     def _next_budget(self) -> Budget | None:
         """None if counting again would find no more."""
         stop = self.progress.counted.stop if self.progress else Stop.RUNNING
-        if isinstance(self._problem, NotCountable) or stop in (Stop.COMPLETE, Stop.UNFINISHED):
+        if isinstance(self._problem, NotCountable | NeverMet) or stop in (Stop.COMPLETE, Stop.UNFINISHED):
             return None
         if self.progress is None:
             return self._budget
@@ -172,6 +172,8 @@ class CountTab(Tab):
     def _accept(self, progress: Progress) -> None:
         """A longer count starts from the top. The bounds already proved stay until it has passed them."""
         counted, before = progress.counted, self.progress
+        if counted.notes:
+            self.session.notices.note("count", counted.notes)
         if before is None or counted.unresolved <= before.counted.unresolved:
             self.progress = progress
         elif counted.stop is not Stop.RUNNING:
@@ -186,7 +188,7 @@ class CountTab(Tab):
         if not isinstance(error, Stopped):
             self.progress, self._problem = None, error
         self._finish()
-        if not isinstance(error, NotCountable):
+        if not isinstance(error, NotCountable | NeverMet):
             self.session.notices.report(error)
 
     def _draw(self) -> None:
@@ -219,6 +221,9 @@ class CountTab(Tab):
         if isinstance(self._problem, NotCountable):
             self.heading.setText("This puzzle cannot be counted")
             self.status.setText(str(self._problem).partition(": ")[2].replace("its", "Its", 1))
+        elif isinstance(self._problem, NeverMet):
+            self.heading.setText("Every trial is set aside")
+            self.status.setText(f"Line {self._problem.line}: {self._problem.cause}")
         else:
             self.heading.setText("Counting…" if self.counting else "Nothing is counted")
             self.status.setText(

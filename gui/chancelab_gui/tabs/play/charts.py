@@ -36,7 +36,7 @@ def live_histogram_data(session: Session) -> HistogramData:
     if data.bars is None:
         return data
     marked = None
-    if (replay := player.replay) and player.in_tally:
+    if (replay := player.replay) and player.in_tally and not replay.rejected:
         value = None if replay.unfinished else replay.measures[session.lab.measure]
         marked = UNFINISHED if value is None else int(data.bars.axis.slots(value)), f"trial {player.trial:,}"
     hint = (
@@ -61,7 +61,9 @@ def convergence_data(now: Situation) -> ConvergenceData:
         isinstance(now.puzzle.measure(measure), YesNo),
         points(pinned.run) if pinned else None,
         ghost_exact.mean if ghost_exact else None,
-        "Press Run to watch the estimate settle",
+        "Every trial so far was set aside"
+        if now.run and now.run.rejected and not now.run.kept
+        else "Press Run to watch the estimate settle",
     )
 
 

@@ -46,6 +46,8 @@ def offers(session: Session) -> list[tuple[str, Sequence[int]]]:
             for word, record in records:
                 value = f" ({wording.number(record.value, 4)})" if record and not lab.hidden else ""
                 found.append((f"{label}: the {word} seen{value}", [record.trial] if record else []))
+    if run and run.rejected:
+        found.append(("A trial that was set aside", run.rejected_examples))
     if run and run.unfinished:
         found.append(("An unfinished trial", run.unfinished_examples))
     return found

@@ -28,6 +28,8 @@ class Flight(QLabel):
         bars, parent = self._plot.data.bars, self.parentWidget()
         if not (bars and parent and self._plot.isVisible()) or self._session.appearance.reduced_motion:
             return
+        if replay.rejected:
+            return
         value = replay.measures.get(self._session.lab.measure)
         top = self._plot.bar_top(UNFINISHED if value is None else int(bars.axis.slots(value)))
         if top is None:

@@ -127,7 +127,7 @@ class Results(Surface):
         super().__init__(session, "Results")
         self.setMinimumSize(270, 110)
         self.lines: list[Line] = []
-        self._tip = ""
+        self._tip = self._over = ""
         self._rows: list[tuple[Box, str]] = []
         Stagger(session, 1, self._refresh, self)
         for signal in (session.lab.solved, session.lab.view_changed):
@@ -141,11 +141,14 @@ class Results(Surface):
         if tip != self._tip:
             self._tip = tip
             set_tip(self, tip)
-        self.lines = lines
+        self.lines, run = lines, self.session.tally.run
+        self._over = ""
+        if run and run.rejected and run.kept and not self.session.lab.hidden:
+            self._over = f"Over the {wording.plural(run.kept, 'trial')} not set aside."
         spoken = (
             f"{n.label}: simulated {n.estimate}, interval {n.interval}, exact {n.exact}." for n in lines
         )
-        self.setAccessibleDescription(" ".join([*warnings, *spoken]))
+        self.setAccessibleDescription(" ".join([*warnings, *spoken, self._over]).strip())
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -164,6 +167,7 @@ class Results(Surface):
         paint_headline(c, box, headline, lab.guess)
         self._rows = [(box._replace(h=82), headline.measure)]
         note = headline.remark if headline.exact == "–" else ""
+        note = " ".join(filter(None, [self._over, note]))
         rest = box.inset(0, 86 + gap, 0, 0)
         if headline.wrong:
             room = rest._replace(h=min(rest.h, 52))

@@ -16,6 +16,8 @@ from chancelab_gui.widgets.field import Field
 def tally_words(tally: LiveTally) -> tuple[str, str]:
     """The trials so far, and how the run is going."""
     count = wording.plural(tally.trials, "trial") if tally.trials else "No trials yet"
+    if tally.run and tally.run.rejected:
+        count += f", {tally.run.rejected:,} set aside"
     if tally.run and tally.run.unfinished:
         count += f", {tally.run.unfinished:,} unfinished"
     if tally.preparing:
@@ -63,8 +65,11 @@ class RunControls(QWidget):
     def _refresh(self) -> None:
         tally = self._tally
         count, rate = tally_words(tally)
-        self.count.setText(count)
         idle = f"from seed {self._session.lab.seed}" if tally.trials else ""
+        if tally.run and tally.run.rejected:  # One line is too short for both numbers.
+            count, _, idle = count.partition(", ")
+            rate = rate if tally.preparing else ""
+        self.count.setText(count)
         self.rate.setText(rate or idle or "Press Run, or add them one by one")
         self.run.setText("Pause" if tally.pausable else "Run")
         self.exactly.setVisible(not tally.paced)

@@ -41,7 +41,7 @@ def _pieces(source: str) -> Iterator[tuple[str, str]]:
     tokens = list(PythonLexer(stripnl=False).get_tokens(source))
     words = [word for _, word in tokens]
     starts = [at for at in range(len(words) - 2) if words[at : at + 2] == ["trial", "."]]
-    draws = {at + part for at in starts if words[at + 2] in DRAWS for part in range(3)}
+    draws = {at + part for at in starts if words[at + 2] in (*DRAWS, "given") for part in range(3)}
     for index, (kind, word) in enumerate(tokens):
         usual = next((look for family, look in looks.items() if is_token_subtype(kind, family)), "plain")
         yield "draw" if index in draws else usual, word

@@ -60,6 +60,7 @@ def sweep_figure(
     notes = [
         small_print(now.experiment, without=now.experiment.params.keys() - sweep.params.keys()),
         f"{sweep.trials:,} trials at each point, seed {sweep.seed}" if sweep.trials else "",
+        f"{frozen.rejected:,} set aside in all" if frozen.rejected else "",
         "" if frozen.done else f"only {frozen.progress:.0%} filled in",
     ]
     table, note = partial(sweep_table, frozen, measures), " · ".join(filter(None, notes))

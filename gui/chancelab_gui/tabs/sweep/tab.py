@@ -250,6 +250,8 @@ class SweepTab(Tab):
         points = list(result.points.values())
         if all(point.gap for point in points):
             return self._labelled(points[0].gap)
+        if result.rejected:
+            return "Every trial was set aside."
         return "" if result.sweep.trials else "No exact values are known here. Ask for trials at each point."
 
     def _draw(self) -> None:
@@ -257,6 +259,7 @@ class SweepTab(Tab):
         if result is None or self._swept != self.session.lab.puzzle:
             return
         self._offer(dict(result.sweep.labels))
+        self.session.notices.note("sweep", result.notes)
         first = result.sweep.ranges[0]
         here = float(self.session.lab.experiment.params[first.names[0]]) if first.numeric else None
         self.plot.show_data(
@@ -268,7 +271,8 @@ class SweepTab(Tab):
         self.progress.setValue(round(1000 * result.progress) if not result.done else 0)
         self.stop.setText("Stop" if self._filling else "Run again")
         self.stop.setEnabled(not result.done)
-        self.status.setText(f"{result.sweep.size:,} points" if result.done else f"{result.progress:.0%} done")
+        status = f"{result.sweep.size:,} points" if result.done else f"{result.progress:.0%} done"
+        self.status.setText(status + (f", {result.rejected:,} trials set aside" if result.rejected else ""))
 
     def _open(self, at: list[int]) -> None:
         """Open a point with its own seed and trials, so that the tally is the one behind its estimate."""
