@@ -1,7 +1,7 @@
 """Replay, simulation and counting on random rules: `python benchmarks/agreement.py [FIRST COUNT SECONDS]`.
 
 A shape is the text of some rules, and a program is a shape with values for its constants near the edges.
-Each disagreement is printed as a puzzle file, cut down to the statements that it needs. Exits 1 if there is any.
+Each disagreement is printed as a puzzle file, cut down to what it needs. Exits 1 if there is any.
 """
 
 import argparse
@@ -25,11 +25,13 @@ def arguments():
     parser.add_argument("first", nargs="?", type=int, default=0, help="the seed of the first shape")
     parser.add_argument("count", nargs="?", type=int, default=50_000, help="programs to try")
     parser.add_argument("seconds", nargs="?", type=float, default=900, help="the time limit")
-    parser.add_argument("--variants", type=int, default=60, help="the most programs of one shape")
-    parser.add_argument("--pack", type=int, default=8, help="shapes to a file")
+    parser.add_argument("--variants", type=int, default=100, help="the most programs of one shape")
+    parser.add_argument("--pack", type=int, default=4, help="shapes to a file")
     parser.add_argument("--cut", type=int, default=10, help="finds of each kind to cut down, which is slow")
     parser.add_argument("--plain", action="store_true", help="compile nothing")
-    parser.add_argument("--keep", type=Path, help="a folder for the finds' files; only their rules are printed")
+    parser.add_argument(
+        "--keep", type=Path, help="a folder for the finds' files; only their rules are printed"
+    )
     return parser.parse_args()
 
 

@@ -1,4 +1,4 @@
-"""Everyday Python, compiled and plain, and the cost of the checks on arithmetic: `python benchmarks/everyday.py`.
+"""The speed of everyday Python, and the cost of the checks on arithmetic: `python benchmarks/everyday.py`.
 
 Contenders take turns on one thread, timed by the processor's clock, and each ratio is the median over the
 rounds. Compiling starts from an empty cache, with Numba loaded. Exits 1 if a target is missed.
@@ -73,7 +73,9 @@ def speed_up(report, name, rules):
     if compiling is None or isinstance(kernel, PlainKernel):
         report.note(name, "plain Python: " + kernel.note.split("\n")[0].replace("|", "\\|"))
         return None
-    fast, plain, untallied = rates(tallied(rules, kernel), tallied(rules, PlainKernel(rules, SEED)), bare(rules))
+    fast, plain, untallied = rates(
+        tallied(rules, kernel), tallied(rules, PlainKernel(rules, SEED)), bare(rules)
+    )
     ratio = float(np.median(fast / plain))
     measured = (
         f"{ratio:,.0f}× ({np.median(fast / untallied):,.0f}× bare `play`): "
@@ -84,7 +86,9 @@ def speed_up(report, name, rules):
 
 
 def cost_of_checks(report, name, rules):
-    checked, unchecked = rates(*(tallied(rules, CompiledKernel(rules, SEED, checked=on)) for on in (True, False)))
+    checked, unchecked = rates(
+        *(tallied(rules, CompiledKernel(rules, SEED, checked=on)) for on in (True, False))
+    )
     report.under(f"{name}: cost of the checks", 100 * (np.median(unchecked / checked) - 1), 15, "%")
 
 

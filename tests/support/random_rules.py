@@ -70,7 +70,10 @@ def shape(seed):
     def filled(form):
         return re.sub(r"<([a-z_]+)>", lambda hole: filled(chooser.choice(_FORMS[hole[1]])), form)
 
-    forms = [*chooser.choices(STATEMENTS, k=chooser.randint(1, 2)), *chooser.choices(EDGES, k=chooser.randint(1, 2))]
+    forms = [
+        *chooser.choices(STATEMENTS, k=chooser.randint(1, 2)),
+        *chooser.choices(EDGES, k=chooser.randint(1, 2)),
+    ]
     chooser.shuffle(forms)
     if chooser.random() < 0.15:
         around = chooser.choice(["for _ in range(2):", "if <bool>:", "while trial.chance(0.5):"])

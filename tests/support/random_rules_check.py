@@ -32,7 +32,9 @@ class Result(NamedTuple):
 
     def matches(self, truth):
         same = self.ending is truth.ending and self.line in (None, truth.line)
-        return same and all(math.isclose(*pair, rel_tol=1e-12) for pair in zip(self.values, truth.values, strict=True))
+        return same and all(
+            math.isclose(*pair, rel_tol=1e-12) for pair in zip(self.values, truth.values, strict=True)
+        )
 
 
 class Find(NamedTuple):
@@ -64,7 +66,10 @@ def simulated(kernel, blank, number):
         return Result(Ending.FAILED)
     if batch.counts[tally.UNFINISHED] or batch.counts[tally.SET_ASIDE]:
         return Result(Ending.UNFINISHED if batch.counts[tally.UNFINISHED] else Ending.SET_ASIDE)
-    cells, (n, x) = batch.counts[: tally.CELLS].nonzero()[0], batch.sums[tally.LOWEST :: tally.FIELDS].tolist()
+    cells, (n, x) = (
+        batch.counts[: tally.CELLS].nonzero()[0],
+        batch.sums[tally.LOWEST :: tally.FIELDS].tolist(),
+    )
     return Result(Ending.FINISHED, (int(cells[0]) + tally.LOWEST_CELL if len(cells) else n, x))
 
 
@@ -88,7 +93,9 @@ def whole_run(experiment, truth):
         return "" if later or [(error.trial, error.line)] == failures[:1] else f"The run stops with: {error}"
     if failures:
         return f"The run goes past the failure at (trial, line) {failures[0]}."
-    same = found.finished == len(values) and math.isclose(found.mean * len(values) if values else 0, sum(values))
+    same = found.finished == len(values) and math.isclose(
+        found.mean * len(values) if values else 0, sum(values)
+    )
     return "" if same else f"The run has {found.finished} trials with a mean of {found.mean}, not {values}."
 
 

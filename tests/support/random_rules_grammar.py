@@ -7,7 +7,18 @@ take values near the edges, and no power has `m` for its base, so plain Python n
 
 WHOLES = (
     *(0, 1, -1, 2, 3, -3, 7, -7, 21, 67, 1000, 2**31, -(2**31), 2**32 + 1, 3_037_000_500),
-    *(2**53 - 1, 2**53, 2**53 + 1, -(2**53) - 1, 2**62, -(2**62), 2**63 - 2, 2**63 - 1, -(2**63) + 1, -(2**63)),
+    *(
+        2**53 - 1,
+        2**53,
+        2**53 + 1,
+        -(2**53) - 1,
+        2**62,
+        -(2**62),
+        2**63 - 2,
+        2**63 - 1,
+        -(2**63) + 1,
+        -(2**63),
+    ),
 )
 SMALL = (-70, -5, -2, -1, 0, 1, 2, 3, 5, 20, 21, 31, 40, 62, 63, 64, 65, 70)
 REALS = (
@@ -77,7 +88,9 @@ trial.coin() ¦ trial.chance(0.25) ¦ <atom> <compare> <atom> ¦ n <compare> <dr
 n / 4 ¦ <draw> / 3 ¦ <draw> * 0.1 ¦ math.sqrt(abs(n)) ¦ math.hypot(n, <k>) ¦ math.log(1 + abs(n))
 trial.uniform(-1, 2) ¦ trial.normal(1, 2) ¦ trial.exponential(2)
 """),
-    "dice": _forms("trial.dice(2, 3) ¦ trial.dice(3, 2) ¦ trial.dice(3, 4) ¦ trial.shuffle(3) ¦ trial.sample(4, 2)"),
+    "dice": _forms(
+        "trial.dice(2, 3) ¦ trial.dice(3, 2) ¦ trial.dice(3, 4) ¦ trial.shuffle(3) ¦ trial.sample(4, 2)"
+    ),
     "list": _forms("""
 [<draw> for _ in range(2)] ¦ [<atom>, <atom>, <k>] ¦ list(<dice>) ¦ sorted(<dice>) ¦ LADDER[:<k> + 1]
 [face * 2 - 3 for face in <dice>]
@@ -88,13 +101,16 @@ trial.uniform(-1, 2) ¦ trial.normal(1, 2) ¦ trial.exponential(2)
     "real": _forms("game.u ¦ game.u ¦ (game.u * n) ¦ (x - game.u) ¦ (n / 2)"),
     "edge_int": _forms("""
 <big> + <big> ¦ <big> - <big> ¦ <big> * <big> ¦ -<big> ¦ abs(<big>) ¦ <big> // <big> ¦ <big> % <big>
-<big> // <small> ¦ <big> % <small> ¦ divmod(<big>, <small>)[<k> % 2] ¦ (<big> << <small>) ¦ (<big> >> <small>)
-(1 << <small>) ¦ (<big> & <big>) ¦ ~<big> ¦ <big> ** <k> ¦ 3 ** abs(<small>) ¦ int(2 ** <small>)
-pow(<big>, 2, <big>) ¦ int(<real>) ¦ round(<real>) ¦ math.floor(<real>) ¦ math.ceil(<real>) ¦ math.trunc(<real>)
-round(<big>, <small>) ¦ math.floor(<big>) ¦ int(<big> / <big>) ¦ int(<big> + 0.0) ¦ int(math.sqrt(<big>))
+<big> // <small> ¦ <big> % <small> ¦ divmod(<big>, <small>)[<k> % 2]
+(<big> << <small>) ¦ (<big> >> <small>) ¦ (1 << <small>)
+(<big> & <big>) ¦ ~<big> ¦ <big> ** <k> ¦ 3 ** abs(<small>) ¦ int(2 ** <small>)
+pow(<big>, 2, <big>) ¦ int(<real>) ¦ round(<real>) ¦ math.floor(<real>) ¦ math.ceil(<real>)
+math.trunc(<real>) ¦ round(<big>, <small>) ¦ math.floor(<big>)
+int(<big> / <big>) ¦ int(<big> + 0.0) ¦ int(math.sqrt(<big>))
 (<big> <compare> <real>) ¦ (<big> + 0.0 <compare> game.a) ¦ (<real> <compare> <real>) ¦ math.isqrt(<big>)
 math.factorial(<small>) ¦ math.comb(<small>, <small> // 2) ¦ math.perm(<small>, 12) ¦ math.gcd(<big>, <big>)
-math.lcm(<big>, <big>) ¦ sum([<big>, <big>, <big>]) ¦ sum(game.a for _ in range(3)) ¦ math.prod([<big>, <big>])
+math.lcm(<big>, <big>) ¦ sum([<big>, <big>, <big>]) ¦ sum(game.a for _ in range(3))
+math.prod([<big>, <big>])
 LADDER[<small>] ¦ (4, 5, 6)[<small>] ¦ <items>[<small>] ¦ <list>.pop(<small>) ¦ len(LADDER[<small>:<small>])
 PRIZES[<small>] ¦ LADDER.index(<small>) ¦ max(LADDER[<small>:]) ¦ len(range(0, 9, <small>))
 trial.die(<small>) ¦ trial.integer(<big>, <big>) ¦ len(trial.sample(3, <small>)) ¦ trial.chance(<real>)
@@ -102,7 +118,8 @@ trial.die(<small>) ¦ trial.integer(<big>, <big>) ¦ len(trial.sample(3, <small>
 """),
     "edge_float": _forms("""
 <big> / <big> ¦ <real> / <small> ¦ <big> / <real> ¦ <real> // <real> ¦ <real> % <real> ¦ <real> % <small>
-2 ** <small> ¦ <small> ** <small> ¦ <real> ** <small> ¦ <real> ** <real> ¦ <big> * <real> ¦ 1 / (<real> * 1e300)
+2 ** <small> ¦ <small> ** <small> ¦ <real> ** <small> ¦ <real> ** <real> ¦ <big> * <real>
+1 / (<real> * 1e300)
 round(<real>, <small>) ¦ round(<real>, 2) ¦ math.sqrt(<real>) ¦ math.log(<real>) ¦ math.log(<big>)
 math.log2(<small>) ¦ math.log(8, <real>) ¦ math.exp(<real>) ¦ math.acos(<real>) ¦ math.sin(<real>)
 math.pow(<real>, <small>) ¦ math.fmod(<real>, <small>) ¦ math.gamma(<real>) ¦ math.atan(<real>)
@@ -164,6 +181,18 @@ while (v@ := trial.die(3)) != 1:
 
 if (v@ := <int>) > 1:
     n += v@
+
+x += <float>
+
+x += <float> * <float>
+n += x > 1
+
+x += trial.uniform(0, <k>) + trial.normal()
+n += int(x)
+
+while x < 1:
+    x += trial.exponential(<k>)
+    n += 1
 
 trial.given(<bool>)
 

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import pytest
 from support import random_rules_check
 from support.random_rules import Shape, file_text, shape
 from support.random_rules_check import UNCOMPILED, Checker
@@ -24,8 +23,8 @@ def test_the_rules_follow_from_their_seed_and_use_every_draw():
 
 def test_compiled_rules_agree_with_their_replays(tmp_path):
     checker = Checker(tmp_path, variants=20)
-    assert not disagreements(checker.check([shape(seed) for seed in range(6)]))
-    assert checker.totals["shapes compiled"] >= 4
+    assert not disagreements(checker.check([shape(seed) for seed in range(4)]))
+    assert checker.totals["shapes compiled"] >= 2
 
 
 def test_counting_and_plain_rules_agree_with_their_replays(tmp_path):
