@@ -1,3 +1,4 @@
+import json
 import math
 from fractions import Fraction
 
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.pinned import PINS
 from support.puzzle_files import write_rules
 from support.truth import DATA
 
@@ -178,3 +180,11 @@ def test_an_axis_ends_where_the_values_do(tmp_path, body, measure, ends):
 
 def test_the_pilot_gives_up_on_a_condition_that_is_never_met(tmp_path):
     assert experiment_of(tmp_path, "trial.given(False)\nreturn 1").axes["x"].bars == 1
+
+
+@pytest.mark.parametrize("puzzle", ["marathon", "harmonic-sums"])
+def test_a_released_copy_on_a_lattice_keeps_its_bars(puzzle):
+    copy = DATA / "release-1.0" / "puzzles" / f"{puzzle.replace('-', '_')}_copy.py"
+    for then in json.loads(PINS.read_text(encoding="utf-8"))[puzzle]:
+        for name, axis in chancelab.experiment(copy, **then["params"]).axes.items():
+            assert [axis.low, axis.width] == pytest.approx(then["axes"][name])
