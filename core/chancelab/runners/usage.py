@@ -12,8 +12,9 @@ from chancelab.runners.source_code import parsed
 
 ATOMS = frozenset([int, float, bool, str, type(None)])
 
-_READERS = {"sum", "min", "max", "sorted", "list", "tuple", "enumerate", "zip"}
+_READERS = {"sum", "sorted", "list", "tuple", "enumerate", "zip"}
 _READERS |= {"bisect", "bisect_left", "bisect_right", "choice", "weighted", "shuffle", "sample"}
+_PICKERS = {"min", "max"}
 _READING_METHODS = {"get", "keys", "values", "items", "index", "count"}
 
 
@@ -21,7 +22,8 @@ class Usage(NamedTuple):
     uses: dict[str, list[ast.AST]]
     """Where each name or attribute appears inside a function."""
     parents: dict[ast.AST, ast.AST]
-    readers: set[str]
+    parameters: dict[str, list[str]]
+    """Those of each function; none if a call by its name might reach something else."""
     rebound: set[str]
     """The names declared `global`."""
     assigned: set[str]
@@ -36,10 +38,14 @@ def _name(node: ast.AST) -> str:
 
 @lru_cache(maxsize=16)
 def usage(text: str) -> Usage:
-    found = Usage(defaultdict(list), {}, set(_READERS), set(), set(), set())
+    found = Usage(defaultdict(list), {}, {}, set(), set(), set())
     for function in ast.walk(parsed(text)):
         if isinstance(function, ast.FunctionDef | ast.Lambda):
-            found.readers.discard(getattr(function, "name", ""))
+            if isinstance(function, ast.FunctionDef):
+                unsure = (
+                    function.name in found.parameters or function.decorator_list or function.args.posonlyargs
+                )
+                found.parameters[function.name] = [] if unsure else [each.arg for each in function.args.args]
             for node in ast.walk(function):
                 found.parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
                 found.uses[_name(node)].append(node)
@@ -72,8 +78,18 @@ def _is_fixed_below(value: Any, depth: float) -> bool:
     )
 
 
-def _reach(node: ast.AST, file: Usage, array: bool) -> float:
-    """How many levels into its table a use goes, before what it finds is passed on or changed."""
+def _reach(node: ast.AST, file: Usage, array: bool, followed: tuple[str, ...] = ()) -> float:
+    """How many levels into its table a use goes, before what it finds is changed or lost from sight."""
+
+    def under(name: str) -> float:
+        if name in followed or len(followed) > 2:
+            return 0
+        return min(
+            (_reach(use, file, array, (*followed, name)) for use in file.uses.get(name, ())), default=0
+        )
+
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        return 0 if isinstance(file.parents.get(node), ast.AugAssign) else math.inf
     depth = 0
     while True:
         parent = file.parents.get(node)
@@ -85,10 +101,26 @@ def _reach(node: ast.AST, file: Usage, array: bool) -> float:
         if any(isinstance(key, ast.Slice) for key in keys):
             return depth if isinstance(parent.ctx, ast.Load) else 0
         node, depth = parent, depth + len(keys)
-    called = _name(parent.func) if isinstance(parent, ast.Call) and node in parent.args else ""
-    if called == "len" or isinstance(parent, ast.Compare):
-        return math.inf
-    method = parent.attr if isinstance(parent, ast.Attribute) else ""
-    return depth + (
-        called in file.readers or method in _READING_METHODS or getattr(parent, "iter", None) is node
-    )
+    match parent:
+        case ast.Compare():
+            return math.inf
+        case ast.Assign(targets=[ast.Name(id=name)]):
+            return depth + under(name)
+        case ast.For() | ast.comprehension() if parent.iter is node:
+            return depth + 1 + (under(parent.target.id) if isinstance(parent.target, ast.Name) else 0)
+        case ast.Attribute(attr=method):
+            return depth + (method in _READING_METHODS)
+        case ast.Call(func=function, args=given) if node in given:
+            name, index = _name(function), given.index(node)
+            if name not in file.parameters:
+                return (
+                    math.inf
+                    if name == "len"
+                    else depth + (name in _READERS or (name in _PICKERS and len(given) == 1))
+                )
+            plain = isinstance(function, ast.Name) and not any(
+                isinstance(each, ast.Starred) for each in given
+            )
+            if plain and index < len(file.parameters[name]):
+                return depth + under(file.parameters[name][index])
+    return depth

@@ -26,6 +26,7 @@ WAYS = {
     "game": ("def prepare(p):\n    return {'u': [3]}", "game['u'][0] += 1  # here", "game['u'][0]"),
     "array": ("import numpy as np\nU = np.array([[3]])", "row = U[0]; row += 1  # here", "U[0, 0]"),
     "loop": ("U = [[3]]", "for row in U: row[0] += 1  # here", "U[0][0]"),
+    "picked": ("U, V = [3], []", "max(U, V, key=len)[0] += 1  # here", "U[0]"),
     "library": ("import heapq\nU = [3]", "heapq.heappush(U, 1)  # here", "U[0]"),
     "set": ("U = {1, 2, 3}", "U.discard(1)  # here", "len(U)"),
     "closure": (
@@ -109,7 +110,8 @@ def test_a_costly_cache_is_seldom_filled_again(tmp_path):
 
 
 def test_tables_that_are_only_read_are_not_watched(tmp_path):
-    top = "T = [[1, 2], [3]]\nD = {1: (2, 3)}\nW = ['a', 'b']\nN = 4"
-    body = "return T[0][1] + len(T) + D.get(1)[0] + (trial.shuffle(W)[0] in W) + sum(T[1]) + N"
+    top = "T = [[1, 2], [3]]\nD = {1: (2, 3)}\nW = ['a', 'b']\nN = 4\n"
+    top += "def top(t):\n    row = t[0]\n    return row[1]"
+    body = "return top(T) + len(T) + D.get(1)[0] + (trial.shuffle(W)[0] in W) + sum(T[1]) + N"
     rules = chancelab.experiment(write_rules(tmp_path, body, top)).rules
     assert stores_behind(rules.puzzle.play, rules.game) == []
