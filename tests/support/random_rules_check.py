@@ -14,7 +14,7 @@ from chancelab.errors import RulesError
 from chancelab.model.ending import Ending
 from chancelab.runners.simulate import tally
 from chancelab.runners.simulate.compiler import CompiledKernel
-from chancelab.runners.simulate.kernels import PlainKernel
+from chancelab.runners.simulate.plain import PlainKernel
 from support.random_rules import file_text
 from support.random_rules_oracle import TooMany, enumerated
 

@@ -14,7 +14,7 @@ import chancelab
 from chancelab import Amount, Count, Exact
 from chancelab.model.axis import MAX_BARS, Axis, declared_axis, fitted_axis
 from chancelab.runners.simulate import tally
-from chancelab.runners.simulate.kernels import PlainKernel
+from chancelab.runners.simulate.plain import PlainKernel
 
 
 def labels(axis):

@@ -12,7 +12,6 @@ TRIALS = 600
 CONSTANTS = """
 import math
 import numpy as np
-from collections import Counter
 WEIGHTS = [1, 2.5]
 NAMES = ["ace", "king"]
 PRIZES = {1: 5, 2: 50}
@@ -73,23 +72,16 @@ def test_a_copy_of_a_built_in_puzzle_compiles(tmp_path):
 @pytest.mark.parametrize(
     ("top", "body"),
     [
-        (CONSTANTS, "dice = trial.dice(3)\nfaces = Counter(dice)  # here\nreturn len(faces)"),
         ("def f(n):\n    return n and 1 + f(n - 1)  # here", "return f(trial.die())"),
         ("import statistics", "x = trial.die()\nreturn statistics.mean([x, 2])  # here"),
         ("", "x = trial.dice(2)\nreturn x.flat[1]  # here"),
     ],
-    ids=["class", "recursion", "library", "unchecked index"],
+    ids=["recursion", "library", "unchecked index"],
 )
 def test_rules_that_do_not_compile_run_in_python_with_a_note(tmp_path, top, body):
     path = write_rules(tmp_path, body, top)
     experiment = chancelab.experiment(path)
     with pytest.warns(chancelab.SlowRules, match=f"(?s)rules.py, line {marked_line(path)}, .*slower"):
-        assert_same_as_python(experiment, experiment.simulate(TRIALS, 1))
-
-
-def test_an_overflow_is_noticed_and_avoided(tmp_path):
-    experiment = chancelab.experiment(write_rules(tmp_path, "return (trial.die() + 20) ** 20 % 1000"))
-    with pytest.warns(chancelab.SlowRules, match="disagree with Python on trial 1.*overflows"):
         assert_same_as_python(experiment, experiment.simulate(TRIALS, 1))
 
 

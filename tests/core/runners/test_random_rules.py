@@ -8,7 +8,7 @@ from support.random_rules_check import UNCOMPILED, Checker
 
 import chancelab
 from chancelab.model.trial import DRAWS
-from chancelab.runners.simulate.kernels import PlainKernel
+from chancelab.runners.simulate.plain import PlainKernel
 
 
 def disagreements(finds):
@@ -24,7 +24,7 @@ def test_the_rules_follow_from_their_seed_and_use_every_draw():
 def test_compiled_rules_agree_with_their_replays(tmp_path):
     checker = Checker(tmp_path, variants=20)
     assert not disagreements(checker.check([shape(seed) for seed in range(4)]))
-    assert checker.totals["shapes compiled"] >= 2
+    assert checker.totals["shapes compiled"] == 4
 
 
 def test_counting_and_plain_rules_agree_with_their_replays(tmp_path):

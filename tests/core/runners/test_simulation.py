@@ -14,7 +14,7 @@ from support.truth import assert_within_error
 import chancelab
 from chancelab.runners.simulate import simulation as engine
 from chancelab.runners.simulate.compiler import CompiledKernel
-from chancelab.runners.simulate.kernels import PlainKernel
+from chancelab.runners.simulate.plain import PlainKernel
 from chancelab.runners.simulate.simulation import Simulation
 from chancelab.runners.simulate.tally import Tally
 

@@ -15,7 +15,8 @@ from chancelab.model.axis import Axis
 from chancelab.model.results import Run
 from chancelab.parsing import MAX_TRIALS, parse_seed, parse_threads
 from chancelab.runners.rules import Rules
-from chancelab.runners.simulate.kernels import PlainKernel, load_kernel
+from chancelab.runners.simulate.kernels import load_kernel
+from chancelab.runners.simulate.plain import PlainKernel
 from chancelab.runners.simulate.tally import UNFINISHED, Batch, Kernel, Tally
 
 BATCH_SECONDS = 0.02

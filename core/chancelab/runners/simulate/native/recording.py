@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from chancelab.runners.simulate import tally
-from chancelab.runners.simulate.native import DOUBLE, I64
+from chancelab.runners.simulate.native.trial import DOUBLE, I64
 
 
 class _Recorder:
@@ -36,8 +36,9 @@ class _Recorder:
             example = b.add(b.mul(counter, I64(tally.EXAMPLES)), seen)
             b.store(self._trial, b.gep(self._examples, [example]))
 
-    def unfinished(self) -> None:
-        self.at(I64(tally.UNFINISHED))
+    def apart(self) -> None:
+        """Count a trial that has no measures. The value is the counter."""
+        self.at(self._as(types.int64))
 
     def amount(self, value: Any = None) -> None:
         b = self._builder
@@ -101,7 +102,5 @@ def record_amount(_: Any, counts: Any, examples: Any, sums: Any, measure: Any, v
 
 
 @intrinsic
-def record_unfinished(
-    _: Any, counts: Any, examples: Any, sums: Any, zero: Any, value: Any, trial: Any
-) -> Any:
-    return _recording(_Recorder.unfinished, counts, examples, sums, value)
+def record_apart(_: Any, counts: Any, examples: Any, sums: Any, zero: Any, value: Any, trial: Any) -> Any:
+    return _recording(_Recorder.apart, counts, examples, sums, value)

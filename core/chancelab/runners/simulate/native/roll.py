@@ -1,6 +1,8 @@
-"""The compiled `Roll`: one die per byte of a word, the highest die in the lowest byte."""
+"""The compiled `Roll`: one die per byte of a word, the highest die in the lowest byte.
 
-import operator
+Rules that throw more dice than fit in a word get lists for all their rolls.
+"""
+
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -9,11 +11,15 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import intrinsic, models, register_model
 from numpy.typing import NDArray
 
-from chancelab.model.roll import MAX_SIDES, TABLE_DICE, TABLE_SIDES
-from chancelab.runners.simulate.native import I64, TABLES, TRIAL, TrialType, emit_below, field, method
+from chancelab.model.roll import MAX_DICE, MAX_SIDES, TABLE_DICE, TABLE_SIDES
+from chancelab.runners.simulate.native.containers import in_order, listed
+from chancelab.runners.simulate.native.exits import leave_if, require
+from chancelab.runners.simulate.native.overloads import method
+from chancelab.runners.simulate.native.sequences import I64, Cards, Row, as_tuple, checked_index
+from chancelab.runners.simulate.native.trial import TABLES, TRIAL, TrialType, emit_below, field
 
 PACKED_DICE = 8
 _TABLE = TABLE_SIDES**TABLE_DICE
@@ -37,9 +43,19 @@ def sorted_tables() -> NDArray[np.uint32]:
     return tables.reshape(-1)
 
 
-class RollType(types.Type):
+class RollType(Row):
+    dtype, is_tuple = types.int64, True
+
     def __init__(self) -> None:
         super().__init__(name="Roll")
+
+    def emit_size(self, context: Any, builder: Any, value: Any) -> Any:
+        return builder.extract_value(value, 1)
+
+    def emit_item(self, context: Any, builder: Any, value: Any, index: Any) -> Any:
+        return builder.and_(
+            builder.lshr(builder.extract_value(value, 0), builder.mul(index, I64(8))), I64(0xFF)
+        )
 
 
 @register_model(RollType)
@@ -65,10 +81,6 @@ class _Emitter:
     def _from_one_to(self, value: Any, highest: int) -> Any:
         return self._builder.icmp_unsigned("<", self._builder.sub(value, I64(1)), I64(highest))
 
-    def _require(self, condition: Any, error: type[Exception], message: str) -> None:
-        with self._builder.if_then(self._builder.not_(condition), likely=False):
-            self._context.call_conv.return_user_exc(self._builder, error, (message,))
-
     def _at_least(self, mine: Any, theirs: Any) -> Any:
         """Subtracts all bytes at once: a top bit survives exactly where my byte is at least theirs."""
         b = self._builder
@@ -84,17 +96,11 @@ class _Emitter:
         higher = self._lower_bytes(packed, shift)
         return b.or_(b.or_(higher, b.shl(face, shift)), b.shl(b.xor(packed, higher), I64(8)))
 
-    def _shift_of(self, size: Any, index: Any) -> Any:
-        b = self._builder
-        index = b.select(b.icmp_signed("<", index, I64(0)), b.add(index, size), index)
-        self._require(b.icmp_unsigned("<", index, size), IndexError, "there is no such die in the roll")
-        return b.mul(index, I64(8))
-
     def throw(self, trial: Any, count: Any, sides: Any) -> Any:
         b = self._builder
         packed = cgutils.alloca_once(b, I64)
-        listed = b.and_(self._from_one_to(count, TABLE_DICE), self._from_one_to(sides, TABLE_SIDES))
-        with b.if_else(listed, likely=True) as (from_a_table, one_by_one):
+        is_small = b.and_(self._from_one_to(count, TABLE_DICE), self._from_one_to(sides, TABLE_SIDES))
+        with b.if_else(is_small, likely=True) as (from_a_table, one_by_one):
             with from_a_table:
                 square = b.mul(sides, sides)
                 draw = b.add(b.mul(sides, I64(_TABLE)), emit_below(b, trial, b.mul(square, square)))
@@ -103,19 +109,12 @@ class _Emitter:
                 b.store(b.zext(b.load(b.gep(rolls, [count])), I64), packed)
             with one_by_one:
                 allowed = b.and_(self._from_one_to(count, PACKED_DICE), self._from_one_to(sides, MAX_SIDES))
-                self._require(allowed, ValueError, "sorted_dice takes 1 to 8 dice of 1 to 100 sides")
+                leave_if(b, b.not_(allowed))
                 b.store(I64(0), packed)
                 with cgutils.for_range(b, count):
                     face = b.add(emit_below(b, trial, sides), I64(1))
                     b.store(self._inserted(b.load(packed), face), packed)
         return self._roll(b.load(packed), count)
-
-    def size(self, roll: Any) -> Any:
-        return self._builder.extract_value(roll, 1)
-
-    def face(self, roll: Any, index: Any) -> Any:
-        b = self._builder
-        return b.and_(b.lshr(b.extract_value(roll, 0), self._shift_of(self.size(roll), index)), I64(0xFF))
 
     def beats(self, roll: Any, other: Any, ties: Any) -> Any:
         """A missing die is 0, and so loses. Only the other's missing dice need masking."""
@@ -126,10 +125,11 @@ class _Emitter:
 
     def replaced(self, roll: Any, index: Any, face: Any) -> Any:
         b = self._builder
-        self._require(self._from_one_to(face, MAX_SIDES), ValueError, "a die's face must be from 1 to 100")
-        packed, shift = b.extract_value(roll, 0), self._shift_of(self.size(roll), index)
+        leave_if(b, b.not_(self._from_one_to(face, MAX_SIDES)))
+        size = b.extract_value(roll, 1)
+        packed, shift = b.extract_value(roll, 0), b.mul(checked_index(b, index, size), I64(8))
         others = b.or_(self._lower_bytes(packed, shift), b.shl(b.lshr(b.lshr(packed, shift), I64(8)), shift))
-        return self._roll(self._inserted(others, face), self.size(roll))
+        return self._roll(self._inserted(others, face), size)
 
 
 def _operation(how: Any, signature: Any, given: Sequence[Any]) -> Any:
@@ -159,25 +159,25 @@ method(RollType, "beats")(lambda self, other, ties=False: _beats(self, other, ti
 method(RollType, "replaced")(lambda self, index, face: _replaced(self, index, face))
 
 
-@type_callable(len)
-def _type_of_length(context: Any) -> Any:
-    return lambda roll: types.int64 if isinstance(roll, RollType) else None
+@method(TrialType, "_many_dice")
+def _many_dice(self: Any, count: int, sides: int = 6) -> Any:
+    if count <= PACKED_DICE:
+        return as_tuple(listed(_throw(self, count, sides)))
+    require(count <= MAX_DICE and 1 <= sides <= MAX_SIDES)
+    return as_tuple(in_order([self.die(sides) for _ in range(count)], True))
 
 
-@lower_builtin(len, RollType)
-def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _Emitter(context, builder).size(*args)
+@method(Cards, "beats")
+def _many_beat(self: Any, other: Any, ties: bool = False) -> int:
+    wins = 0
+    for index in range(min(len(self), len(other))):
+        wins += self[index] + bool(ties) > other[index]
+    return wins
 
 
-@type_callable(operator.getitem)
-def _type_of_face(context: Any) -> Any:
-    def typer(roll: Any, index: Any) -> Any:
-        fits = isinstance(roll, RollType) and isinstance(index, types.Integer)
-        return types.int64(ROLL, types.int64) if fits else None
-
-    return typer
-
-
-@lower_builtin(operator.getitem, RollType, types.Integer)
-def _face(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _Emitter(context, builder).face(*args)
+@method(Cards, "replaced")
+def _many_replaced(self: Any, index: int, face: int) -> Any:
+    require(1 <= face <= MAX_SIDES and -len(self) <= index < len(self))
+    faces = listed(self)
+    faces[index] = int(face)
+    return as_tuple(in_order(faces, True))

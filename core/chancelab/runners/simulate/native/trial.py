@@ -1,29 +1,27 @@
 """The compiled `Trial`: a few words on the stack, which end up in registers once all is inlined."""
 
-import inspect
-from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, overload_attribute, overload_method, register_model
+from numba.extending import intrinsic, models, overload, overload_attribute, register_model
 
 from chancelab.model import stream
 from chancelab.model.hand import hand
-from chancelab.model.trial import DRAWS, MAX_POOL, Trial, pool
-from chancelab.runners.simulate.rewrite import bare_copy
+from chancelab.model.trial import DRAWS, Trial
+from chancelab.runners.simulate.native.exits import HALTED, SET_ASIDE, leave_if
+from chancelab.runners.simulate.native.overloads import method
 
 I1, I8, I32, I64, I128 = (ir.IntType(bits) for bits in (1, 8, 32, 64, 128))
 DOUBLE = ir.DoubleType()
-STATE, START, TURNS_LEFT, CAP, STOP, TABLES = range(6)
+STATE, START, TURNS, CAP, STOP, TABLES = range(6)
 _LAYOUT = ir.LiteralStructType([I64, I64, I64, I64, I8.as_pointer(), I32.as_pointer()])
 
 _TURNS_PER_CHECK = 256
+MOST_TURNS = 2**30
+"""A trial whose `while` loops turn more often than this is left to Python, which tells where it is stuck."""
 _GAMMA_INVERSE = pow(stream.GAMMA, -1, 2**64)
-
-INLINE = {"forceinline": True}
 
 
 class TrialType(types.Type):
@@ -38,28 +36,6 @@ class _TrialModel(models.PrimitiveModel):
 
 
 TRIAL = TrialType()
-
-
-def jitable(function: Any, **options: Any) -> Any:
-    """Let compiled code call `function`, inlined."""
-    overload(function, jit_options=INLINE | options, strict=False)(lambda *args, **kwargs: function)
-    return function
-
-
-def method(kind: type, name: str) -> Callable[[Any], Any]:
-    """Make a function the compiled method `name` of the type `kind`."""
-
-    def register(function: Any) -> Any:
-        body = bare_copy(function)
-
-        def choose(*args: Any, **kwargs: Any) -> Any:
-            return body
-
-        choose.__signature__ = inspect.signature(body)  # type: ignore[attr-defined]
-        overload_method(kind, name, jit_options=INLINE, strict=False)(choose)
-        return function
-
-    return register
 
 
 def field(builder: Any, trial: Any, index: int) -> Any:
@@ -120,7 +96,7 @@ def begin(_: Any, trial: Any, key: Any, number: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         trial, key, number = args
         state = _mix(builder, builder.add(key, builder.mul(number, I64(stream.GAMMA))))
-        for index, value in ((STATE, state), (START, state), (TURNS_LEFT, I64(_TURNS_PER_CHECK))):
+        for index, value in ((STATE, state), (START, state), (TURNS, I64(0))):
             builder.store(value, field(builder, trial, index))
         return context.get_dummy_value()
 
@@ -139,23 +115,31 @@ def within_cap(_: Any, trial: Any) -> Any:
 
 
 @intrinsic
-def may_go_on(_: Any, trial: Any) -> Any:
-    """False soon after the trial passes its cap or someone raises the stop flag, and from then on."""
+def turn(_: Any, trial: Any) -> Any:
+    """Count a turn of a loop. Halts soon after the trial passes its cap or someone raises the stop flag."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         (trial,) = args
-        turns, result = field(builder, trial, TURNS_LEFT), cgutils.alloca_once(builder, I1)
-        left = builder.sub(builder.load(turns), I64(1))
-        builder.store(left, turns)
-        builder.store(I1(1), result)
-        with builder.if_then(builder.icmp_signed("<", left, I64(0)), likely=False):
+        turns = builder.add(builder.load(field(builder, trial, TURNS)), I64(1))
+        builder.store(turns, field(builder, trial, TURNS))
+        is_due = builder.icmp_unsigned("==", builder.and_(turns, I64(_TURNS_PER_CHECK - 1)), I64(0))
+        with builder.if_then(is_due, likely=False):
             stop = builder.load_atomic(builder.load(field(builder, trial, STOP)), "monotonic", 1)
             going = builder.and_(builder.icmp_unsigned("==", stop, I8(0)), _within_cap(builder, trial))
-            builder.store(builder.select(going, I64(_TURNS_PER_CHECK), I64(0)), turns)
-            builder.store(going, result)
-        return builder.load(result)
+            leave_if(builder, builder.not_(going), HALTED)
+            leave_if(builder, builder.icmp_unsigned(">", turns, I64(MOST_TURNS)))
+        return I1(1)
 
     return types.boolean(TRIAL), emit
+
+
+@intrinsic
+def put_aside(_: Any, trial: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        leave_if(builder, I1(1), SET_ASIDE)
+        return context.get_dummy_value()
+
+    return types.void(TRIAL), emit
 
 
 @intrinsic
@@ -231,9 +215,10 @@ method(TrialType, "_under")(lambda self, p: under(self, p))
 method(TrialType, "_below")(lambda self, bound: below(self, bound))
 method(TrialType, "_fair_streak")(lambda self: fair_streak(self))
 method(TrialType, "_up_to_four")(lambda self, p: up_to_four(self, p))
-method(TrialType, "_may_go_on")(lambda self: may_go_on(self))
+method(TrialType, "_may_go_on")(lambda self: turn(self))
+method(TrialType, "_put_aside")(lambda self: put_aside(self))
 method(TrialType, "show")(lambda self, step: None)
-for _name in (*(name for name in DRAWS if name not in ("sorted_dice", "choice")), "_deal", "_pick"):
+for _name in (*(name for name in DRAWS if name != "sorted_dice"), "given", "_deal", "_pick"):
     method(TrialType, _name)(getattr(Trial, _name))
 
 
@@ -243,25 +228,3 @@ def _showing(trial: Any) -> Any:
 
 
 overload(hand, inline="always", strict=False)(lambda items: lambda items: items)
-
-
-@overload(pool, strict=False)
-def _pool(items: Any) -> Any:
-    def numbers(items: Any) -> Any:
-        if items > MAX_POOL:
-            raise ValueError("shuffle and sample take 10,000,000 items at most")
-        deck = np.empty(max(items, 0), np.int64)
-        for index in range(items):
-            deck[index] = index
-        return deck
-
-    if isinstance(items, types.Integer):
-        return numbers
-    if isinstance(items, types.Array):
-        return (lambda items: items.copy()) if items.ndim == 1 else None
-    if isinstance(items, types.RangeType):
-        return lambda items: np.array(list(items))
-    kinds = list(items) if isinstance(items, types.BaseTuple) else [getattr(items, "dtype", None)]
-    if all(isinstance(kind, types.Number | types.Boolean) for kind in kinds):
-        return lambda items: np.array(items)
-    return None if isinstance(items, types.Set) else lambda items: list(items)

@@ -1,0 +1,30 @@
+"""Plays trials into a batch as plain Python."""
+
+from typing import Any
+
+from chancelab.model.ending import Ending
+from chancelab.model.measures import is_whole
+from chancelab.runners.rules import Rules
+from chancelab.runners.simulate import tally
+
+
+class PlainKernel:
+    """The slow, obvious kernel."""
+
+    parallel = False
+
+    def __init__(self, rules: Rules, seed: int, note: str = "") -> None:
+        self._rules, self._seed, self.note = rules, seed, note
+
+    def run(self, first: int, count: int, stop: Any, batch: tally.Batch) -> None:
+        for number in range(first, first + count):
+            if stop[0]:
+                return
+            played = self._rules.trial(self._seed, number)
+            if not played.finished:
+                counter = tally.SET_ASIDE if played.ending is Ending.SET_ASIDE else tally.UNFINISHED
+                tally.record_at(batch.counts, batch.examples, counter, number)
+                continue
+            for row, measure in enumerate(self._rules.puzzle.measures):
+                record = tally.record_whole if is_whole(measure) else tally.record_amount
+                record(*batch, row, played.measures[measure.name], number)
