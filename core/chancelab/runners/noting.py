@@ -1,7 +1,7 @@
 """Gathers the notes about a user's rules from plays in plain Python."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -23,6 +23,7 @@ class Notebook:
     def __init__(self, rules: Rules) -> None:
         self.rounding = Rounding(rules)
         self._rules = rules
+        self._twin = Rules(rules.puzzle, rules.values)  # It is slow to switch one between two games.
         self._remarks: tuple[Note, ...] = ()
         self._draws = 0
 
@@ -53,9 +54,15 @@ class Notebook:
                 if self._draws >= enough:
                     break
 
+    def play(self, trial: Trial, game: Any) -> Played | None:
+        """None if the rules fail, which is for a runner to report."""
+        try:
+            return (self._twin if game is self._rules.game else self._rules).play(trial, game=game)
+        except ChancelabError:
+            return None
+
     def _play(self, state: int, game: Any) -> Played | None:
-        trial, played = Trial(state, self._rules.puzzle.draw_cap), None
-        with suppress(ChancelabError):  # It is for a runner to report.
-            played = self._rules.play(trial, game=game)
+        trial = Trial(state, self._rules.puzzle.draw_cap)
+        played = self.play(trial, game)
         self._draws += trial._draws
         return played

@@ -84,7 +84,7 @@ def test_a_sweeps_figure_names_its_measure_and_gives_a_chance_its_own_scale(open
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"), [("9..2", "empty"), ("0..1e9", "life must be"), ("x", "not a number")]
+    ("text", "reason"), [("9..2", "empty"), ("0..1e9", "life” must be"), ("x", "not a number")]
 )
 def test_a_bad_range_is_refused_and_the_plot_stays(open_window, text, reason):
     app = open_window("wirefly")

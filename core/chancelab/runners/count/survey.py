@@ -18,7 +18,7 @@ _STRETCH_SECONDS = 0.03
 
 
 class Effort(NamedTuple):
-    """How many first trials to play and ways to count, and the draws and seconds for each of the two."""
+    """How many first trials to play and ways to count, the draws for counting, and the seconds for each."""
 
     trials: int
     ways: int
@@ -26,8 +26,8 @@ class Effort(NamedTuple):
     seconds: float
 
 
-THOROUGH = Effort(100, 1500, 8000, PATIENCE)
-GLANCE = Effort(8, 16, 200, 0.05)
+THOROUGH = Effort(100, 1500, 6000, PATIENCE)
+GLANCE = Effort(6, 4, 200, 0.05)
 """For each of a sweep's many points."""
 
 
@@ -42,7 +42,7 @@ def surveying(rules: Rules, effort: Effort = THOROUGH) -> Iterator[tuple[Note, .
         yield ()
         return
     notebook = Notebook(rules)
-    notebook.try_trials(_SEED, range(1, effort.trials + 1), effort.draws, effort.seconds)
+    notebook.try_trials(_SEED, range(1, effort.trials + 1), effort.draws // 4, effort.seconds)
     fractions = notebook.rounding.fractions
     walk = Walk(rules, rules.game if fractions is None else fractions, notebook)
     deadline, going, unmet = time.monotonic() + effort.seconds, True, list[Note]()
@@ -61,7 +61,7 @@ def surveying(rules: Rules, effort: Effort = THOROUGH) -> Iterator[tuple[Note, .
 def survey_trials(rules: Rules, seed: int, numbers: Iterable[int]) -> tuple[Note, ...]:
     """The notes from particular trials of a user's rules."""
     notebook = Notebook(rules)
-    notebook.try_trials(seed, numbers, THOROUGH.draws)
+    notebook.try_trials(seed, numbers, THOROUGH.draws // 4)
     return notebook.notes
 
 

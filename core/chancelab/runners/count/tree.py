@@ -230,10 +230,10 @@ class Follower(CountingTrial):
 def _is_near(one: Draw, other: Draw) -> bool:
     if one[0] is not other[0] or len(one) != len(other):
         return False
-    return all(
-        mine == theirs or math.isclose(mine, theirs, abs_tol=_LAST_DIGITS)
-        for mine, theirs in zip(one[1:], other[1:], strict=True)
-    )
+    for at in range(1, len(one)):
+        if one[at] is not other[at] and not math.isclose(one[at], other[at], abs_tol=_LAST_DIGITS):
+            return False
+    return True
 
 
 def _unwound(path: Path) -> list[tuple[Path, Draw, Any]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from chancelab.errors import ChancelabError, InputError, NeverMet, NotCountable, RulesError
+from chancelab.errors import InputError, NeverMet, NotCountable, RulesError
 from chancelab.model.ending import Condition, Ending, Played
 from chancelab.model.notes import Note
 from chancelab.parsing import parse_number, quoted
@@ -116,8 +116,8 @@ class Walk:
         return played, trial.top, trial.bottom
 
     def _follow(self, path: Path, game: Any) -> Played | None:
-        with suppress(Halt, ChancelabError):
-            return self.rules.play(Follower(self.frontier, self.rules.puzzle.draw_cap, path), game=game)
+        with suppress(Halt):
+            return self.notebook.play(Follower(self.frontier, self.rules.puzzle.draw_cap, path), game)
         return None
 
     def unmet(self) -> tuple[Note, ...]:
