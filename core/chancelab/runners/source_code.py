@@ -94,6 +94,17 @@ def references(node: ast.AST, scope: Mapping[str, Any]) -> Iterator[tuple[ast.ex
             yield part, found
 
 
+def method_calls(node: ast.AST) -> Iterator[tuple[str, str]]:
+    """The owner and the method of each `owner.method(...)`."""
+    for part in ast.walk(node):
+        if (
+            isinstance(part, ast.Call)
+            and isinstance(part.func, ast.Attribute)
+            and isinstance(part.func.value, ast.Name)
+        ):
+            yield part.func.value.id, part.func.attr
+
+
 def functions_behind(*roots: Any, methods: bool = False) -> list[FunctionType]:
     """`roots` and the puzzle's functions that they call, at any remove; optionally its classes' too."""
     found: list[FunctionType] = []

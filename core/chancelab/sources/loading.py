@@ -18,10 +18,10 @@ from typing import Any
 
 from chancelab.errors import InputError, RulesError
 from chancelab.model.puzzle import Entry, Puzzle
+from chancelab.runners.adjusting import BUILTINS, adjusted
 from chancelab.runners.failures import SOURCE, blamed
 from chancelab.runners.printing import puzzle_print
 from chancelab.sources.declaration import from_module
-from chancelab.sources.rewriting import BUILTINS, rewritten
 
 MAX_BYTES = 1_000_000
 
@@ -101,7 +101,7 @@ def read_source(path: str | PathLike[str]) -> str:
 
 def _compiled(source: str, file: str) -> CodeType:
     try:
-        return compile(rewritten(ast.parse(source, file)), file, "exec", dont_inherit=True)
+        return compile(adjusted(ast.parse(source, file)), file, "exec", dont_inherit=True)
     except RecursionError:  # Python reads deeper nesting than can be rewritten, such as hundreds of `elif`.
         return compile(source, file, "exec", dont_inherit=True)
 

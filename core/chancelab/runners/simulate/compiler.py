@@ -22,6 +22,7 @@ from chancelab.model.measures import Measure, is_whole
 from chancelab.model.params import Choice
 from chancelab.model.plain_data import is_named_tuple
 from chancelab.model.puzzle import Puzzle
+from chancelab.runners import stripping
 from chancelab.runners.rules import Rules
 from chancelab.runners.simulate import fallback, tally
 from chancelab.runners.simulate.kernel_cache import KernelFolder
@@ -223,7 +224,7 @@ def _compile(digest: str, source: str, namespace: dict[str, Any], signature: tup
 @cache
 def _engine_digest() -> str:
     """Changes with anything, outside the rules, that goes into a kernel."""
-    modules = (stream, trial, roll)
+    modules = (stream, trial, roll, stripping)
     files = [
         *sorted(Path(__file__).parent.rglob("*.py")),
         *(Path(inspect.getfile(module)) for module in modules),

@@ -2,7 +2,6 @@
 
 import ast
 import copy
-from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from chancelab.errors import RulesError
@@ -57,17 +56,6 @@ def names(node: ast.AST, context: type = ast.Load) -> set[str]:
 def bound_in(node: ast.AST) -> set[str]:
     """All arguments and variables, those of inner scopes too."""
     return names(node, ast.Store) | {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
-
-
-def method_calls(node: ast.AST) -> Iterator[tuple[str, str]]:
-    """The owner and the method of each `owner.method(...)`."""
-    for part in ast.walk(node):
-        if (
-            isinstance(part, ast.Call)
-            and isinstance(part.func, ast.Attribute)
-            and isinstance(part.func.value, ast.Name)
-        ):
-            yield part.func.value.id, part.func.attr
 
 
 def refuse(node: Any, cause: str) -> NoReturn:

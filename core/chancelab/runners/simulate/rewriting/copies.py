@@ -19,13 +19,13 @@ from chancelab.runners.simulate.native.constants import frozen
 from chancelab.runners.simulate.native.exits import RULES_MODULE
 from chancelab.runners.simulate.native.words import Vocabulary
 from chancelab.runners.simulate.rewriting import known
-from chancelab.runners.simulate.rewriting.building import PREFIX, RESIZING, bound_in, method_calls, refuse
+from chancelab.runners.simulate.rewriting.building import PREFIX, RESIZING, bound_in, refuse
 from chancelab.runners.simulate.rewriting.everyday import Everyday, Setting
 from chancelab.runners.simulate.rewriting.nesting import as_definition, lift_helpers, recursion
-from chancelab.runners.simulate.rewriting.stripping import Stripper, trial_argument
 from chancelab.runners.simulate.rewriting.tallies import spell_out_dictionaries
 from chancelab.runners.simulate.rewriting.unset import guard_unset_variables
-from chancelab.runners.source_code import module_text, parsed, syntax_of
+from chancelab.runners.source_code import method_calls, module_text, parsed, syntax_of
+from chancelab.runners.stripping import Stripper, trial_argument
 
 _LIBRARIES = ("numpy", "numba", "scipy", *sys.stdlib_module_names)
 

@@ -16,13 +16,13 @@ from chancelab.runners.simulate.rewriting.building import (
     bound_in,
     call,
     expression,
-    method_calls,
     names,
     refuse,
     statements,
 )
 from chancelab.runners.simulate.rewriting.loops import as_function
-from chancelab.runners.simulate.rewriting.stripping import trial_argument
+from chancelab.runners.source_code import method_calls
+from chancelab.runners.stripping import trial_argument
 
 _REFUSED = {
     ast.Try: "try and except. Test for the case with if",

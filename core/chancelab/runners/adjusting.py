@@ -14,7 +14,7 @@ import numpy as np
 
 from chancelab.model.hand import on_arrays
 from chancelab.runners import endless
-from chancelab.sources.sets import FixedFrozenSet, FixedSet, fixed
+from chancelab.runners.sets import FixedFrozenSet, FixedSet, fixed
 
 _WHOLE = frozenset(kind for kind in np.sctypeDict.values() if np.dtype(kind).kind in "iub")
 _SCALAR_ATTRIBUTES = {name for name in dir(np.int64) if name[0] != "_"} - set(dir(bool))
@@ -80,8 +80,8 @@ BUILTINS = {f"__{name}__": helper for name, helper in _HELPERS.items()}
 BUILTINS |= {"set": FixedSet, "frozenset": FixedFrozenSet}
 
 
-def rewritten(tree: ast.Module) -> ast.Module:
-    return ast.fix_missing_locations(_Rewriter(tree).visit(tree))  # type: ignore[no-any-return]
+def adjusted(tree: ast.Module) -> ast.Module:
+    return ast.fix_missing_locations(Adjuster(tree).visit(tree))  # type: ignore[no-any-return]
 
 
 def _call(helper: str, place: ast.AST, *arguments: ast.expr) -> ast.expr:
@@ -98,7 +98,7 @@ def _last_name(node: ast.AST) -> str:
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
-class _Rewriter(ast.NodeTransformer):
+class Adjuster(ast.NodeTransformer):
     def __init__(self, tree: ast.Module) -> None:
         self._numpy = self._views = False
         self._jitted: set[str] = set()

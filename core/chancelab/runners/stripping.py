@@ -7,8 +7,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from chancelab.model.trial import DRAWS
-from chancelab.runners.simulate.rewriting.building import method_calls
-from chancelab.runners.source_code import is_puzzle_code, syntax_of
+from chancelab.runners.source_code import is_puzzle_code, method_calls, syntax_of
 
 _PURE_BUILTINS = (
     "abs all any bin bool chr dict divmod enumerate float format int len list max min ord pow range repr "
