@@ -33,7 +33,8 @@ def lattice_of(values: NDArray[np.float64]) -> Lattice | None:
     """The coarsest lattice that holds all of these sorted values. A constant has none."""
     points, _ = _distinct(values)
     if len(points) == 2:  # Any two values are evenly spaced, which says little about a rare third.
-        return _through(np.sort([*points, points[0] + 1])) or _through(points)
+        with_whole_step, _ = _distinct(np.sort([*points, points[0] + 1]))
+        return _through(with_whole_step) or _through(points)
     return _through(points)
 
 

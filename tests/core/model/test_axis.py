@@ -127,6 +127,7 @@ TENTHS = "total = 0.0\nfor _ in range(trial.die(12)):\n    total += 0.1\nreturn 
         (f"return {THREE_DICE} / 3", "span=lambda params: (1, 6)", 1, 1 / 3, 16),
         (TENTHS, "", 0.1, 0.1, 12),
         (TENTHS, "span=(0, 2)", 0, 0.1, 21),
+        ("return trial.die(2) - 1", "", 0, 1, 2),
         ("return trial.die() - 3.5", "", -2.5, 1, 6),
         ("return 1e6 + trial.die(20) / 100", "", 1e6 + 0.01, 0.01, 20),
         ("return 2 ** 0.5 + trial.die() * 3 ** 0.5", "", 2**0.5 + 3**0.5, 3**0.5, 6),
