@@ -89,7 +89,7 @@ class Outcome(NamedTuple):
 def play(trial: Trial, game: Params) -> Outcome:
     total = 0.0
     for k in range(1, game.terms + 1):
-        sign = 1 if trial.coin() else -1
+        sign = trial.choice((-1, +1))
         total += sign / k
         trial.show(Added(k, sign, total))
     return Outcome(abs(total) <= game.cutoff + ROUNDING, total, total * total)

@@ -78,10 +78,8 @@ def play(trial: Trial, game: Params) -> Outcome:
         smaller = RIGHT if right < left else LEFT
         big_chooser = trial.chance(game.big_prob)
         roll = larger if big_chooser else smaller
-        if roll == LEFT:
-            left -= 1
-        else:
-            right -= 1
+        left -= roll == LEFT
+        right -= roll == RIGHT
         trial.show(Took(big_chooser, roll, left, right))
     return Outcome(leftover=left + right)
 
