@@ -2,6 +2,8 @@
 
 from PySide6.QtCore import Qt
 
+from chancelab import ParameterError
+from chancelab.model.labelling import with_labels
 from chancelab_gui.drawing.kit import Box, Canvas
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.watchdog import STILL_RUNNING
@@ -28,6 +30,13 @@ class StageView(Surface):
             return "new"
         return "in the tally" if player.in_tally else "not in the tally" if player.trial else "not counted"
 
+    def _labelled(self, problem: Exception | None) -> Exception:
+        """In the words of its notice, which names parameters by their labels."""
+        assert problem
+        if isinstance(problem, ParameterError):
+            return ParameterError(with_labels(str(problem), self.session.lab.puzzle.parameters))
+        return problem
+
     def _follow_tally(self) -> None:
         if self.standing() != self._standing:
             self._refresh()
@@ -36,7 +45,7 @@ class StageView(Surface):
         player = self.session.player
         if self.session.watchdog.overdue or player.problem:
             self.setAccessibleDescription(
-                STILL_RUNNING if self.session.watchdog.overdue else str(player.problem)
+                STILL_RUNNING if self.session.watchdog.overdue else str(self._labelled(player.problem))
             )
         elif player.scene and not player.loading:
             player.scene.stage.answers_shown = not self.session.lab.hidden
@@ -56,7 +65,7 @@ class StageView(Surface):
         elif player.problem:
             from chancelab_gui.drawing.stage.general import paint_problem
 
-            paint_problem(c, c.area.inset(18, 18), player.problem)
+            paint_problem(c, c.area.inset(18, 18), self._labelled(player.problem))
         else:
             words = "Playing the trial…" if player.loading else "Press Play to replay this trial."
             c.paragraph(c.area, words, 14, c.theme.muted)

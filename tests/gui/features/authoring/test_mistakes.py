@@ -217,7 +217,7 @@ def test_rules_that_do_not_compile_run_with_a_note_and_a_conflict_is_shown(open_
     assert app.tally.run["x"].mean == 0.5
     engine = app.session.lanes["engine"].worker.pid
     app.set_parameter("n", "3")
-    app.until(lambda: app.notice == app.play.stage.accessibleDescription() == "n must not be three.")
+    app.until(lambda: app.notice == app.play.stage.accessibleDescription() == "“N” must not be three.")
     app.until(lambda: not exists(engine))
     app.set_parameter("n", "4")
     app.until(lambda: app.player.replay)
