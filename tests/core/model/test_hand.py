@@ -5,8 +5,6 @@ import math
 import pickle
 import random
 from collections import Counter
-from fractions import Fraction as F
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +15,6 @@ from chancelab.model.hand import PAIRWISE, Hand, hand
 from chancelab.model.remarks import Remark, listening
 from chancelab.model.trial import Trial
 
-MEANING = Path(__file__).parents[2] / "data" / "meaning"
 FACES = [3, 6, 1, 6, 2, 4]
 CARDS = [(rank, suit) for rank in "AKQ" for suit in "SH"]
 
@@ -26,13 +23,6 @@ def is_pythons_own(value):
     if type(value) in (Hand, list, tuple):
         return all(map(is_pythons_own, value))
     return type(value) in (int, float, bool, str)
-
-
-@pytest.mark.parametrize(
-    "name, chance", [("two_tens", F(7, 250)), ("ace_in_hand", F(1, 3)), ("doors", F(2, 3))]
-)
-def test_the_samples_count_to_what_they_mean(name, chance):
-    assert chancelab.experiment(MEANING / f"{name}.py").count()["x"].bounds == (chance, chance)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def experiment_of(folder, body, start=""):
 
 
 def assert_same_as_python(experiment, trials=300):
-    """Gives the compiled kernel. The sums are of each value and its square, so they must match to the last bit."""
+    """Gives the compiled kernel. The sums of the values and of their squares must match to the last bit."""
     kernels = CompiledKernel(experiment.rules, 1), PlainKernel(experiment.rules, 1)
     batches = [tally.Tally(experiment.puzzle.measures, experiment.axes, 1).new_batch() for _ in kernels]
     for kernel, batch in zip(kernels, batches, strict=True):

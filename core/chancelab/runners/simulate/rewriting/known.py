@@ -31,7 +31,8 @@ ON_ARRAYS = _members(
     np,
     "abs all any append argmax argmin array_equal bincount ceil clip copy cos count_nonzero cumsum diff exp "
     "flatnonzero flip floor hypot isfinite isnan log logical_and logical_not logical_or "
-    "max maximum median min minimum nonzero ones_like roll searchsorted sign sin sort sqrt tan unique where zeros_like",
+    "max maximum median min minimum nonzero ones_like roll searchsorted sign sin sort sqrt tan unique "
+    "where zeros_like",
 )
 """Their first argument may be a list."""
 
