@@ -20,8 +20,9 @@ def play(trial, game):
 
     Take all randomness from `trial`:
         coin()  chance(p)  die(sides)  dice(count, sides)  integer(low, high)  weighted(weights)
-        shuffle(items)  sample(items, count)  streak(p)
+        choice(items)  shuffle(items)  sample(items, count)  streak(p)
         uniform(low, high)  normal(mean, sd)  exponential(rate)
+    To count only some trials, call trial.given(condition).
     """
     total = sum(trial.dice(game.dice))
     trial.show(f"The total is {total}, and you need {game.target}.")
