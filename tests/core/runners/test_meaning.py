@@ -87,9 +87,11 @@ def test_the_root_of_a_negative_number_stops_run_and_replay_alike():
         experiment.count()
 
 
-@pytest.mark.filterwarnings("ignore::chancelab.SlowRules")
 def test_a_changed_global_is_refused_by_every_runner():
-    with pytest.raises(chancelab.RulesError, match="changes URN") as simulated:
+    with (
+        pytest.warns(chancelab.SlowRules, match="line 16"),
+        pytest.raises(chancelab.RulesError, match="changes URN") as simulated,
+    ):
         case("changed_global").simulate(100_000, 1)
     with pytest.raises(chancelab.RulesError, match="changes URN") as replayed:
         case("changed_global").replay(1, simulated.value.trial)
