@@ -26,6 +26,7 @@ class Replay:
         failure: The mistake that a failed trial ended in.
         unmet: The condition for which it was set aside.
         notes: What this trial shows about a user's rules.
+        title: What to call a play that has no number.
     """
 
     seed: int
@@ -42,6 +43,7 @@ class Replay:
     failure: RulesError | None = None
     unmet: Condition | None = None
     notes: tuple[Note, ...] = ()
+    title: str = ""
 
     @property
     def unfinished(self) -> bool:

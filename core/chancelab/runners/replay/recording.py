@@ -103,7 +103,7 @@ def _recorded(name: str, draw: Draw) -> Callable[..., Any]:
         # An iterator can be read only once, and both the draw and its step need it.
         given = tuple(list(each) if isinstance(each, Iterator) else each for each in given)
         named = {key: list(each) if isinstance(each, Iterator) else each for key, each in named.items()}
-        result = method(self, *given, **named)
+        result = getattr(super(RecordingTrial, self), name)(*given, **named)
         if named:
             call = signature.bind(self, *given, **named)
             call.apply_defaults()

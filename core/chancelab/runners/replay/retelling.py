@@ -33,7 +33,7 @@ def replay_trial(rules: Rules, seed: int, number: int, outlook: bool = False) ->
     if rules.puzzle.origin.trusted:
         return record(rules, trial, seed, number, outlook)
     notebook = Notebook(rules)
-    with notebook.listening(), _plain_numbers():
+    with notebook.listening(), plain_numbers():
         replay = record(rules, trial, seed, number, outlook)
     if not replay.unfinished:
         check_repeatable(rules, seed, number, trial)
@@ -42,7 +42,7 @@ def replay_trial(rules: Rules, seed: int, number: int, outlook: bool = False) ->
     return replace(replay, notes=notebook.notes)
 
 
-def _plain_numbers() -> AbstractContextManager[object]:
+def plain_numbers() -> AbstractContextManager[object]:
     """So that a caption reads [5, 2], and not [np.int64(5), np.int64(2)] or array([5, 2])."""
     return np.printoptions(legacy="1.25", override_repr=lambda array: repr(array.tolist()))
 
@@ -56,7 +56,7 @@ def replay_to_the_end(rules: Rules, seed: int, number: int) -> Replay:
             raise
         failure = RulesError(error.cause, error.file, error.line, error.trial)
     trial = _shown_trial(rules, seed, number)
-    with suppress(RulesError), _plain_numbers():
+    with suppress(RulesError), plain_numbers():
         rules.play(trial, number, heard=True)
     words = "This trial ends in a mistake.", "The rules fail here, so the trial has no result."
     steps = tuple(trial.steps)
