@@ -18,6 +18,9 @@ REDS = {1, 3, 5}
 PACK = [rank + suit for rank in "AK7" for suit in "♠♥"]
 CARDS = [(rank, suit) for rank in range(3) for suit in "SH"]
 GRID = [[1, 2, 3], [4, 5, 6]]
+NEXT = {"sun": {"sun": 0.8, "rain": 0.2}, "rain": {"rain": 1}}
+ROADS = {0: (1, 2), 1: (0,), 2: ()}
+MIXED = [1, "a"]
 double = lambda n: 2 * n
 class Pair(NamedTuple):
     low: int
@@ -46,6 +49,14 @@ COMPILING = {
         squares = {face: face * face for face in seen}
         x = max(seen, key=seen.get) + (6 in seen) + odds.get(trial.die(), 0) + sum(squares.values())
         """,
+    "tables and words as keys": """
+        days, state = dict.fromkeys(NEXT, 0), "sun"
+        for _ in range(3):
+            state = "rain" if trial.chance(NEXT[state]["rain"]) else "sun"
+            days[state] += 1
+        ranks, suits = zip(*trial.sample(CARDS, 3))
+        x = days["sun"] + sum(ROADS[ranks[0]]) + suits.count("S")
+        """,
     "counters": """
         counts, empty, piles = Counter(trial.dice(5)), Counter(), defaultdict(int)
         for _ in range(3):
@@ -72,6 +83,11 @@ COMPILING = {
             last, x = face, x + 1
         found = first_six(trial)
         x += 10 if found is None else found
+        seats = [None] * 3
+        if (prize := PRIZES.get(face)) is not None:
+            face = prize
+        seats[face % 3] = face - 3
+        x += seats.count(None) + (not seats[0]) + (seats[2] or 7) + {face: 1}[face]
         x += next((each for each in trial.dice(3) if each > 4), -1)
         """,
     "nested helpers": """
@@ -98,7 +114,7 @@ COMPILING = {
         n = trial.die(20)
         x = comb(n, 3) + math.factorial(n % 9) + math.isqrt(n) + math.prod(trial.dice(3)) + 2**-n
         x += round(n / 7, 2) + math.log(n, 2) + math.floor(n / 3) + math.lcm(n, 6) + divmod(-n, 4)[1]
-        x += sum(trial.uniform() for _ in range(5)) + math.hypot(n, 1)
+        x += sum(trial.uniform() for _ in range(5))
         """,
     "itertools": """
         dice = trial.dice(5)
@@ -147,6 +163,7 @@ COMPILING = {
         trial.given(trial.die() > 1)
         x = trial.choice(left) + min(left) + len(left & {1, 2}) + trial.choice([0, 10], WEIGHTS)
         x += trial.choice(range(5, 50, 5)) + trial.choice(3) + trial.choice(REDS)
+        x += (REDS - {1, 3}).pop()
         assert x > 0, f"{x:.1f} is too small"
         """,
     "arrays": """
@@ -169,6 +186,7 @@ RARE = {
     "product": "x = math.prod(trial.dice(3 + 40 * rare, 100)) % 1000",
     "array": "x = (trial.dice(2) * (1 + 2**62 * rare) * 4)[0] % 1000",
     "fraction in a list": "row = [1, 2]\nif rare:\n    row[0] = 0.5\nx = row[0]",
+    "order of a set": "x = {9, 9 + 8 * rare, 9 - 8 * rare}.pop()",
     "ties": "x = np.argsort(np.arange(40) % (40 - 37 * rare))[5]",
 }
 """Where `rare` is true, machine code alone would give another result."""
@@ -191,5 +209,7 @@ REFUSED = {
     "two kinds": ("x = 1\nif trial.coin():\n    x = [1]  # here\nx = int(x == 1)", "x holds different kinds"),
     "method": ("x = trial.die()\nx = x.bit_count()  # here", r"does not know .bit_count"),
     "lazy draws": ("dice = (trial.die() for _ in range(2))  # here\nx = sum(dice)", "square brackets"),
+    "mixed constant": ("x = 1\nx = len(MIXED)  # here", "MIXED cannot be a constant"),
+    "inside Numba": ("row = [None] * 2\nx = len(set(row))  # here", "Split it into simpler steps"),
     "mixed dictionary": ("d = {1: 1}\nd[2] = 0.5  # here\nx = d[2]", "mixes kinds of numbers"),
 }

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from chancelab.model.hand import on_arrays
+from chancelab.model.powers import power
 from chancelab.runners import endless
 from chancelab.runners.sets import FixedFrozenSet, FixedSet, fixed
 
@@ -51,6 +52,13 @@ def _arithmetic(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any
     return operate
 
 
+def _power_in_place(base: Any, exponent: Any) -> Any:
+    if isinstance(base, int | float):
+        return power(base, exponent)
+    base **= exponent
+    return base
+
+
 def _invert(value: Any) -> Any:
     return not value if type(value) is bool else ~value
 
@@ -75,6 +83,8 @@ _HELPERS = {
     "tick": endless.tick,
     "look": endless.look,
     **{way + op: _arithmetic(getattr(operator, way + op)) for op in _OPERATORS.values() for way in ("", "i")},
+    "pow": _arithmetic(power),
+    "ipow": _arithmetic(_power_in_place),
 }
 BUILTINS = {f"__{name}__": helper for name, helper in _HELPERS.items()}
 BUILTINS |= {"set": FixedSet, "frozenset": FixedFrozenSet}
@@ -148,9 +158,12 @@ class Adjuster(ast.NodeTransformer):
             node.func, node.args = ast.Name("__total__", ast.Load()), [node.func, *node.args]
         return node
 
+    def _needs_helper(self, op: ast.operator) -> bool:
+        return isinstance(op, ast.Pow) or (self._numpy and type(op) in _OPERATORS)
+
     def _BinOp(self, node: ast.BinOp) -> ast.expr:
         result: ast.expr = node
-        if self._numpy and type(node.op) in _OPERATORS:
+        if self._needs_helper(node.op):
             result = _call(_OPERATORS[type(node.op)], node, node.left, node.right)
         # A dictionary's keys and items make Python's own sets.
         calls = [_last_name(side.func) for side in (node.left, node.right) if isinstance(side, ast.Call)]
@@ -161,7 +174,7 @@ class Adjuster(ast.NodeTransformer):
         return result
 
     def _AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
-        if not (self._numpy and type(node.op) in _OPERATORS):
+        if not self._needs_helper(node.op):
             return [node]
         steps: list[ast.stmt] = []
         fields = dict(ast.iter_fields(node.target))

@@ -51,6 +51,21 @@ def test_a_construct_compiles(tmp_path, name):
     assert assert_same_as_python(experiment_of(tmp_path, COMPILING[name])).strays == []
 
 
+def test_powers_and_lengths_are_the_same_to_the_last_bit(tmp_path):
+    """LLVM's own forms differ in about one trial in a thousand. The factor lifts the last bits into view."""
+    forms = (
+        "u**2, u**0.5, 2**u, u**-1, pow(u, 2), math.pow(2, u), math.hypot(u, 1), math.dist((u, 0), (1, u))"
+    )
+    body = f"u = trial.uniform()\nx = 0\nfor y in ({forms}):\n    x += math.fabs(y * 2.0**53) % 8"
+    assert assert_same_as_python(experiment_of(tmp_path, body), 8000).strays == []
+
+
+def test_a_game_that_cannot_be_compiled_is_blamed_on_prepare(tmp_path):
+    path = write_rules(tmp_path, "return len(game)", "def prepare(params):\n    return [1, 'a']  # here")
+    note = load_kernel(chancelab.experiment(path).rules, 1).note
+    assert f"line {marked_line(path)}, cannot be compiled (part of game" in note
+
+
 @pytest.mark.parametrize("name", RARE)
 def test_python_plays_the_trials_that_machine_code_would_get_wrong(tmp_path, name):
     kernel = assert_same_as_python(experiment_of(tmp_path, RARE[name], "rare = trial.chance(0.02)\n"))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -17,7 +17,8 @@ import numba
 import numpy as np
 from numba import types
 
-from chancelab.model import roll, stream, trial
+from chancelab.errors import RulesError
+from chancelab.model import powers, roll, stream, trial
 from chancelab.model.measures import Measure, is_whole
 from chancelab.model.params import Choice
 from chancelab.model.plain_data import is_named_tuple
@@ -27,7 +28,7 @@ from chancelab.runners.rules import Rules
 from chancelab.runners.simulate import fallback, tally
 from chancelab.runners.simulate.kernel_cache import KernelFolder
 from chancelab.runners.simulate.native import exits, recording
-from chancelab.runners.simulate.native.constants import frozen
+from chancelab.runners.simulate.native.constants import constant, frozen
 from chancelab.runners.simulate.native.containers import sure
 from chancelab.runners.simulate.native.overloads import CAREFUL, INLINE, by_type, jitable
 from chancelab.runners.simulate.native.roll import PACKED_DICE, sorted_tables
@@ -122,7 +123,16 @@ class _Game:
         self.leaves: list[Any] = []
         self.classes: list[type] = []
         self.namespace: dict[str, Any] = {"WORD": self.vocabulary.word("")}
-        self.source = self._flatten(game)
+        try:
+            self.source = self._flatten(game)
+        except TypeError as error:
+            if not isinstance(puzzle.prepare, FunctionType):
+                raise
+            code = puzzle.prepare.__code__
+            last = max(line or 0 for *_, line in code.co_lines())
+            raise RulesError(
+                f"part of game cannot be a constant, as {error}", code.co_filename, last
+            ) from error
 
     def _named(self, value: Any) -> str:
         self.namespace[name := f"Part{len(self.namespace)}"] = value
@@ -135,7 +145,7 @@ class _Game:
         if isinstance(value, tuple) and not all(isinstance(each, int | float) for each in value):
             return f"({''.join(f'{self._flatten(each)}, ' for each in value)})"
         if isinstance(value, list | dict | set | frozenset | range):
-            return self._named(frozen(value, self.vocabulary))
+            return self._named(constant(value, self.vocabulary))
         argument = f"given{len(self.leaves)}"
         if isinstance(value, np.ndarray):
             self.leaves.append(np.asarray(value))
@@ -224,7 +234,7 @@ def _compile(digest: str, source: str, namespace: dict[str, Any], signature: tup
 @cache
 def _engine_digest() -> str:
     """Changes with anything, outside the rules, that goes into a kernel."""
-    modules = (stream, trial, roll, stripping)
+    modules = (stream, trial, roll, stripping, powers)
     files = [
         *sorted(Path(__file__).parent.rglob("*.py")),
         *(Path(inspect.getfile(module)) for module in modules),

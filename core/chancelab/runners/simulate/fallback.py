@@ -2,6 +2,7 @@
 
 import builtins
 import re
+import traceback
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
@@ -28,10 +29,19 @@ _PLACES = re.compile(r'File "([^"\n]+)", line (\d+)| at ([^\n]+?) \((\d+)\)')
 
 _REASONS = (
     (
+        r">>> setitem\(DictType[^\n]*list\(undefined",
+        "the compiler cannot tell what these lists will hold. Keep counts, or start each with one item",
+    ),
+    (
         r">>> setitem\(DictType",
         "this dictionary mixes kinds of numbers or words. Keep to one, such as floats",
     ),
+    (
+        r">>> setitem\(list\(Optional",
+        "a list of None can only take whole numbers. Start it with the kind of value that it will hold",
+    ),
     (r">>> setitem\((?:Table|Lookup|readonly)", "this changes a constant. Change a copy, made in play"),
+    (r"(the number chosen must be[^\n]*?each number)", "{}"),
     (r"(this depends on the order of a set[^\n]*?of it)", "{}"),
     (
         r"Can't unify return type",
@@ -83,6 +93,9 @@ _OPERATIONS = {
     "iadd": "+=",
     "mul": "*",
     "measures": "this result",
+    "and_": "&",
+    "or_": "|",
+    "sub": "-",
 }
 
 
@@ -107,6 +120,13 @@ def _reason(message: str) -> str:
     return _REASONS[-1][1].format(tried[0]) if tried else _UNKNOWN
 
 
+def _last_places(error: Exception) -> list[tuple[str, int]]:
+    """Where Numba was at work, innermost first. Its message has no place if it failed unawares."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    places = (getattr(frame.f_locals.get("self"), "loc", None) for frame in frames)
+    return [(place.filename, place.line) for place in places if getattr(place, "line", None) and place][::-1]
+
+
 def compile_note(puzzle: Puzzle, error: Exception) -> str:
     """Names the line of the rules that would not compile, the construct, and a way round it."""
     texts, message = _lines(puzzle), str(error)
@@ -115,6 +135,7 @@ def compile_note(puzzle: Puzzle, error: Exception) -> str:
     else:
         places, why = [(m[1] or m[3], int(m[2] or m[4])) for m in _PLACES.finditer(message)], _reason(message)
         places = places[::-1] if "unify return type" in message else places
+        places += _last_places(error)
     for file, line in places:
         name = PureWindowsPath(file).name  # Splits at either kind of slash.
         if mixed := re.match(r"(\w+) holds different", why):  # Numba names the line where the kinds meet.
@@ -147,7 +168,8 @@ def straying_note(puzzle: Puzzle, strays: list[int], trials: int) -> str:
     )
     return (
         f"{place} often needs more than machine code can give, such as a whole number beyond ±9.2e18, "
-        f"a negative power of one, or a fraction among whole numbers (use floats there){code}\n"
+        "a negative power of one, or a fraction among whole numbers (use floats there), "
+        f"or the order of a set (use sorted){code}\n"
         "Those trials run as plain Python: the results are right, but slower."
     )
 

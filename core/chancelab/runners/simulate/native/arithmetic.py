@@ -2,6 +2,7 @@
 
 import math
 import sys
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numba import types
 
 from chancelab.runners.simulate.native.containers import item_type
 from chancelab.runners.simulate.native.exits import require
-from chancelab.runners.simulate.native.overloads import by_type, jitable
+from chancelab.runners.simulate.native.overloads import INLINE, by_type, jitable
 
 COMPENSATED = sys.version_info >= (3, 12)
 """Whether Python's `sum` carries the rounding error of floats along."""
@@ -236,3 +237,58 @@ def logarithm(number: float, base: float) -> float:
 def inverse_power(base: float, exponent: float) -> Any:
     require(exponent <= 0)
     return float(base) ** exponent
+
+
+@by_type
+def plain_power(base: Any, exponent: Any) -> Any:
+    """The function `pow`, which unlike `**` is left as Python has it."""
+
+    def of_floats(base: Any, exponent: Any) -> Any:
+        result = math.pow(base, exponent)
+        require(abs(result) < 2.0**53 or base != np.floor(base))  # Python may have had whole numbers here.
+        return result
+
+    kinds = (base, exponent)
+    if not all(isinstance(kind, types.Integer | types.Float | types.Boolean) for kind in kinds):
+        return None
+    is_float = any(isinstance(kind, types.Float) for kind in kinds)
+    return of_floats if is_float else lambda base, exponent: base**exponent
+
+
+@partial(jitable, options=INLINE)
+def _square(number: float) -> tuple[float, float]:
+    """The square, and what rounding took from it, by Dekker's method."""
+    spread = number * 134217729.0
+    high = spread - (spread - number)
+    low, square = number - high, number * number
+    return square, ((high * high - square) + 2.0 * high * low) + low * low
+
+
+@partial(jitable, options=INLINE)
+def length_of(sides: Any) -> Any:
+    """`math.hypot`, which gives the nearest float where C's may not. Strays if that is too close to call."""
+    total = lost = 0.0
+    for side in sides:
+        require(side == 0 or 1e-100 < abs(side) < 1e100)
+        square, rest = _square(side)
+        after = total + square
+        lost += rest + ((max(total, square) - after) + min(total, square))
+        total = after
+    if total == 0:
+        return 0.0
+    root = math.sqrt(total)
+    square, rest = _square(root)
+    step = ((total - square) + (lost - rest)) / (2.0 * root)
+    require(root + step * 0.999999 == root + step * 1.000001)
+    return root + step
+
+
+@by_type
+def distance(one: Any, other: Any) -> Any:
+    """`math.dist`, of tuples."""
+    if not (
+        isinstance(one, types.BaseTuple) and isinstance(other, types.BaseTuple) and len(one) == len(other) > 0
+    ):
+        return None
+    sides = "".join(f"float(one[{index}]) - float(other[{index}]), " for index in range(len(one)))
+    return eval(f"lambda one, other: length_of(({sides}))", globals())

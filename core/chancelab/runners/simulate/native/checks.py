@@ -13,6 +13,7 @@ from numba.core import ir as numba_ir
 
 from chancelab.runners.simulate.native.exits import leave_if
 from chancelab.runners.simulate.native.pipeline import pipeline
+from chancelab.runners.simulate.native.powers import library_power, power
 from chancelab.runners.simulate.native.refusals import WaryLower
 
 I64, DOUBLE = ir.IntType(64), ir.DoubleType()
@@ -154,7 +155,9 @@ class CheckedLower(WaryLower):
             left, right = (
                 self.context.cast(b, x, each, kind) for x, each in zip(given, signature.args, strict=True)
             )
-            result = self._real(op, left, right) or super().lower_binop(kind, expr, given_op)
+            result = self._real(op, left, right, signature.args[1]) or super().lower_binop(
+                kind, expr, given_op
+            )
             if op is not operator.truediv and not {expr.lhs.name, expr.rhs.name} & self._floats:
                 _require_below(b, result, _EXACT)
         else:
@@ -214,10 +217,10 @@ class CheckedLower(WaryLower):
             b.store(self._overflowing("mul", kind, b.load(result), base), result)
         return b.load(result)
 
-    def _real(self, op: Any, left: Any, right: Any) -> Any:
+    def _real(self, op: Any, left: Any, right: Any, right_kind: Any) -> Any:
         if op is not operator.pow:
             return None
-        result = self.builder.call(self.builder.module.declare_intrinsic("llvm.pow", [DOUBLE]), [left, right])
+        result = power(self.builder, left, right, isinstance(_bare(right_kind), types.Integer))
         _require_below(self.builder, result, math.inf)
         return result
 
@@ -254,7 +257,10 @@ class CheckedLower(WaryLower):
             self._overflowing("sub", types.int64, high, low)
         if key in (min, max, divmod) and types.float64 in kinds:
             self._operands([types.float64 if _is_number(kind) else kind for kind in kinds], *expr.args)
-        result = super().lower_call(result_type, expr)
+        if key is math.pow and result_type == types.float64:
+            result = library_power(b, *self._operands([types.float64] * 2, *expr.args))
+        else:
+            result = super().lower_call(result_type, expr)
         if getattr(key, "__module__", "") == "math" and result_type == types.float64:
             _require_below(b, result, math.inf)  # Python raises where C gives NaN or infinity.
         return result

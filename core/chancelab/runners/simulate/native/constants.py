@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import typeof, types
 from numba.core import cgutils
 from numba.core.imputils import lower_constant
 from numba.extending import make_attribute_wrapper, models, overload_method, register_model, typeof_impl
@@ -70,6 +70,13 @@ def frozen(value: Any, vocabulary: Vocabulary) -> Any:
     return Table(items, isinstance(value, tuple))
 
 
+def constant(value: Any, vocabulary: Vocabulary) -> Any:
+    """As `frozen`, but also sure to have a type. Finding that would close the true vocabulary too soon."""
+    if isinstance(value, list | tuple | dict | set | frozenset):
+        typeof(frozen(value, Vocabulary()))
+    return frozen(value, vocabulary)
+
+
 def common_type(values: Sequence[Any]) -> Any:
     """The one type that holds each of these frozen values exactly. Raises `TypeError` if there is none."""
     kinds = set(map(type, values))
@@ -84,6 +91,12 @@ def common_type(values: Sequence[Any]) -> Any:
         return TableType(common_type([item for value in values for item in value.items]), values[0].is_tuple)
     if not others and issubclass(kind, tuple) and len(set(map(len, values))) == 1:
         return types.BaseTuple.from_types([common_type(column) for column in zip(*values, strict=True)], kind)
+    if not others and kind is tuple:
+        return TableType(common_type([item for value in values for item in value]), True)
+    if not others and kind is Lookup and len({value.values is None for value in values}) == 1:
+        keys = common_type([key for value in values for key in value.keys.items])
+        held = values[0].values and common_type([item for value in values for item in value.values.items])
+        return LookupType(keys, held, False)
     raise TypeError(_MIXED)
 
 
@@ -157,12 +170,12 @@ def _data(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     """`value` as an LLVM constant."""
     layout = context.get_data_type(kind)
     if isinstance(kind, TableType):
-        item = context.get_data_type(kind.dtype)
-        items = ir.ArrayType(item, len(value.items))(
-            [_data(context, builder, kind.dtype, each) for each in value.items]
-        )
+        item, row = context.get_data_type(kind.dtype), value.items if isinstance(value, Table) else value
+        items = ir.ArrayType(item, len(row))([_data(context, builder, kind.dtype, each) for each in row])
         table = cgutils.global_constant(builder, builder.module.get_unique_name("table"), items)
-        return layout([table.bitcast(item.as_pointer()), I64(len(value.items))])
+        return layout([table.bitcast(item.as_pointer()), I64(len(row))])
+    if isinstance(kind, LookupType):
+        return _lookup(context, builder, kind, value)
     if isinstance(kind, types.BaseTuple):
         return layout([_data(context, builder, *pair) for pair in zip(kind, value, strict=True)])
     if isinstance(kind, WordType):
@@ -175,7 +188,7 @@ lower_constant(TableType)(_data)
 
 @lower_constant(LookupType)
 def _lookup(context: Any, builder: Any, kind: Any, lookup: Lookup) -> Any:
-    numbers = _numbers(lookup.keys) or [0]
+    numbers = (kind.is_indexed and _numbers(lookup.keys)) or [0]
     where = {number: place for place, number in enumerate(numbers)}
     places = Table(tuple(where.get(number, -1) for number in range(min(numbers), max(numbers) + 1)))
     parts = (

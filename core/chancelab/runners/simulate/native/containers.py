@@ -23,6 +23,9 @@ _STACK_WORDS = 1024
 _FEW = 24
 """Up to here, comparing all pairs beats hashing and merging."""
 _MOST_CHOSEN = 8
+FIXED_COUNT = (
+    f"the number chosen must be written out, and {_MOST_CHOSEN} at most. Use one call for each number"
+)
 
 
 def item_type(items: Any) -> Any:
@@ -140,6 +143,25 @@ def same(one: Any, other: Any) -> Any:
     )
 
 
+@extend(bool)
+def _truth(value: Any) -> Any:
+    return (
+        (lambda value: value is not None and bool(sure(value))) if isinstance(value, types.Optional) else None
+    )
+
+
+@intrinsic
+def _no_number(_: Any) -> Any:
+    kind = types.Optional(types.int64)
+    return kind(), lambda context, builder, signature, args: context.make_optional_none(builder, types.int64)
+
+
+@jitable
+def blanks(count: int) -> Any:
+    """`[None] * count`, to be filled with whole numbers."""
+    return [_no_number()] * count
+
+
 @by_type
 def differ(one: Any, other: Any) -> Any:
     may_be_none = any(isinstance(kind, types.Optional | types.NoneType) for kind in (one, other))
@@ -188,6 +210,24 @@ for _op in (operator.add, operator.mul, operator.eq, operator.ne):
     _on_constant_lists(_op)
 
 
+@by_type
+def _own_set(items: Any) -> Any:
+    return (lambda items: set_of(items)) if isinstance(items, LookupType) else lambda items: items
+
+
+def _on_constant_sets(op: Any) -> None:
+    @extend(op)
+    def _(one: Any, other: Any) -> Any:
+        constants = [isinstance(kind, LookupType) and kind.value is None for kind in (one, other)]
+        others = [isinstance(kind, types.Set) for kind in (one, other)]
+        fits = any(constants) and sum(constants) + sum(others) == 2
+        return (lambda one, other: op(_own_set(one), _own_set(other))) if fits else None
+
+
+for _name in ("sub", "and_", "or_", "xor", "eq", "ne", "le", "lt", "ge", "gt"):
+    _on_constant_sets(getattr(operator, _name))
+
+
 @intrinsic
 def never(_: Any) -> Any:
     """False, though Numba still learns the types of what it guards."""
@@ -226,7 +266,7 @@ def count_of(items: Any, item: Any) -> Any:
     def counted(items: Any, item: Any) -> Any:
         count = 0
         for each in items:
-            count += each == item
+            count += same(each, item)
         return count
 
     if is_text(items):
@@ -238,7 +278,7 @@ def count_of(items: Any, item: Any) -> Any:
 def index_of(items: Any, item: Any) -> Any:
     def searched(items: Any, item: Any) -> Any:
         for index, each in enumerate(items):
-            if each == item:
+            if same(each, item):
                 return index
         raise ValueError
 
@@ -389,6 +429,11 @@ def dictionary_of(pairs: Any) -> Any:
     return (lambda pairs: dictionary_of(listed(pairs.items()))) if is_mapping else filled
 
 
+@jitable
+def from_keys(keys: Any, value: Any) -> Any:
+    return dictionary_of([(key, value) for key in listed(keys)])
+
+
 @by_type
 def counter_of(items: Any) -> Any:
     key_type = item_type(items)
@@ -416,6 +461,21 @@ def backwards(items: Any) -> Any:
     return result
 
 
+@by_type
+def columns(rows: Any) -> Any:
+    """`zip(*rows)`, all at once."""
+    if not isinstance(row := item_type(rows), types.BaseTuple):
+        return None
+    picks = "".join(f"as_tuple([row[{index}] for row in rows]), " for index in range(len(row)))
+    names: dict[str, Any] = {}
+    exec(
+        f"def columns(rows):\n rows = indexable(rows)\n require(len(rows) > 0)\n return {picks}",
+        globals(),
+        names,
+    )
+    return names["columns"]
+
+
 @jitable
 def pairs_of(items: Any) -> Any:
     row = indexable(items)
@@ -427,7 +487,7 @@ def _choosing(start: str, condition: str = "True") -> Any:
 
     def chosen(items: Any, count: Any) -> Any:
         if not (isinstance(count, types.IntegerLiteral) and 1 <= count.literal_value <= _MOST_CHOSEN):
-            return None
+            raise TypingError(FIXED_COUNT)
         places = [f"i{index}" for index in range(count.literal_value)]
         loops = " ".join(
             f"for {place} in range({start.format(before) if before else 0}, len(row))"

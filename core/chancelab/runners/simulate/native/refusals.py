@@ -5,8 +5,10 @@ from typing import Any
 
 from numba import types
 from numba.core import ir
+from numba.cpython.setobj import SetInstance
 
 from chancelab.errors import RulesError
+from chancelab.runners.simulate.native.exits import leave_if
 from chancelab.runners.simulate.native.lists import RoomyLower
 from chancelab.runners.simulate.native.sequences import Cards, is_tuple_like
 
@@ -55,7 +57,8 @@ class WaryLower(RoomyLower):
         return super().lower_assign(kind, inst)
 
     def lower_expr(self, kind: Any, expr: Any) -> Any:
-        if expr.op in ("getiter", "exhaust_iter") and isinstance(self.typeof(expr.value.name), types.Set):
+        is_ordered = expr.op == "getiter" or (expr.op == "exhaust_iter" and expr.count > 1)
+        if is_ordered and isinstance(self.typeof(expr.value.name), types.Set):
             self.refuse(SET_ORDER)
         if expr.op == "getitem":
             self._check_entry(self.typeof(expr.value.name), self.typeof(expr.index.name))
@@ -64,7 +67,10 @@ class WaryLower(RoomyLower):
     def lower_call(self, kind: Any, expr: Any) -> Any:
         key, owner = self.callee(expr), getattr(self.typeof(expr.func.name), "this", None)
         kinds = [self.typeof(each.name) for each in expr.args]
-        if isinstance(owner, types.Set) and key not in _SET_METHODS:
+        if isinstance(owner, types.Set) and key == "pop" and self.is_rules:  # A lone item has no order.
+            size = SetInstance(self.context, self.builder, owner, self.loadvar(expr.func.name)).payload.used
+            leave_if(self.builder, self.builder.icmp_signed("!=", size, size.type(1)))
+        elif isinstance(owner, types.Set) and key not in _SET_METHODS:
             self.refuse(SET_ORDER)
         if key in (zip, enumerate, "extend") and any(isinstance(each, types.Set) for each in kinds):
             self.refuse(SET_ORDER)

@@ -17,6 +17,7 @@ from numba.core import cgutils
 from numba.core.imputils import lower_cast, lower_constant
 from numba.core.typeconv import Conversion
 from numba.extending import (
+    box,
     intrinsic,
     lower_builtin,
     models,
@@ -119,6 +120,12 @@ def _spell(context: Any, builder: Any, kind: Any, text: Any, word: Any) -> Any:
         builder.branch(done)
     builder.position_at_end(done)
     return builder.load(result)
+
+
+@box(WordType)
+def _as_object(kind: Any, word: Any, c: Any) -> Any:
+    """Numba's dictionaries need this, to put a missing key in their `KeyError`."""
+    return c.box(types.unicode_type, c.context.cast(c.builder, word, kind, types.unicode_type))
 
 
 @intrinsic

@@ -15,7 +15,7 @@ import numpy as np
 
 from chancelab.errors import RulesError
 from chancelab.runners.failures import SOURCE
-from chancelab.runners.simulate.native.constants import frozen
+from chancelab.runners.simulate.native.constants import constant, frozen
 from chancelab.runners.simulate.native.exits import RULES_MODULE
 from chancelab.runners.simulate.native.words import Vocabulary
 from chancelab.runners.simulate.rewriting import known
@@ -100,7 +100,7 @@ class Rewriter:
         if type(value).__name__ == "CPUDispatcher":  # Its own machine code checks no index.
             value = value.py_func
         if not callable(value):
-            return frozen(value, self.vocabulary)
+            return constant(value, self.vocabulary)
         name, module = getattr(value, "__name__", "this"), getattr(value, "__module__", None) or "numpy"
         if any(value is each for each in known.AS_THEY_ARE):
             return value

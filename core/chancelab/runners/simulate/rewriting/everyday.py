@@ -107,6 +107,19 @@ class Everyday(ast.NodeTransformer):
     def visit_Assert(self, node: ast.Assert) -> Any:
         return statements("if not TEST: raise ValueError", node, TEST=self.visit(node.test))
 
+    def visit_If(self, node: ast.If) -> Any:
+        """After `if found is not None: best = found`, Numba would think that `best` may be None."""
+        match node.test:
+            case ast.Compare(
+                ast.Name(name) | ast.NamedExpr(ast.Name(name)), [ast.IsNot()], [ast.Constant(None)]
+            ):
+                for statement in node.body:
+                    if name in names(statement, ast.Store):
+                        break
+                    if isinstance(statement, ast.Assign) and getattr(statement.value, "id", "") == name:
+                        statement.value = call("$sure", statement, statement.value)
+        return self.generic_visit(node)
+
     def visit_While(self, node: ast.While) -> Any:
         self.generic_visit(node)
         counted = f"$kept_turns += 1\n$require($kept_turns < {MOST_TURNS})"
@@ -147,6 +160,10 @@ class Everyday(ast.NodeTransformer):
         if len(node.targets) == 1 and _has_star(target):
             return self._each(self._starred(target, value))
         callee = getattr(value, "func", value)
+        if len(node.targets) == 1 and isinstance(target, ast.Tuple) and self._value_of(callee) is zip:
+            match value:
+                case ast.Call(args=[ast.Starred(rows)], keywords=[]):
+                    node.value = call("$columns", value, rows)
         if isinstance(target, ast.Name) and isinstance(value, ast.Call):
             if self._value_of(callee) in known.ITERATORS:
                 refuse(node, "an iterator is kept in a variable. Put list(...) round it")
@@ -196,6 +213,8 @@ class Everyday(ast.NodeTransformer):
         return call("$set_of", node, self.visit(ast.copy_location(ast.List(node.elts, ast.Load()), node)))
 
     def visit_Dict(self, node: ast.Dict) -> Any:
+        if any(isinstance(each, ast.List) and not each.elts for each in node.values):
+            refuse(node, "a dictionary of empty lists. Use a variable for each list")
         if None in node.keys:
             refuse(node, "** in a dictionary. Copy it, and then set the keys")
         pairs = [
@@ -224,8 +243,16 @@ class Everyday(ast.NodeTransformer):
 
     def visit_BinOp(self, node: ast.BinOp) -> Any:
         self.generic_visit(node)
+        if isinstance(node.op, ast.Mult) and ast.unparse(node.left) == "[None]":
+            return call("$blanks", node, node.right)
         if isinstance(node.op, ast.Pow) and isinstance(getattr(node.right, "op", None), ast.USub):
             return call("$inverse_power", node, node.left, node.right)
+        return node
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> Any:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Not) and self._setting.has_none:  # Numba's `not None` raises.
+            node.operand = call("$truth", node, node.operand)
         return node
 
     def visit_Compare(self, node: ast.Compare) -> Any:
@@ -272,6 +299,12 @@ class Everyday(ast.NodeTransformer):
             return self.visit(self._ordering(node, function, named))
         if function is len and len(given) == 1 and (items := self._set_source(given[0])):
             return call("$distinct", node, items)
+        if (
+            method == "fromkeys"
+            and len(given) == 2
+            and self._value_of(getattr(node.func, "value", node)) is dict
+        ):
+            return call("$from_keys", node, *map(self.visit, given))
         if function is enumerate and "start" in named:
             node.args, node.keywords = [*given, named["start"]], []
         if (

@@ -18,7 +18,7 @@ NATIVE = (
         for module in (exits, words, containers, arithmetic, pools, trial)
         for name, value in vars(module).items()
     }
-    | {f"{PREFIX}size": len, f"{PREFIX}truth": bool}
+    | {f"{PREFIX}size": len, f"{PREFIX}truth": bool, f"{PREFIX}float": float}
     | {f"{PREFIX}{name}": getattr(np, name) for name in ("float64", "int64", "bool_")}
 )
 
@@ -43,9 +43,7 @@ AS_THEY_ARE = [
         "acos acosh asin asinh atan atan2 atanh ceil copysign cos cosh degrees erf erfc exp expm1 "
         "fabs floor gcd",
     ),
-    *_members(
-        math, "hypot isfinite isinf isnan log log10 log1p log2 pow radians sin sinh sqrt tan tanh trunc"
-    ),
+    *_members(math, "isfinite isinf isnan log log10 log1p log2 pow radians sin sinh sqrt tan tanh trunc"),
     *_members(
         np,
         "arange array asarray concatenate empty eye full ones zeros "
@@ -71,7 +69,7 @@ FUNCTIONS: dict[tuple[Any, int], str] = {
     (max, 1): "$highest(A)",
     (min, 1): "$lowest(A)",
     (round, 2): "$rounded(A, B)",
-    (pow, 2): "A ** B",
+    (pow, 2): "$plain_power(A, B)",
     (ord, 1): "$code_of(A)",
     (reversed, 1): "$backwards(A)",
     (itertools.pairwise, 1): "$pairs_of(A)",
@@ -84,6 +82,8 @@ FUNCTIONS: dict[tuple[Any, int], str] = {
     (math.factorial, 1): "$factorial(A)",
     (math.isqrt, 1): "$isqrt(A)",
     (math.lcm, 2): "$lcm(A, B)",
+    (math.hypot, 2): "$length_of(($float(A), $float(B)))",
+    (math.dist, 2): "$distance(A, B)",
     (math.log, 2): "$logarithm(A, B)",
     (np.sum, 1): "$array_total($as_array(A))",
     (np.prod, 1): "$array_product($as_array(A))",

@@ -67,6 +67,10 @@ class _Tallies(ast.NodeTransformer):
             self._fills(target, "0", "get")
         elif kind is defaultdict and len(given) == 1 and self._value_of(given[0]) in list(_ZEROS):
             self._fills(target, _ZEROS[self._value_of(given.pop())], "setdefault")
+        elif kind is defaultdict:
+            refuse(
+                made, "a defaultdict of anything but int, float or bool. Use a list with a place for each key"
+            )
         if (kind in (Counter, defaultdict, dict) and not given) or (
             isinstance(made, ast.Dict) and not made.keys
         ):
