@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QWidget,
 )
+from shiboken6 import isValid
 
 import chancelab
 from chancelab import lessons
@@ -167,7 +168,8 @@ class Monkey:
                 self.random.randrange(max(target.width(), 1)), self.random.randrange(max(target.height(), 1))
             )
             QTest.mouseMove(target, place)
-            QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=place)
+            if isValid(target):  # The move lets events through, and a new puzzle may retire its tab.
+                QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=place)
 
     def type(self):
         if field := self._any(QLineEdit):

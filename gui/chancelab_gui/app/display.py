@@ -31,6 +31,8 @@ NEEDED_ON_X11 = {
     "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
 }
 
+_M_ARENA_MAX = -8
+
 NO_DISPLAY = (
     "There is no display to open the window on. Start Chancelab from a desktop, or connect with ssh -X. "
     "Every other command works without one: see 'chancelab --help'."
@@ -58,6 +60,12 @@ def missing_libraries(needed: dict[str, tuple[str, str]]) -> str:
     )
 
 
+def _share_one_heap() -> None:
+    """The GNU C library gives threads heaps of their own, and each keeps up to 64 MB that an export freed."""
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_M_ARENA_MAX, 1)
+
+
 def start_qt(headless: bool = False) -> "QApplication":
     """The application object. A `headless` one needs no display."""
     has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
@@ -72,6 +80,7 @@ def start_qt(headless: bool = False) -> "QApplication":
         raise ChancelabError(missing_libraries(needed) or f"Qt could not be loaded: {error}") from None
     if isinstance(running := QApplication.instance(), QApplication):
         return running
+    _share_one_heap()
     said: list[str] = []
 
     def listen(kind: QtMsgType, _: object, message: str) -> None:
