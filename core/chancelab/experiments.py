@@ -4,7 +4,7 @@ import math
 import os
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -16,6 +16,7 @@ from typing import Any
 from chancelab.errors import NotCountable, RulesError, SlowRules, TooHard, unknown
 from chancelab.model.agreement import Expected, disagreements
 from chancelab.model.axis import Axis
+from chancelab.model.diagram import Diagram
 from chancelab.model.exact import Exact, Unknown
 from chancelab.model.measures import YesNo, limits_of
 from chancelab.model.notes import Note, Topic, distinct, warn_of
@@ -27,12 +28,15 @@ from chancelab.model.results import Run
 from chancelab.model.statement import Statement
 from chancelab.parsing import parse_seed, parse_trial, parse_trials
 from chancelab.runners.conditions import all_set_aside
-from chancelab.runners.count.results import Counted
+from chancelab.runners.count.counting import Count, snapshots
+from chancelab.runners.count.guiding import Guide
+from chancelab.runners.count.results import TOLERANCE, Counted
+from chancelab.runners.count.solving import Solving
 from chancelab.runners.count.survey import survey, survey_trials
-from chancelab.runners.count.walk import MEGABYTES, SECONDS, TOLERANCE, Budget, snapshots
+from chancelab.runners.count.walk import MEGABYTES, SECONDS, Budget
 from chancelab.runners.failures import blaming
 from chancelab.runners.repeatability import check_rules
-from chancelab.runners.replay.retelling import replay_trial
+from chancelab.runners.replay.retelling import replay_to_the_end, replay_trial, with_outlook
 from chancelab.runners.rules import Rules
 from chancelab.sources import catalogue
 from chancelab.sources.catalogue import find_puzzle
@@ -40,8 +44,7 @@ from chancelab.sources.loading import has_run
 from chancelab.sources.outline import is_outline, outline
 
 DEFAULT_SEED = 1
-NO_SOLVER = "This puzzle has no solver."
-_LEFT_OUT = "The puzzle's solver gives no answer for this."
+_LEFT_OUT = Unknown("The puzzle's solver gives no answer for this.")
 _GLIMPSE_SECONDS = 0.25
 
 
@@ -59,6 +62,7 @@ class Experiment:
         )
         self.values: Params = SimpleNamespace(**self.params)
         self.rules = Rules(puzzle, self.values)
+        self._solving: Solving | None = None
         if puzzle.check:
             with blaming(puzzle.file):
                 puzzle.check(self.values)
@@ -72,7 +76,7 @@ class Experiment:
         return Experiment(self.puzzle, dict(self.params) | given)
 
     def exact(self) -> dict[str, Exact]:
-        """The true values, for the measures that have an exact method. `unsolved` explains the rest."""
+        """The solver's answers, and else those worked out from the rules. `unsolved` explains the rest."""
         warn_of(self.notes)
         return self.solved()
 
@@ -83,6 +87,38 @@ class Experiment:
     def unsolved(self) -> dict[str, str]:
         """Why `exact` leaves out each measure that it does."""
         return {name: answer.reason for name, answer in self._answers.items() if isinstance(answer, Unknown)}
+
+    def answering(self, measures: Collection[str] | None = None) -> Iterator[dict[str, Exact | Unknown]]:
+        """The answers so far, each time that there are more, for all measures or only some."""
+        if measures is None and "_answers" in vars(self):
+            yield self._answers
+            return
+        given = {name: each for name, each in self._given.items() if measures is None or name in measures}
+        wanted = [name for name, each in given.items() if self._is_left_to_rules(each)]
+        if wanted:
+            yield {name: each for name, each in given.items() if name not in wanted}
+            solving, told = Solving(self.rules, wanted), 0
+            for _ in solving.work():
+                if told != (told := len(solving.answers)):
+                    yield {n: each for n, each in given.items() if n not in wanted} | solving.answers
+            given |= {
+                name: found
+                for name, found in solving.answers.items()
+                if isinstance(found, Exact) or given[name] is _LEFT_OUT
+            }
+            self._solving = solving if measures is None else self._solving
+        if measures is None:
+            self._answers = given
+        yield given
+
+    def _is_left_to_rules(self, answer: Exact | Unknown) -> bool:
+        """Where a built-in solver gives up, so would counting."""
+        return answer is _LEFT_OUT or (isinstance(answer, Unknown) and not self.puzzle.origin.trusted)
+
+    @property
+    def proofs(self) -> tuple[Note, ...]:
+        """Notes that working out the answers has given."""
+        return self._solving.notes if self._solving else ()
 
     def disagreements(self, run: Run) -> dict[str, str]:
         """Measure → how `run` and the exact answer differ, wherever that is beyond any chance."""
@@ -121,7 +157,41 @@ class Experiment:
         """One trial with its steps; with `outlook`, also the exact chance from each position."""
         replay = replay_trial(self.rules, parse_seed(seed), parse_trial(trial), outlook)
         warn_of(replay.notes)
-        return replay
+        return self.with_outlook(replay) if outlook else replay
+
+    def with_outlook(self, replay: Replay) -> Replay:
+        """With the exact chance from each position, if the headline's is worked out from the rules."""
+        headline = self.puzzle.headline
+        if not self.puzzle.follows_rules or isinstance(self._given[headline.name], Exact):
+            return replay
+        first = self._headline.answers[headline.name]
+        if not isinstance(first, Exact):
+            return replay
+        chances = self._follower.outlook(replay, first.mean if first.fraction is None else first.fraction)
+        return with_outlook(self.rules, replay, chances)
+
+    @cached_property
+    def _headline(self) -> Solving:
+        solving = self._solving or Solving(self.rules, [self.puzzle.headline.name])
+        deque(() if solving.answers else solving.work(), maxlen=0)
+        return solving
+
+    @cached_property
+    def _follower(self) -> Guide:
+        return Guide(self._headline.count)
+
+    @cached_property
+    def _guide(self) -> Guide:
+        return Guide(Count(self.rules, TOLERANCE))
+
+    def diagram(self, measure: str) -> Diagram | None:
+        """The states and arrows behind a measure, if the rules merge into few enough to draw."""
+        return self._guide.diagram(self.puzzle.measure(measure).name)
+
+    def trail(self, measure: str, seed: int = DEFAULT_SEED, trial: int = 1) -> tuple[int, ...]:
+        """The state of the diagram at each position of a replay. Nothing if it cannot be followed."""
+        replay = replay_to_the_end(self.rules, parse_seed(seed), parse_trial(trial))
+        return self._guide.trail(self.puzzle.measure(measure).name, replay)
 
     def outcome(self, seed: int, trial: int) -> dict[str, Any]:
         """The measures of one trial without its steps, as in `Replay.measures`."""
@@ -170,23 +240,35 @@ class Experiment:
         return found if is_proved else found + all_set_aside(self.rules, run)
 
     def count(
-        self, seconds: float = SECONDS, megabytes: float = MEGABYTES, tolerance: float = TOLERANCE
+        self,
+        seconds: float = SECONDS,
+        megabytes: float = MEGABYTES,
+        tolerance: float = TOLERANCE,
+        *,
+        measures: Iterable[str] | None = None,
     ) -> Counted:
-        """Play the rules through every outcome of every draw, for exact fractions or proven bounds.
+        """Exact fractions or proven bounds from the rules alone, for all measures or only some.
 
         Stops early at the budget of time or memory, or once the unresolved probability is within
         `tolerance`. Raises `NotCountable` if the rules draw a continuous number, and `NeverMet` if they
         set every trial aside.
         """
-        counted = deque(self.counting(seconds, megabytes, tolerance), maxlen=1)[0]
+        counted = deque(self.counting(seconds, megabytes, tolerance, measures=measures), maxlen=1)[0]
         warn_of(counted.notes)
         return counted
 
     def counting(
-        self, seconds: float = SECONDS, megabytes: float = MEGABYTES, tolerance: float = TOLERANCE
+        self,
+        seconds: float = SECONDS,
+        megabytes: float = MEGABYTES,
+        tolerance: float = TOLERANCE,
+        *,
+        measures: Iterable[str] | None = None,
     ) -> Iterator[Counted]:
         """As `count`, but yields a small snapshot about ten times a second before the result."""
-        return snapshots(self.rules, Budget.parse(seconds, megabytes, tolerance))
+        given = [measures] if isinstance(measures, str) else measures
+        names = [self.puzzle.measure(name).name for name in given] if given else None
+        return snapshots(self.rules, Budget.parse(seconds, megabytes, tolerance), names)
 
     def check_rules(self, seed: int = DEFAULT_SEED) -> int:
         """Raise `RulesError` if a user's rules do not go the same way each time in their first trials.
@@ -223,11 +305,14 @@ class Experiment:
 
     @cached_property
     def _answers(self) -> dict[str, Exact | Unknown]:
+        return deque(self.answering(), maxlen=1)[0]
+
+    @cached_property
+    def _given(self) -> dict[str, Exact | Unknown]:
+        """What the puzzle's own solver says."""
         puzzle = self.puzzle
         names = [measure.name for measure in puzzle.measures]
-        answers: dict[str, Exact | Unknown] = dict.fromkeys(
-            names, Unknown(_LEFT_OUT if puzzle.solve else NO_SOLVER)
-        )
+        answers: dict[str, Exact | Unknown] = dict.fromkeys(names, _LEFT_OUT)
         try:
             with blaming(puzzle.file):
                 for name, answer in (puzzle.solve(self.values) if puzzle.solve else {}).items():

@@ -153,6 +153,8 @@ def _in_the_mean(estimate: Estimate, expected: Expected) -> str:
     count, trials, mean = estimate.finished, estimate.histogram.trials, estimate.mean
     if count < 2 or not (estimate.lowest and estimate.highest) or (estimate.is_chance and expected.shares):
         return ""
+    if math.isinf(expected.mean):
+        return ""
     values = (estimate.lowest.value, estimate.highest.value, *expected.ends)
     width, gap = max(values) - min(values), expected.mean - mean
     spread = estimate.stderr * math.sqrt(count)

@@ -116,7 +116,7 @@ class Axis:
         return f"{self.names[0]}, or {other}" if end and 0 in self.names else other
 
     def exact_shares(self, exact: Exact) -> NDArray[np.float64] | None:
-        """The true probability of each slot, if the solver gave a distribution."""
+        """The true probability of each slot, if it is known. Trials that never end are in none."""
         if exact.cdf is not None:
             edges = self.edge + self.width * np.arange(self.bars + 1)
             edges[:-1] = np.nextafter(edges[:-1], -np.inf)  # A value on an edge belongs to the bar above.
@@ -124,7 +124,7 @@ class Axis:
             shares = np.asarray(np.diff(np.maximum.accumulate(reached)), dtype=np.float64)
         elif exact.distribution is not None:
             values = [float(value) for value in exact.distribution]
-            chances = [as_float(chance) for chance in exact.distribution.values()]
+            chances = [as_float(chance) * exact.ending for chance in exact.distribution.values()]
             shares = np.bincount(self.slots(values), chances, self.bars + 2).astype(np.float64)
         else:
             return None

@@ -22,6 +22,8 @@ class Unknown(NamedTuple):
     """A solver's entry for a measure that it cannot give, with the reason."""
 
     reason: str
+    may_go_on: bool = False
+    """Whether counting ran out of its budget, so that a longer count might do."""
 
 
 class Exact:
@@ -32,6 +34,8 @@ class Exact:
         fraction: The mean as a `Fraction`, if the solver worked in fractions.
         complement: For a probability, 1 − mean, worked out separately so that it keeps its digits.
         cdf: For a continuous measure, the function x → P(measure ≤ x).
+        note: What a reader should know of an answer from the rules, such as that it is rounded.
+        ending: The share of trials that end, of those not set aside. All else is over these.
     """
 
     def __init__(
@@ -41,12 +45,14 @@ class Exact:
         *,
         cdf: Callable[[float], float] | None = None,
         complement: Number | None = None,
+        note: str = "",
+        ending: float = 1.0,
     ) -> None:
         """Pass a slow `distribution` as a function: it is called only when someone looks."""
         self.mean = as_float(mean)
         self.fraction = Fraction(mean) if isinstance(mean, int | Fraction) else None
         self.complement = None if complement is None else as_float(complement)
-        self.cdf = cdf
+        self.cdf, self.note, self.ending = cdf, note, ending
         self._distribution = distribution
 
     @classmethod
@@ -74,7 +80,8 @@ class Exact:
 
     def summary(self) -> "Exact":
         """A small copy of plain data, without the distribution."""
-        return Exact(self.mean if self.fraction is None else self.fraction, complement=self.complement)
+        mean = self.mean if self.fraction is None else self.fraction
+        return Exact(mean, complement=self.complement, note=self.note, ending=self.ending)
 
     def __repr__(self) -> str:
         return f"Exact(mean={self.mean!r})"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chancelab.errors import InputError, unknown
-from chancelab.model.measures import Measure, is_averaged
+from chancelab.model.measures import Measure, YesNo, is_averaged
 from chancelab.model.params import Parameter, Params, Presets, Text
 from chancelab.model.trial import DRAW_CAP, Trial
 from chancelab.parsing import Number, normal_name
@@ -111,6 +111,11 @@ class Puzzle:
     def headline(self) -> Measure:
         """The measure that answers the question: the first that has a mean."""
         return next(filter(is_averaged, self.measures), self.measures[0])
+
+    @property
+    def follows_rules(self) -> bool:
+        """Whether the chance from here may be worked out from its rules."""
+        return isinstance(self.headline, YesNo) and not (self.outlook or self.origin.trusted)
 
     def measure(self, name: str) -> Measure:
         for measure in self.measures:

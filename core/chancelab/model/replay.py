@@ -26,6 +26,7 @@ class Replay:
         failure: The mistake that a failed trial ended in.
         unmet: The condition for which it was set aside.
         notes: What this trial shows about a user's rules.
+        drawn: How far into its stream of random numbers it is at each position.
         title: What to call a play that has no number.
     """
 
@@ -43,6 +44,7 @@ class Replay:
     failure: RulesError | None = None
     unmet: Condition | None = None
     notes: tuple[Note, ...] = ()
+    drawn: tuple[int, ...] = field(default=(), compare=False, repr=False)
     title: str = ""
 
     @property

@@ -70,7 +70,7 @@ def read_outcome(puzzle: Puzzle, outcome: Any) -> dict[str, Any]:
         wanted = f"one value for each measure ({', '.join(names)})"
         given = "nothing" if outcome is None else f"{outcome!r:.80}"
         raise RulesError(
-            f"play must return {wanted}, but it returned {given}.", puzzle.file, _returns_at(puzzle)
+            f"play must return {wanted}, but it returned {given}.", puzzle.file, returns_at(puzzle)
         )
     measures = {}
     for measure, value in zip(puzzle.measures, values, strict=True):
@@ -78,11 +78,11 @@ def read_outcome(puzzle: Puzzle, outcome: Any) -> dict[str, Any]:
         if measures[measure.name] is None:
             given = "nothing" if value is None else f"{value!r:.80}"
             cause = f"play returned {given} for {measure.name}, which must be {expectation(measure)}."
-            raise RulesError(cause, puzzle.file, _returns_at(puzzle))
+            raise RulesError(cause, puzzle.file, returns_at(puzzle))
     return measures
 
 
-def _returns_at(puzzle: Puzzle) -> int | None:
+def returns_at(puzzle: Puzzle) -> int | None:
     """The line of the last statement of `play` if that is its only way out, or else its first line."""
     node = syntax_of(puzzle.play) if puzzle.line else None
     if isinstance(node, ast.FunctionDef):

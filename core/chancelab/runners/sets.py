@@ -15,9 +15,9 @@ _MAKERS = ["copy", "union", "intersection", "difference", "symmetric_difference"
 _MAKERS += [f"__{side}{name}__" for name in ("or", "and", "sub", "xor") for side in ("", "r")]
 
 
-def _hashed_alike(items: Iterable[Any]) -> bool:
+def has_own_order(items: Iterable[Any]) -> bool:
     return all(
-        isinstance(item, _NUMBERS) or (isinstance(item, tuple | frozenset) and _hashed_alike(item))
+        isinstance(item, _NUMBERS) or (isinstance(item, tuple | frozenset) and has_own_order(item))
         for item in items
     )
 
@@ -57,13 +57,13 @@ class FixedSet(set[Any], metaclass=_StandIn):
 
     def __iter__(self) -> Iterator[Any]:
         own = set.__iter__
-        return own(self) if _hashed_alike(own(self)) else _in_order(list(own(self)))
+        return own(self) if has_own_order(own(self)) else _in_order(list(own(self)))
 
     def __repr__(self) -> str:
         return f"{{{', '.join(map(repr, self))}}}" if self else "set()"
 
     def pop(self) -> Any:
-        if _hashed_alike(set.__iter__(self)):
+        if has_own_order(set.__iter__(self)):
             return set.pop(self)
         self.remove(first := next(iter(self)))
         return first
@@ -74,7 +74,7 @@ class FixedFrozenSet(frozenset[Any], metaclass=_StandIn):
 
     def __iter__(self) -> Iterator[Any]:
         own = frozenset.__iter__
-        return own(self) if _hashed_alike(own(self)) else _in_order(list(own(self)))
+        return own(self) if has_own_order(own(self)) else _in_order(list(own(self)))
 
     def __repr__(self) -> str:
         return f"frozenset({{{', '.join(map(repr, self))}}})" if self else "frozenset()"
@@ -82,7 +82,7 @@ class FixedFrozenSet(frozenset[Any], metaclass=_StandIn):
 
 def fixed(value: Any) -> Any:
     """The result of an operation that may have made a set. Copying one of numbers could change its order."""
-    if type(value) in (set, frozenset) and not (value and _hashed_alike(value)):
+    if type(value) in (set, frozenset) and not (value and has_own_order(value)):
         return FixedSet(value) if type(value) is set else FixedFrozenSet(value)
     return value
 

@@ -51,18 +51,22 @@ def first_line(node: ast.FunctionDef) -> int:
     return node.decorator_list[0].lineno if node.decorator_list else node.lineno
 
 
-def syntax_of(function: Any) -> ast.FunctionDef | ast.Lambda | None:
+def syntax_of(function: Any, unambiguous: bool = False) -> ast.FunctionDef | ast.Lambda | None:
+    """Lambdas on one line cannot be told apart: gives the first, or if `unambiguous` none."""
     code = function.__code__
-    for node in ast.walk(parsed(module_text(function.__globals__))):
-        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            if first_line(node) == code.co_firstlineno:
-                return node
-        elif isinstance(node, ast.Lambda) and (code.co_name, code.co_firstlineno) == (
-            "<lambda>",
-            node.lineno,
-        ):
-            return node
-    return None
+    found = _definitions(module_text(function.__globals__)).get((code.co_name, code.co_firstlineno), [])
+    return found[0] if found and not (unambiguous and found[1:]) else None
+
+
+@lru_cache(maxsize=16)
+def _definitions(text: str) -> dict[tuple[str, int], list[ast.FunctionDef | ast.Lambda]]:
+    found: dict[tuple[str, int], list[ast.FunctionDef | ast.Lambda]] = {}
+    for node in ast.walk(parsed(text)):
+        if isinstance(node, ast.FunctionDef):
+            found.setdefault((node.name, first_line(node)), []).append(node)
+        elif isinstance(node, ast.Lambda):
+            found.setdefault(("<lambda>", node.lineno), []).append(node)
+    return found
 
 
 def is_puzzle_code(scope: Mapping[str, Any]) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
@@ -10,7 +11,7 @@ from chancelab.errors import InputError, TooHard
 from chancelab.experiments import Experiment
 from chancelab.model.agreement import Expected, disagreement
 from chancelab.model.axis import Axis, declared_axis
-from chancelab.model.exact import Exact
+from chancelab.model.exact import Exact, Unknown
 from chancelab.model.measures import Amount
 from chancelab.model.notes import Note, distinct
 from chancelab.model.puzzle import Puzzle
@@ -119,19 +120,19 @@ def coarse_to_fine(sweep: Sweep) -> list[At]:
 def _solve(sweep: Sweep, puzzle: Puzzle, at: At) -> Solved | Gap:
     try:
         experiment = sweep.experiment(at, puzzle)
-        exact, unsolved = experiment.solved(), experiment.unsolved()
+        answers = deque(experiment.answering(sweep.labels), maxlen=1)[0]
     except (InputError, TooHard) as error:
         return Gap(at, str(error))
     return Solved(
         at,
-        {name: _small(answer) for name, answer in exact.items() if name in sweep.labels},
-        {name: reason for name, reason in unsolved.items() if name in sweep.labels},
+        {name: _small(answer) for name, answer in answers.items() if isinstance(answer, Exact)},
+        {name: answer.reason for name, answer in answers.items() if isinstance(answer, Unknown)},
     )
 
 
 def _small(exact: Exact) -> Exact:
     if exact.fraction and exact.fraction.denominator.bit_length() > _LONGEST_FRACTION_BITS:
-        return Exact(exact.mean, complement=exact.complement)
+        return Exact(exact.mean, complement=exact.complement, note=exact.note)
     return exact.summary()
 
 

@@ -8,14 +8,17 @@ import queue
 import signal
 import sys
 import threading
+import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from typing import Any, BinaryIO
 
 from chancelab.errors import ChancelabError
+from chancelab.model.pulse import Cancelled, pulse
 
 _PR_SET_PDEATHSIG = 1
+_PULSE_SECONDS = 0.5
 
 
 def for_users(error: BaseException) -> ChancelabError:
@@ -46,13 +49,27 @@ def serve() -> None:
     send("ready", b"")
     while True:
         request, cancelled = requests.get()
+        pulse.set(_Pulse(cancelled, lambda: send("pulse", pickle.dumps(None))))
         try:
-            for value in _values(request, cancelled):
-                send("value", pickle.dumps(value))
+            with suppress(Cancelled):
+                for value in _values(request, cancelled):
+                    send("value", pickle.dumps(value))
         except BaseException as error:
             send("error", pickle.dumps(for_users(error)))
         else:
             send("done", pickle.dumps(None))
+
+
+class _Pulse:
+    def __init__(self, cancelled: threading.Event, tell: Callable[[], None]) -> None:
+        self._cancelled, self._tell, self._told = cancelled, tell, time.monotonic()
+
+    def __call__(self) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled
+        if time.monotonic() > self._told + _PULSE_SECONDS:
+            self._told = time.monotonic()
+            self._tell()
 
 
 def _values(request: bytes, cancelled: threading.Event) -> Iterator[Any]:

@@ -1,32 +1,29 @@
 """What the window asks its workers for. Every answer is plain data."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.errors import NeverMet, NotCountable, RulesError, TooHard
-from chancelab.experiments import NO_SOLVER, Experiment
+from chancelab.errors import RulesError, TooHard
+from chancelab.experiments import Experiment
 from chancelab.model.agreement import Expected
 from chancelab.model.axis import Axis
-from chancelab.model.exact import Exact
-from chancelab.model.notes import Note, Topic, distinct
+from chancelab.model.exact import Exact, Unknown
+from chancelab.model.notes import Note, distinct
 from chancelab.model.params import Params
 from chancelab.model.puzzle import Puzzle
 from chancelab.model.replay import Replay
 from chancelab.model.statement import Statement
-from chancelab.runners.count.results import Enclosure
 from chancelab.runners.count.survey import surveying
 from chancelab.runners.replay.retelling import replay_to_the_end, replay_trial
 from chancelab.sources.catalogue import find_puzzle
 from chancelab.sources.outline import outline
 
 Highlights = Callable[[Params], Mapping[str, str]]
-
-BRIEF_COUNT_SECONDS = 1.0
-_MOSTLY_UNRESOLVED = 0.9
 
 
 @dataclass(frozen=True)
@@ -39,6 +36,7 @@ class Solution:
         highlights: More exact results, as label → text.
         expected: What to hold a run against, for each measure of `exact`.
         notes: About a user's rules.
+        may_go_on: Whether a longer count might give an answer that is missing.
     """
 
     statement: Statement | None = None
@@ -49,6 +47,7 @@ class Solution:
     highlights: Mapping[str, str] = field(default_factory=dict)
     expected: Mapping[str, Expected] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    may_go_on: bool = False
 
 
 def load(file: str) -> Puzzle:
@@ -71,12 +70,27 @@ def _answer(experiment: Experiment, first: str, highlights: Highlights | None) -
     solution = Solution(experiment.statement)
     if not experiment.puzzle.origin.trusted:
         yield solution  # The window cannot work out these words itself.
-    if experiment.puzzle.solve is None:
-        yield from _count_briefly(experiment, solution)
-        return
-    exact = experiment.solved()
-    summaries = {name: answer.summary() for name, answer in exact.items()}
-    yield (solution := replace(solution, exact=summaries, unsolved=experiment.unsolved()))
+    exact: dict[str, Exact] = {}
+    try:
+        for answers in experiment.answering():
+            exact = {name: each for name, each in answers.items() if isinstance(each, Exact)}
+            unknown = {name: each for name, each in answers.items() if isinstance(each, Unknown)}
+            solution = replace(
+                solution,
+                exact={name: answer.summary() for name, answer in exact.items()},
+                unsolved={name: each.reason for name, each in unknown.items()},
+                may_go_on=any(each.may_go_on for each in unknown.values()),
+                notes=experiment.proofs,
+            )
+            if not (experiment.puzzle.solve or solution.axes):
+                solution = replace(solution, axes=experiment.axes)
+            yield solution
+    except RulesError:
+        if experiment.puzzle.solve:
+            raise
+        exact, names = {}, [measure.name for measure in experiment.puzzle.measures]
+        reasons = dict.fromkeys(names, "The Count tab shows a mistake in the rules.")
+        yield (solution := replace(solution, exact={}, unsolved=reasons))
     try:
         solution = replace(solution, axes=experiment.axes)
         for name in sorted(exact, key=first.__ne__):
@@ -93,47 +107,6 @@ def _answer(experiment: Experiment, first: str, highlights: Highlights | None) -
         return  # `unsolved` says so already.
 
 
-def _count_briefly(experiment: Experiment, solution: Solution) -> Iterator[Solution]:
-    """A small finite game needs no solver."""
-    yield (solution := replace(solution, axes=experiment.axes))
-    reasons: dict[str, str] = {}
-    try:
-        for counted in experiment.counting(BRIEF_COUNT_SECONDS, tolerance=0):
-            solution = replace(
-                solution, notes=tuple(n for n in counted.notes if n.topic is not Topic.CONDITION)
-            )
-            if counted.complete:
-                answers = {name: exact for name, found in counted.items() if (exact := found.exact)}
-                yield replace(
-                    solution,
-                    exact={name: exact.summary() for name, exact in answers.items()},
-                    shares={name: np.array(found.shares) for name, found in counted.items()},
-                    expected={
-                        name: Expected.of(exact, solution.axes[name]) for name, exact in answers.items()
-                    },
-                )
-                return
-            reasons = {name: _counting_offers(found) for name, found in counted.items()}
-            yield solution  # A chance to be cancelled without being killed.
-    except NotCountable:
-        reasons = dict.fromkeys(solution.axes, "Rules that draw a continuous number cannot be counted.")
-    except NeverMet as proof:
-        reasons = dict.fromkeys(solution.axes, "Every trial is set aside.")
-        note = Note(Topic.CONDITION, proof.cause, proof.file or "", proof.line)
-        solution = replace(solution, notes=(note,))
-    except RulesError:
-        reasons = dict.fromkeys(solution.axes, "The Count tab shows a mistake in the rules.")
-    yield replace(solution, unsolved={name: f"{NO_SOLVER} {reason}" for name, reason in reasons.items()})
-
-
-def _counting_offers(found: Enclosure) -> str:
-    if found.unresolved > _MOSTLY_UNRESOLVED:
-        return "It has too many ways to count quickly."
-    return (
-        "The Count tab gives proven bounds." if found.bounds else "Count bounds its bars, but not its mean."
-    )
-
-
 def replay(experiment: Experiment, seed: int, trial: int) -> Iterator[Replay]:
     """The trial at once, and then again with its outlook, which may take a solver's time."""
     yield (first := replay_to_the_end(experiment.rules, seed, trial))
@@ -142,3 +115,7 @@ def replay(experiment: Experiment, seed: int, trial: int) -> Iterator[Replay]:
             yield replay_trial(experiment.rules, seed, trial, outlook=True)
         except TooHard:
             return
+    elif experiment.puzzle.follows_rules and not first.failure:
+        with suppress(RulesError):  # It is for a count to report.
+            if (second := experiment.with_outlook(first)).outlook:
+                yield second

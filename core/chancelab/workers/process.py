@@ -13,7 +13,7 @@ from typing import Any, Literal, TypeAlias
 from chancelab.errors import ChancelabError
 from chancelab.workers.sending import packed
 
-Kind: TypeAlias = Literal["value", "done", "error"]
+Kind: TypeAlias = Literal["value", "pulse", "done", "error"]
 Listener: TypeAlias = Callable[["Job", Kind, Any], None]
 
 GRACE_SECONDS = 0.15
@@ -43,6 +43,7 @@ class Worker:
     """Runs one job at a time in a process of its own. A newer job cancels the older one.
 
     `listener` is called on the worker's thread with each value, and then with "done" or "error".
+    Long work also sends a "pulse" now and then.
     """
 
     def __init__(self, name: str, listener: Listener) -> None:
@@ -186,7 +187,7 @@ class Worker:
             except Exception as error:
                 self._listener(job, "error", ChancelabError(f"A worker's answer could not be read: {error}"))
                 self._cancel_current()
-            if kind != "value":
+            if kind not in ("value", "pulse"):
                 return kind, None if job.cancelled else value
             if not job.cancelled:
                 self._listener(job, kind, value)

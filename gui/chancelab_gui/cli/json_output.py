@@ -39,6 +39,10 @@ def exact_fields(exact: Exact, distribution: bool = True) -> dict[str, Any]:
     fields: dict[str, Any] = {"mean": exact.mean, "fraction": exact.fraction}
     if exact.complement is not None:
         fields["complement"] = exact.complement
+    if math.isinf(exact.mean):
+        fields["infinite"] = 1 if exact.mean > 0 else -1
+    if exact.note:
+        fields["note"] = exact.note
     if distribution:
         chances = exact.distribution
         fields["distribution"] = chances and {_key(value): float(chances[value]) for value in sorted(chances)}

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Collection, Mapping
 
 from chancelab import Experiment, Run, wording
+from chancelab.model.exact import Unknown
 from chancelab.model.measures import is_averaged, mean_label
 from chancelab.tables import histogram_table
 from chancelab_gui.cli.output import console, plain, print_table, say
@@ -37,8 +38,10 @@ def print_results(experiment: Experiment, run: Run | None) -> None:
     print_unsolved(
         {experiment.label(name): unsolved[name] for name in names if name in unsolved}, bool(answers)
     )
-    if experiment.puzzle.solve is None:
-        say("'chancelab count' works from the rules alone, unless they draw a continuous number.", "dim")
+    notes = {experiment.label(name): answers[name].note for name in names if name in answers}
+    print_unsolved({label: note for label, note in notes.items() if note}, len(set(notes.values())) > 1)
+    if any(isinstance(each, Unknown) and each.may_go_on for each in next(experiment.answering()).values()):
+        say("To go on for longer, use 'chancelab count' with more --seconds or --megabytes.", "dim")
 
 
 def print_unsolved(reasons: Mapping[str, str], name_them: bool) -> None:

@@ -74,8 +74,8 @@ class Lane(QObject):
         job, kind, value = answer
         if job is not self._job:
             return
-        handler, self._heard = self._handlers[kind], time.monotonic()
-        if kind != "value":
+        handler, self._heard = self._handlers.get(kind), time.monotonic()
+        if kind in ("done", "error"):
             self._job, self._handlers = None, {}
         if handler:
             handler() if kind == "done" else handler(value)

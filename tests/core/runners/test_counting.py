@@ -9,7 +9,7 @@ import pytest
 from support.puzzle_files import marked_line, write_rules
 
 import chancelab
-from chancelab.runners.count import outcomes, walk
+from chancelab.runners.count import counting, outcomes
 from chancelab.runners.count.results import bounds_text
 
 
@@ -25,12 +25,12 @@ def test_one_throw_of_risk_gives_the_known_table():
     assert found.exact.fraction == found.bounds[0]
 
 
-def test_the_endless_duel_is_enclosed_and_no_unbounded_mean_is_claimed():
+def test_the_endless_duel_is_enclosed_and_its_scores_are_exact():
     counted = chancelab.experiment("duel").count()
     low, high = counted["a_wins"].bounds
     assert low < F(4613, 24973) < high < low + 1e-9
     assert (counted.stop, counted.complete, counted["a_wins"].exact) == ("tolerance", False, None)
-    assert counted["score_a"].bounds is None
+    assert counted["score_a"].bounds == (F(3, 4),) * 2
     low, high = counted["score_a"].chance(3)
     assert low <= F(1, 5) * F(4, 5) <= high
 
@@ -182,7 +182,7 @@ def test_a_bad_budget_is_named(budget):
 
 
 def test_snapshots_are_small_and_tighten_around_the_exact_bars(monkeypatch):
-    monkeypatch.setattr(walk, "SNAPSHOT_SECONDS", -1)
+    monkeypatch.setattr(counting, "SNAPSHOT_SECONDS", -1)
     duel = chancelab.experiment("duel")
     truth = duel.axes["score_b"].exact_shares(duel.exact()["score_b"])
     *early, last = duel.counting()

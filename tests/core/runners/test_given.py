@@ -118,7 +118,7 @@ def test_a_condition_that_is_never_met_is_reported(tmp_path):
 
 
 def test_a_condition_that_cannot_be_proved_unmet_is_reported_as_seen(tmp_path):
-    path = write_rules(tmp_path, "trial.given(trial.streak(0.5) < 0)\nreturn 1", measures='YesNo("x")')
+    path = write_rules(tmp_path, "trial.given(trial.streak(0.5) ** 2 < 0)\nreturn 1", measures='YesNo("x")')
     with pytest.warns(RulesNote, match="no way counted so far"):
         assert chancelab.experiment(path).count(0.05)["x"].bounds == (0, 1)
     with pytest.warns(RulesNote, match="every trial was set aside"):

@@ -26,7 +26,7 @@ def test_count_gives_exact_bounds_as_json(capsys):
     answer = json.loads(capsys.readouterr().out)
     low, high = map(Fraction, answer["measures"]["a_wins"]["bounds"])
     assert low < Fraction(4613, 24973) < high == low + Fraction(answer["unresolved"])
-    assert (answer["stop"], answer["measures"]["score_a"]["bounds"]) == ("tolerance", None)
+    assert (answer["stop"], answer["measures"]["score_a"]["bounds"]) == ("tolerance", ["3/4", "3/4"])
 
 
 @pytest.mark.parametrize(

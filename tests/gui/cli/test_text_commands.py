@@ -80,7 +80,7 @@ def test_unfinished_trials_and_users_words_show_as_they_are(text, toy):
     out = text(f"run {toy} stall=1/2 --trials 100 --histogram parity")
     assert "[bold]Toy[/bold] <b>&" in out and "=[/red] rolls 1" in out
     assert re.search(r"Unfinished: \d\d trials passed the cap of 50 draws", out)
-    assert "Rolls 4: The puzzle's solver gives no answer for this." in out
+    assert "Rolls 4: Play never ends, with chance 50.00% (1/2)." in out
     assert "Unfinished" in text(f"run {toy} stall=1 --trials 5 --histogram one")
     assert "Unfinished" in text(f"replay {toy} stall=1")
     assert "Nine sides take too long." in text(f"exact {toy} sides=9")

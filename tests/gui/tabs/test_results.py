@@ -93,14 +93,12 @@ def test_a_game_that_cannot_be_lost_is_certain_from_the_start():
     assert set(chancelab.experiment("spin-game", p21=0.3, p22=0.7).replay(1, 2, outlook=True).outlook) == {1}
 
 
-def test_bounds_are_promised_only_where_count_has_them(tmp_path, monkeypatch):
-    monkeypatch.setattr(jobs, "BRIEF_COUNT_SECONDS", 0.2)
-    body = "x = 1\nwhile trial.chance(0.5):\n    x += 1\nreturn x == 1, x"
-    reasons = solved(
-        chancelab.experiment(write_rules(tmp_path, body, "", "YesNo('one'), Count('x')"))
-    ).unsolved
-    assert all(reason.startswith("This puzzle has no solver.") for reason in reasons.values())
-    assert "proven bounds" in reasons["one"] and "not its mean" in reasons["x"]
+def test_a_mean_without_proven_bounds_is_not_given(tmp_path):
+    body = "x = 1\nwhile trial.chance(0.5):\n    x += 1\nreturn x == 1, x, x * x"
+    measures = "YesNo('one'), Count('x'), Count('square')"
+    solution = solved(chancelab.experiment(write_rules(tmp_path, body, "", measures)))
+    assert {name: exact.mean for name, exact in solution.exact.items()} == {"one": 0.5, "x": 2}
+    assert "could change the mean" in solution.unsolved["square"]
 
 
 def test_the_sidebar_speaks_of_labels_and_of_the_rules_in_force(open_window):

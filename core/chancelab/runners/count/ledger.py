@@ -7,74 +7,65 @@ more is set aside later, as they are widest if none is.
 import math
 from collections import defaultdict
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 from chancelab.errors import RulesError
 from chancelab.model.ending import Ending, Played
-from chancelab.model.measures import Amount, Category, Measure, YesNo, given
-from chancelab.model.notes import Note
-from chancelab.model.params import Params
+from chancelab.model.measures import Amount, Category, Measure, given
 from chancelab.parsing import number_text
 from chancelab.runners.count.outcomes import rational
-from chancelab.runners.count.results import Counted, Enclosure, Stop
+from chancelab.runners.count.results import Finding
 from chancelab.runners.failures import blaming
 from chancelab.runners.rules import Rules
 
 _VALUE_BYTES = 300
 
 
-def _limits(measure: Measure, params: Params) -> tuple[Fraction, Fraction] | None:
+Limits: TypeAlias = tuple[Fraction, Fraction] | None
+
+
+def limits_for(rules: Rules, measure: Measure) -> Limits:
     if isinstance(measure, Amount):
-        limits = given(measure.limits, params)
-        known = limits is not None and all(map(math.isfinite, limits))
-        return (rational(limits[0]), rational(limits[1])) if limits and known else None
+        with blaming(rules.puzzle.file):
+            limits = given(measure.limits, rules.values)
+            known = limits is not None and all(map(math.isfinite, limits))
+            return (rational(limits[0]), rational(limits[1])) if limits and known else None
     return Fraction(0), Fraction(len(measure.names) - 1 if isinstance(measure, Category) else 1)
+
+
+def check_within(rules: Rules, measure: Measure, limits: Limits, value: Any) -> None:
+    if limits and value is not None and not limits[0] <= value <= limits[1]:
+        low, high = map(number_text, limits)
+        cause = f"play returned {number_text(value)} for {measure.name}, outside its limits"
+        raise RulesError(f"{cause} of {low} to {high}.", rules.puzzle.file)
 
 
 class _Account:
     """One measure."""
 
     def __init__(self, rules: Rules, measure: Measure) -> None:
-        self._measure, self._file = measure, rules.puzzle.file
-        self._axis = rules.axes[measure.name]
-        with blaming(self._file):
-            self._limits = _limits(measure, rules.values)
+        self._rules, self._measure, self._limits = rules, measure, limits_for(rules, measure)
         self._total = Fraction(0)
-        self._shares = [Fraction(0)] * (self._axis.bars + 2)
         self.chances: dict[Any, Fraction] = {}
 
     def add(self, tops: dict[Any, int], bottom: int) -> None:
         total: Any = 0
         for returned, top in tops.items():
             value = returned if type(returned) is int else rational(returned)
-            self._check(value)
+            check_within(self._rules, self._measure, self._limits, value)
             self.chances[value] = self.chances.get(value, 0) + Fraction(top, bottom)
             total += value * top
         self._total += Fraction(total, bottom)
-        slots = self._axis.slots([float(value) for value in tops])
-        filled: dict[int, int] = defaultdict(int)
-        for slot, top in zip(slots.tolist(), tops.values(), strict=True):
-            filled[slot] += top
-        for slot, top in filled.items():
-            self._shares[slot] += Fraction(top, bottom)
 
-    def _check(self, value: Any) -> None:
-        if self._limits and not self._limits[0] <= value <= self._limits[1]:
-            low, high = map(number_text, self._limits)
-            cause = f"play returned {number_text(value)} for {self._measure.name}, outside its limits"
-            raise RulesError(f"{cause} of {low} to {high}.", self._file)
-
-    def enclosure(self, unresolved: Fraction, kept: Fraction, last: bool) -> Enclosure:
+    def finding(self, unresolved: Fraction, kept: Fraction) -> Finding:
         bounds, total = None, self._total / kept
         if self._limits or not unresolved:
             low, high = self._limits or (0, 0)
             bounds = total + unresolved * low, total + unresolved * high
-        distribution = dict(sorted(self.chances.items(), key=lambda item: float(item[0]))) if last else None
-        if distribution and kept != 1:
+        distribution = dict(sorted(self.chances.items(), key=lambda item: float(item[0])))
+        if kept != 1:
             distribution = {value: chance / kept for value, chance in distribution.items()}
-        shares = tuple(float(share / kept) for share in self._shares)
-        is_chance = isinstance(self._measure, YesNo)
-        return Enclosure(bounds, unresolved, is_chance, self._axis, shares, distribution)
+        return Finding(bounds, unresolved, 1 - kept, distribution=distribution, tail=unresolved)
 
 
 class Ledger:
@@ -83,13 +74,13 @@ class Ledger:
     def __init__(self, rules: Rules) -> None:
         self._accounts = {m.name: _Account(rules, m) for m in rules.puzzle.measures}
         self._pending: dict[tuple[Ending, tuple[Any, ...], int], int] = defaultdict(int)
-        self._paths = 0
+        self.paths = 0
         self._unresolved, self._unfinished, self._kept = Fraction(1), Fraction(0), Fraction(1)
 
     def add(self, played: Played, top: int, bottom: int) -> None:
         """Count a path with the probability `top / bottom`."""
         self._pending[played.ending, tuple(played.measures.values()), bottom] += top
-        self._paths += played.finished
+        self.paths += played.finished
 
     def settle(self) -> Fraction:
         """Bring the accounts up to date. Gives the share of what is kept that is still to be explored."""
@@ -114,12 +105,10 @@ class Ledger:
         each = _VALUE_BYTES + self._unresolved.denominator.bit_length() // 4
         return each * sum(len(account.chances) for account in self._accounts.values())
 
-    def snapshot(self, stop: Stop, notes: tuple[Note, ...]) -> Counted:
-        """Some probability must be left that is not set aside."""
-        self.settle()
-        if stop is Stop.COMPLETE and self._unresolved:
-            stop = Stop.UNFINISHED
-        last = stop is not Stop.RUNNING
-        kept, unresolved = self._kept, self._unresolved / self._kept
-        found = {name: account.enclosure(unresolved, kept, last) for name, account in self._accounts.items()}
-        return Counted(found, stop, self._paths, unresolved, self._unfinished / kept, 1 - kept, notes)
+    @property
+    def unfinished(self) -> Fraction:
+        return self._unfinished / (self._kept or 1)
+
+    def finding(self, measure: str) -> Finding:
+        """As of the last `settle`. Some probability must be left that is not set aside."""
+        return self._accounts[measure].finding(self._unresolved / self._kept, self._kept)

@@ -1,20 +1,19 @@
 """Plays branch after branch, until all are counted or a budget runs out."""
 
 import math
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from chancelab.errors import InputError, NeverMet, NotCountable, RulesError
+from chancelab.errors import InputError, NotCountable, RulesError
 from chancelab.model.ending import Condition, Ending, Played
 from chancelab.model.notes import Note
 from chancelab.parsing import parse_number, quoted
 from chancelab.runners.conditions import never_met
 from chancelab.runners.count.ledger import Ledger
-from chancelab.runners.count.results import Counted, Stop
+from chancelab.runners.count.meter import Meter
 from chancelab.runners.count.tree import (
     Continuous,
     CountingTrial,
@@ -25,18 +24,16 @@ from chancelab.runners.count.tree import (
     Path,
     Postponed,
 )
-from chancelab.runners.failures import blamed, blaming
-from chancelab.runners.game import build_game
+from chancelab.runners.failures import blamed
 from chancelab.runners.noting import Notebook
-from chancelab.runners.repeatability import check_rules, not_repeatable
+from chancelab.runners.repeatability import not_repeatable
 from chancelab.runners.rules import Rules
 
 SECONDS = 10.0
 MEGABYTES = 256
-TOLERANCE = 1e-12
-SNAPSHOT_SECONDS = 0.1
 
-_CHECKED_SEED = 1
+_STRETCH = 3_000
+_PLAY_WORK, _DRAW_WORK = 20, 2
 _SETTLE_EVERY = 256
 _GRACE_DRAWS = 50_000
 """Past the tolerance, a tree that may be finite gets this much longer to come out exact."""
@@ -68,30 +65,19 @@ def _number(value: object, what: str, low: float, high: float) -> float:
     return number
 
 
-def snapshots(rules: Rules, budget: Budget) -> Iterator[Counted]:
-    """A snapshot about ten times a second. The last has the distributions, and says why it stopped."""
-    floats = rules.game
-    check_rules(rules, _CHECKED_SEED)
-    deadline = time.monotonic() + budget.seconds
-    with blaming(rules.puzzle.file):
-        fractions = build_game(rules.puzzle, rules.values, exact=True)
-    try:
-        yield from _count(Walk(rules, fractions, Notebook(rules)), budget, deadline)
-    except NeverMet:
-        raise
-    except RulesError:
-        # Some code takes floats but not fractions: NumPy's functions, or a format such as ".2f".
-        # A real mistake shows itself again.
-        yield from _count(Walk(rules, floats, Notebook(rules)), budget, deadline)
-
-
 class Walk:
     """The ways through the rules, one at each `step`. With fractions, each is compared with floats."""
 
-    def __init__(self, rules: Rules, game: Any, notebook: Notebook) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        game: Any,
+        notebook: Notebook,
+        trial: Callable[[Frontier, int], CountingTrial] = CountingTrial,
+    ) -> None:
         self.rules, self.notebook, self.frontier = rules, notebook, Frontier()
         self.plays = self.draws = 0
-        self._game, self._any_kept = game, False
+        self._game, self._trial, self._any_kept = game, trial, False
         self._unmet: set[Condition] = set()
 
     @property
@@ -100,10 +86,10 @@ class Walk:
 
     def step(self) -> tuple[Played, int, int] | None:
         """A way, with the top and bottom of its probability. None if it was put off until later."""
-        trial = CountingTrial(self.frontier, self.rules.puzzle.draw_cap)
+        trial = self._trial(self.frontier, self.rules.puzzle.draw_cap)
         played = _play(self.rules, self._game, trial)
         self.plays += 1
-        self.draws += trial._draws
+        self.draws += min(trial._draws, self.rules.puzzle.draw_cap)
         if played is None:
             return None
         if trial.unmet:
@@ -120,46 +106,45 @@ class Walk:
             return self.notebook.play(Follower(self.frontier, self.rules.puzzle.draw_cap, path), game)
         return None
 
-    def unmet(self) -> tuple[Note, ...]:
+    def unmet(self, proven: bool = False) -> tuple[Note, ...]:
         """A note if every way so far was set aside. Once the walk is `done`, that is a proof."""
         if self._any_kept or not self._unmet:
             return ()
-        if not self.done:
+        if not (self.done or proven):
             return (never_met("no way counted so far meets", self._unmet, "It may be only rare."),)
         rounded = " ".join(f"Line {note.line}: {note.cause}" for note in self.notebook.rounding.notes)
         return (never_met("no trial can meet", self._unmet, rounded),)
 
 
-def _count(walk: Walk, budget: Budget, deadline: float) -> Iterator[Counted]:
-    frontier, ledger, notebook = walk.frontier, Ledger(walk.rules), walk.notebook
-    enough = math.inf
-    stop = Stop.RUNNING
-    while stop is Stop.RUNNING:
-        due = time.monotonic() + SNAPSHOT_SECONDS
-        with notebook.listening():
-            while stop is Stop.RUNNING:
-                if way := walk.step():
-                    ledger.add(*way)
-                if walk.plays % _SETTLE_EVERY == 0 and ledger.settle() <= budget.tolerance:
-                    enough = min(enough, walk.draws + (0 if frontier.endless else _GRACE_DRAWS))
-                now = time.monotonic()
-                if walk.done:
-                    stop = Stop.COMPLETE
-                elif walk.draws >= enough:
-                    stop = Stop.TOLERANCE
-                elif now > deadline:
-                    stop = Stop.TIME
-                elif walk.plays % 16 == 0 and frontier.bytes + ledger.bytes > budget.megabytes * 1e6:
-                    stop = Stop.MEMORY
-                elif now > due:
-                    break
-        if stop is Stop.RUNNING:
-            yield ledger.snapshot(stop, notebook.notes)
-    unmet = walk.unmet()
-    if unmet and walk.done:
-        raise NeverMet(unmet[0].cause, unmet[0].file, unmet[0].line)
-    frontier.clear()
-    yield ledger.snapshot(stop, notebook.notes + unmet)
+class TreeCount:
+    """A walk with its accounts."""
+
+    def __init__(self, walk: Walk, tolerance: float) -> None:
+        self.walk, self.ledger, self._tolerance = walk, Ledger(walk.rules), tolerance
+        self._enough = math.inf
+        self._bytes = 0
+
+    @property
+    def done(self) -> bool:
+        """Whether all is counted, or all but the tolerance."""
+        return self.walk.done or self.walk.draws >= self._enough
+
+    def run(self, meter: Meter, draws: float = math.inf) -> Iterator[None]:
+        """Goes on in short stretches, until it is done or has made so many draws."""
+        walk, ledger = self.walk, self.ledger
+        while not self.done and walk.draws < draws:
+            due = meter.work + _STRETCH
+            with walk.notebook.listening():
+                while not self.done and walk.draws < draws and meter.work < due:
+                    before = walk.draws
+                    if way := walk.step():
+                        ledger.add(*way)
+                    if walk.plays % _SETTLE_EVERY == 0 and ledger.settle() <= self._tolerance:
+                        grace = 0 if walk.frontier.endless else _GRACE_DRAWS
+                        self._enough = min(self._enough, walk.draws + grace)
+                    held, self._bytes = self._bytes, walk.frontier.bytes + ledger.bytes
+                    meter.spend(_PLAY_WORK + _DRAW_WORK * (walk.draws - before), self._bytes - held)
+            yield
 
 
 def _play(rules: Rules, game: Any, trial: CountingTrial) -> Played | None:
@@ -176,12 +161,15 @@ def _play(rules: Rules, game: Any, trial: CountingTrial) -> Played | None:
         trial.halt = None  # Its traceback refers back to the trial.
         return None
     if isinstance(trial.halt, Continuous):
-        place = blamed(trial.halt, rules.puzzle.file)
-        where = f" on line {place.line}" if rules.puzzle.origin.file and place.line else ""
-        raise NotCountable(
-            f"This puzzle cannot be counted: its rules draw a continuous number{where}, "
-            "whose outcomes cannot be listed. Simulate it instead."
-        )
+        raise not_countable(rules, blamed(trial.halt, rules.puzzle.file).line)
     if isinstance(trial.halt, Diverged) or not trial.retraced:
         raise not_repeatable(rules.puzzle)
     return played
+
+
+def not_countable(rules: Rules, line: int | None) -> NotCountable:
+    where = f" on line {line}" if rules.puzzle.origin.file and line else ""
+    return NotCountable(
+        f"This puzzle cannot be counted: its rules draw a continuous number{where}, "
+        "whose outcomes cannot be listed. Simulate it instead."
+    )

@@ -48,7 +48,7 @@ class RecordingTrial(ShownTrial):
     def _keep(self, step: object) -> None:
         if self._has_room():
             text = clipped(step_caption(step, self._params))
-            self.steps.append(Shown(text))
+            self._add(Shown(text))
             self._room -= len(text) // 8
             if self._keep_own:
                 self._own.append(step)
@@ -79,17 +79,15 @@ class RecordingTrial(ShownTrial):
         if not self._has_room():
             return
         if kind == "choice":
-            self.steps.append(self._choice(arguments[0], arguments[1], result))
+            self._add(self._choice(arguments[0], arguments[1], result))
         elif isinstance(result, Roll) and len(result) > MAX_SORTED:
             faces, sides = Counter(result), int(arguments[1])
-            self.steps.append(
-                Drawn("roll", (len(result), sides), tuple(faces[sides - n] for n in range(sides)))
-            )
+            self._add(Drawn("roll", (len(result), sides), tuple(faces[sides - n] for n in range(sides))))
             self._room -= sides
         else:
             several = isinstance(result, tuple | list | np.ndarray)
             step = Drawn(kind, plain(arguments), plain(result[:MAX_ITEMS] if several else result))
-            self.steps.append(step)
+            self._add(step)
             self._room -= len(step.arguments) + (len(step.result) if several else 0)
 
 

@@ -1,6 +1,7 @@
 """Plays one trial, and keeps all that a stage needs to tell it."""
 
 import math
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from numbers import Rational
@@ -90,9 +91,16 @@ def record(rules: Rules, trial: ShownTrial, seed: int, number: int, outlook: boo
         chances = (*chances[:-1], result if math.isclose(chances[-1], result) else chances[-1], result)
     measures = {name: plain(value) for name, value in played.measures.items()}
     told = plain(opening), plain(verdict), trial.skipped, chances
-    return Replay(
-        seed, number, params, steps, measures, *told, played.ending, rules.labels, unmet=trial.unmet
-    )
+    replay = Replay(seed, number, params, steps, measures, *told, played.ending, rules.labels)
+    return replace(replay, unmet=trial.unmet, drawn=(0, *trial.drawn, trial._draws))
+
+
+def with_outlook(rules: Rules, replay: Replay, chances: Sequence[Any]) -> Replay:
+    """`chances` are those at each position but the last."""
+    if not chances:
+        return replay
+    told = tuple(map(_chance, chances))
+    return replace(replay, outlook=(*told, float(replay.measures.get(rules.puzzle.headline.name, told[-1]))))
 
 
 def _chance(value: Any) -> float:

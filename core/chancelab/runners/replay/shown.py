@@ -19,6 +19,7 @@ class ShownTrial(WatchedTrial):
     def __init__(self, state: int, cap: int = DRAW_CAP) -> None:
         super().__init__(state, cap)
         self.steps: list[Any] = []
+        self.drawn: list[int] = []
         self.skipped = 0
         self._earlier: tuple[object, ...] = ()
 
@@ -33,9 +34,13 @@ class ShownTrial(WatchedTrial):
 
     def _keep(self, step: object) -> None:
         if len(self.steps) < MAX_STEPS:
-            self.steps.append(step)
+            self._add(step)
         else:
             self.skipped += 1
+
+    def _add(self, step: object) -> None:
+        self.steps.append(step)
+        self.drawn.append(self._draws)
 
     def own_steps(self) -> tuple[Any, ...]:
         """The steps as the rules gave them."""

@@ -29,9 +29,9 @@ _TICKS = 1000
 def command(
     puzzle: str, settings: tuple[str, ...], histograms: tuple[str, ...], as_json: bool, **budget: Any
 ) -> None:
-    """Count every way through the rules.
+    """Solve the rules alone, without the puzzle's solver.
 
-    A finite game gives exact fractions. An endless or huge one gives proven bounds.
+    A game with finitely many states gives exact fractions. Any other gives proven bounds.
 
     \b
     Example: chancelab count risk-round attack_dice=2
@@ -57,13 +57,15 @@ def command(
             unresolved=counted.unresolved,
             unfinished=counted.unfinished,
             rejected=counted.rejected,
+            endless=counted.endless,
+            states=counted.states,
             notes=counted.notes,
         )
         return
     output.print_heading(experiment)
     _print_means(experiment, counted)
     usual = experiment.puzzle.measure(experiment.puzzle.histogram).name
-    for name in tabled or ([] if counted[usual].is_chance or not counted.paths else [usual]):
+    for name in tabled or ([] if counted[usual].is_chance or not counted[usual].distribution else [usual]):
         _print_distribution(experiment.statement.charts[name], counted[name])
     output.say()
     output.say(counted.summary, "dim")
@@ -76,6 +78,11 @@ def _fields(found: "Enclosure") -> dict[str, Any]:
         "bounds": found.bounds,
         "mean": exact and exact.mean,
         "fraction": exact and exact.fraction,
+        "infinite": found.infinite,
+        "rounded": found.rounded,
+        "why": found.why,
+        "tail": found.tail,
+        "error": float(found.error),
         "distribution": {
             int(value) if value == int(value) else float(value): chance
             for value, chance in (found.distribution or {}).items()
@@ -104,16 +111,15 @@ def _print_distribution(title: str, found: "Enclosure") -> None:
     """One row for each bar of the histogram that anything has been counted into."""
     import math
 
-    from chancelab.runners.count.results import bounds_text
     from chancelab_gui.cli import output
 
     chances = found.slot_chances()
-    whole = math.lcm(*(chance.denominator for chance in chances.values()))
-    readable = not found.unresolved and whole < 10**12
+    whole = 1 if found.tail or found.error else math.lcm(*(chance.denominator for chance in chances.values()))
+    readable = not (found.tail or found.error) and whole < 10**12
     rows = [
         (
             found.axis.label(slot),
-            output.plain(bounds_text(chance, chance + found.unresolved, is_chance=True), "cyan"),
+            output.plain(found.share_text(chance), "cyan"),
             f"{chance * whole} of {whole}" if readable else "",
         )
         for slot, chance in chances.items()

@@ -1,4 +1,4 @@
-"""`chancelab exact`: the solver's answers."""
+"""`chancelab exact`: the solver's answers, or those worked out from the rules."""
 
 import click
 

@@ -3,7 +3,8 @@
 from functools import partial
 
 from chancelab.errors import NotCountable
-from chancelab.runners.count.walk import MEGABYTES, SECONDS, TOLERANCE, Budget
+from chancelab.runners.count.results import TOLERANCE
+from chancelab.runners.count.walk import MEGABYTES, SECONDS, Budget
 from chancelab.workers import counts
 from chancelab.workers.counts import Progress
 from chancelab_gui.drawing.figure import Figure

@@ -36,7 +36,8 @@ class Scrubber(Surface):
     def paint(self, c: Canvas) -> None:
         player, theme = self.session.player, c.theme
         scene = player.scene
-        charted = self.session.lab.puzzle.outlook is not None and not self.session.lab.hidden
+        lab = self.session.lab
+        charted = bool(lab.puzzle.outlook or lab.puzzle.follows_rules) and not lab.hidden
         y = c.area.bottom - 9 if charted else c.area.cy
         c.line((_INSET, y), (c.area.right - _INSET, y), theme.border, 4)
         x: float = _INSET
