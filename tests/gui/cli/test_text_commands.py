@@ -83,7 +83,7 @@ def test_unfinished_trials_and_users_words_show_as_they_are(text, toy):
     assert "Rolls 4: Play never ends, with chance 50.00% (1/2)." in out
     assert "Unfinished" in text(f"run {toy} stall=1 --trials 5 --histogram one")
     assert "Unfinished" in text(f"replay {toy} stall=1")
-    assert "Nine sides take too long." in text(f"exact {toy} sides=9")
+    assert "1/9" in text(f"exact {toy} sides=9")  # Its solver gives up, and the rules answer.
 
 
 def test_a_personal_puzzle_goes_by_its_name(text, data, home):
