@@ -6,6 +6,7 @@ import re
 import unicodedata
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from chancelab.errors import InputError
@@ -184,6 +185,7 @@ def number_text(value: Fraction | int) -> str:
     return ratio
 
 
+@lru_cache(maxsize=1024)
 def normal_name(name: str) -> str:
     """A name with its letter case, and the choice of hyphen, underscore or space, made uniform."""
     return re.sub(r"[-_\s]+", "-", unicodedata.normalize("NFKC", name).strip().casefold())

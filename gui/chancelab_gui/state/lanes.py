@@ -1,10 +1,11 @@
 """Worker processes as the window sees them: ask, and be called back on the window's own thread."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Container
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from chancelab.errors import ChancelabError
 from chancelab.workers.process import Job, Kind, Worker
@@ -29,7 +30,10 @@ class Lane(QObject):
         self._job: Job | None = None
         self._heard = 0.0
         self._handlers: dict[str, Callable[..., object] | None] = {}
-        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._answers: deque[tuple[Job, Kind, Any]] = deque()
+        self._turn = QTimer(self, singleShot=True, interval=0)
+        self._turn.timeout.connect(self._deliver_all)
+        self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         self.worker = Worker(name, lambda *answer: self._arrived.emit([*answer]))
 
     @property
@@ -69,6 +73,19 @@ class Lane(QObject):
         if handler := self._handlers.get("error"):
             self.restart()
             handler(Stopped())
+
+    def _receive(self, answer: tuple[Job, Kind, Any]) -> None:
+        """Qt paints only after its queued calls, so handling an answer here would lengthen that frame."""
+        self._answers.append(answer)
+        self._turn.start()
+
+    def _deliver_all(self) -> None:
+        try:
+            while self._answers:
+                self._deliver(self._answers.popleft())
+        finally:
+            if self._answers:
+                self._turn.start()
 
     def _deliver(self, answer: tuple[Job, Kind, Any]) -> None:
         job, kind, value = answer

@@ -85,7 +85,8 @@ class Plot(pg.GraphicsView, Generic[C]):
         chart.fit(self.width() / self.zoom, self.height() / self.zoom)
         self._marks.set_bounds(QRectF(0, 0, self.width(), self.height()))
         self.view_box.setGeometry(QRectF(*(self.zoom * length for length in chart.plot)))
-        self.view_box.setRange(xRange=chart.x[:2], yRange=chart.y[:2], padding=0)
+        if (ranges := [[*chart.x[:2]], [*chart.y[:2]]]) != self.view_box.viewRange():
+            self.view_box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
         self._marks.update()
 
     def _paint_scene(self, painter: QPainter) -> None:
