@@ -115,6 +115,8 @@ COMPILING = {
         x = comb(n, 3) + math.factorial(n % 9) + math.isqrt(n) + math.prod(trial.dice(3)) + 2**-n
         x += round(n / 7, 2) + math.log(n, 2) + math.floor(n / 3) + math.lcm(n, 6) + divmod(-n, 4)[1]
         x += sum(trial.uniform() for _ in range(5))
+        big = 2**60 + n
+        x += (math.floor(big) + math.ceil(big) + math.trunc(big) + round(big)) % 1000
         """,
     "itertools": """
         dice = trial.dice(5)

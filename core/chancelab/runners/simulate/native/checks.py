@@ -249,6 +249,8 @@ class CheckedLower(WaryLower):
             for variable in expr.args:
                 self._refuse_lowest(variable)
         elif key in _MADE_WHOLE:
+            if len(kinds) == 1 and isinstance(kinds[0], types.Integer):  # Numba would go by way of a float.
+                return self.context.cast(b, self._cast_var(expr.args[0], kinds[0]), kinds[0], result_type)
             each_float(lambda value: _require_below(b, value, _EXACT))
         elif key in (min, max):
             each_float(lambda value: leave_if(b, b.fcmp_unordered("uno", value, value)))
