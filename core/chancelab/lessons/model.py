@@ -13,6 +13,7 @@ FORMAT = 2
 """The newest that can be read. A lesson is written in the oldest format that holds it."""
 MAX_BYTES = 1_000_000
 MAX_EXPERIMENTS = 500
+COUNT_VIEWS = ("grid", "tree", "list", "states", "bars")
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,11 @@ class View:
     """What is on show.
 
     Attributes:
-        tab: "play", "explain", "sweep", "rules", or the id of one of the puzzle's own panels.
+        tab: "play", "explain", "sweep", "count", "rules", or the id of one of the puzzle's own panels.
         measure: The histogram's measure, or nothing for the puzzle's usual one.
         page: The step of Explain, from 1.
         sweep: Ranges as on the command line.
+        count: One of `COUNT_VIEWS`, or nothing for the one that suits the experiment best.
     """
 
     tab: str = "play"
@@ -34,6 +36,7 @@ class View:
     sweep: tuple[str, ...] = ()
     sweep_measures: tuple[str, ...] = ()
     sweep_trials: int = DEFAULT_TRIALS
+    count: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class Slide:
     @property
     def format(self) -> int:
         """The oldest format that holds it."""
-        return 2 if self.pinned or not (self.is_file or is_first_id(self.puzzle)) else 1
+        return 2 if self.pinned or self.view.count or not (self.is_file or is_first_id(self.puzzle)) else 1
 
     def experiment(self) -> Experiment:
         return experiment(self.puzzle, **self.params)

@@ -11,7 +11,7 @@ from typing import Any
 
 from chancelab.errors import InputError, unknown
 from chancelab.experiments import Experiment
-from chancelab.lessons.model import FORMAT, MAX_EXPERIMENTS, Lesson, Pin, Slide, View
+from chancelab.lessons.model import COUNT_VIEWS, FORMAT, MAX_EXPERIMENTS, Lesson, Pin, Slide, View
 from chancelab.lessons.syntax import decode, parse_toml
 from chancelab.model.params import Flag
 from chancelab.model.replay import MAX_STEPS
@@ -130,6 +130,13 @@ def _tab(value: object) -> str:
     return str(tab)
 
 
+def _count_view(value: object) -> str:
+    view = _text("count")(value).strip().lower()
+    if view and view not in COUNT_VIEWS:
+        raise InputError(f"count must be one of {', '.join(COUNT_VIEWS)}, not {quoted(value)}.")
+    return str(view)
+
+
 _VIEW: dict[str, Reader] = {
     "tab": _tab,
     "measure": lambda value: _text("measure")(value).strip(),
@@ -139,6 +146,7 @@ _VIEW: dict[str, Reader] = {
     "sweep": _texts("sweep"),
     "sweep_measures": _texts("sweep_measures"),
     "sweep_trials": lambda value: parse_trials(value, low=0),
+    "count": _count_view,
 }
 
 _RESULT: dict[str, Reader] = {

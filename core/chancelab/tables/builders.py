@@ -4,6 +4,7 @@ It is passed in because solving can be slow, and a window does that elsewhere. F
 `statement` or an `axis` that is given takes the place of the experiment's own, and no rules are run for it.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -106,7 +107,9 @@ def sweep_table(result: SweepResult, measures: Sequence[str] = ()) -> Table:
         columns += [f"{sweep.labels[name]}: {part}" for part in ("exact", "estimate", "95% low", "95% high")]
     rows = []
     for at, point in result.points.items():
-        values = [array[at] for name in names for array in result.series[name]]
+        values: list[Any] = []
+        for exact, *estimate in (result.series[name] for name in names):
+            values += [_in_words(exact[at]), *(array[at] for array in estimate)]
         trials = point.trials, point.unfinished or None, point.rejected or None
         run = (*trials, sweep.seed_at(at)) if point.trials else (None,) * 4
         note = " ".join(filter(None, dict.fromkeys(map(point.reason, names))))
@@ -114,5 +117,10 @@ def sweep_table(result: SweepResult, measures: Sequence[str] = ()) -> Table:
     return Table(sweep.title, [*columns, "Trials", UNFINISHED, SET_ASIDE, "Seed", "Note"], rows).trimmed()
 
 
-def _mean(exact: Answers | None, name: str) -> float | None:
-    return exact[name].mean if exact and name in exact else None
+def _mean(exact: Answers | None, name: str) -> float | str | None:
+    return _in_words(exact[name].mean) if exact and name in exact else None
+
+
+def _in_words(mean: float) -> float | str:
+    """An infinite mean is an answer, and must not leave its cell empty."""
+    return {math.inf: "infinity", -math.inf: "minus infinity"}.get(mean, mean)

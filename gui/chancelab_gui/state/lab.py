@@ -80,6 +80,7 @@ class Lab(QObject):
     solved = Signal()
     view_changed = Signal()
     """The view, the pin or the hiding of the answer changed."""
+    tracing_changed = Signal()
 
     def __init__(
         self,
@@ -99,7 +100,7 @@ class Lab(QObject):
         self.solution = Solution()
         self.view = View()
         self.pinned: Pinned | None = None
-        self.hidden = False
+        self.hidden = self._tracing = False
         self.guess = ""
         self._solve()
 
@@ -124,6 +125,17 @@ class Lab(QObject):
         """The measure in the convergence plot: the one that the user chose, else the headline."""
         chosen = self.view.measure and is_averaged(self.puzzle.measure(self.measure))
         return self.measure if chosen else self.puzzle.headline.name
+
+    @property
+    def shows_trial(self) -> bool:
+        """Whether the trial is in sight, on the stage or in another tab, and so has the keys that play it."""
+        return self.view.tab == "play" or self._tracing
+
+    def set_tracing(self, tracing: bool) -> None:
+        """For a tab other than Play, while it shows the trial."""
+        if tracing != self._tracing:
+            self._tracing = tracing
+            self.tracing_changed.emit()
 
     def open_puzzle(self, puzzle: Puzzle) -> None:
         """Open a puzzle as it was last left, or else at its defaults and the user's remembered choices."""

@@ -80,6 +80,13 @@ class Player(QObject):
         return 0 < self.trial <= self._tally.counted
 
     @property
+    def standing(self) -> str:
+        """Whether the trial counts."""
+        if self._new:
+            return "new"
+        return "in the tally" if self.in_tally else "not in the tally" if self.trial else "not counted"
+
+    @property
     def at_end(self) -> bool:
         return self.replay is not None and self.position >= self.replay.end
 

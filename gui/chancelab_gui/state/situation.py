@@ -8,6 +8,7 @@ from chancelab import Experiment, Puzzle, Run
 from chancelab.lessons import View
 from chancelab.model.statement import Statement
 from chancelab.workers.jobs import Solution
+from chancelab_gui.drawing.stage.scene import Scene
 from chancelab_gui.state.exhibit import Exhibit
 from chancelab_gui.state.lab import Pinned
 from chancelab_gui.state.session import Session
@@ -17,7 +18,7 @@ Work = Callable[..., Iterable[Any]]
 
 
 class Situation(NamedTuple):
-    """The attributes of the `Lab` by the same names, and the tally's `run`, at one moment."""
+    """The attributes of the `Lab` by the same names, the tally's `run` and the trial, at one moment."""
 
     experiment: Experiment
     exhibit: Exhibit
@@ -31,10 +32,14 @@ class Situation(NamedTuple):
     hidden: bool
     guess: str
     run: Run | None
+    scene: Scene | None
+    position: float
 
     @classmethod
     def of(cls, session: Session) -> "Situation":
-        return cls._make([*(getattr(session.lab, name) for name in cls._fields[:-1]), session.tally.run])
+        player = session.player
+        rest = session.tally.run, player.scene if player.replay else None, player.resting_position
+        return cls._make([*(getattr(session.lab, name) for name in cls._fields[: -len(rest)]), *rest])
 
     @property
     def puzzle(self) -> Puzzle:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.drawing.kit import Box, Point
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.situation import Situation
 from chancelab_gui.widgets.actions import Actions
@@ -33,6 +34,9 @@ class Tab(QWidget):
     def figures(self) -> list[Figure]:
         """What this tab can export just now, the main thing first. They must hold nothing of the tab."""
         return []
+
+    def click_figure(self, area: Box, point: Point) -> None:
+        """Its first figure, painted into `area` in place of the tab, has been clicked."""
 
     def leave(self) -> None:
         """The tab has gone out of sight. Cancel long work here, and call `invalidate` to have it redone."""

@@ -90,6 +90,11 @@ class Picker(QComboBox):
     def select(self, key: str | None) -> None:
         self.setCurrentIndex(self.findData(key))
 
+    def fit_to_choice(self, widest: int) -> None:
+        """Be as wide as the current label, and not as the longest."""
+        self.ensurePolished()
+        self.setFixedWidth(min(self.fontMetrics().horizontalAdvance(self.currentText()) + 40, widest))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         """A label that is too long ends in dots, where Qt would cut through a letter."""
         option = QStyleOptionComboBox()

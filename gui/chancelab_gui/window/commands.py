@@ -26,6 +26,7 @@ class Commands(QObject):
         lab = session.lab
         for signal in (
             lab.view_changed,
+            lab.tracing_changed,
             session.tally.changed,
             session.player.changed,
             session.appearance.changed,
@@ -119,6 +120,6 @@ class Commands(QObject):
         for key, on in checked.items():
             actions[key].setChecked(on)
         for key in self._on_stage:  # Other tabs have their own use for the arrow keys.
-            actions[key].setEnabled(lab.view.tab == "play")
+            actions[key].setEnabled(lab.shows_trial)
         for count in (1, 10, 1000):
             actions[f"add-{count}"].setEnabled(not (session.tally.long_run and session.tally.running))

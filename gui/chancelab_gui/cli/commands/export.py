@@ -36,7 +36,8 @@ _Given = dict[str, Any]
     "--view",
     default="",
     metavar="VIEW",
-    help="window, stage, histogram, convergence, results, trials, explain, sweep, count, or a puzzle's own.",
+    help="window, stage, histogram, convergence, results, trials, explain, sweep, count, count-tree, "
+    "count-grid, count-list, count-states, count-trial, or a puzzle's own.",
 )
 @options.seed_option(None)
 @options.trials_option(None, low=0, help=f"Trials in the tally; {_DEFAULT_TRIALS:,} by default.")

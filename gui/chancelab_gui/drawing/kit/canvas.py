@@ -47,6 +47,9 @@ class Box(NamedTuple):
     def cy(self) -> float:
         return self.y + self.h / 2
 
+    def holds(self, point: Point) -> bool:
+        return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
+
     def inset(
         self, left: float, top: float, right: float | None = None, bottom: float | None = None
     ) -> "Box":

@@ -18,7 +18,7 @@ _FIRST_SETTLED = 10
 
 @dataclass(frozen=True)
 class ConvergenceData:
-    """`ghost` is a pinned result's curve, and `ghost_exact` its exact value."""
+    """`ghost` is a pinned result's curve, and `ghost_exact` its exact value. Both values are finite."""
 
     points: Convergence | None = None
     exact: float | None = None
@@ -26,6 +26,7 @@ class ConvergenceData:
     ghost: Convergence | None = None
     ghost_exact: float | None = None
     hint: str = ""
+    infinite: bool = False
 
 
 class _Estimate(NamedTuple):
@@ -138,6 +139,8 @@ class ConvergenceChart(Chart):
         key = ["band: 95% interval"] if points else []
         if data.exact is not None:
             key.append("dashes: exact")
+        if data.infinite:
+            key = ["the exact mean is infinite, so no estimate can settle"]
         line = [] if data.exact is None else [(plot.cx, self.y(data.exact))]
         if not points and data.hint and not self.paint_hint(c, data.hint, line):
             key = [data.hint]

@@ -1,6 +1,7 @@
 """A sweep: exact curves with simulated points, or a heat map."""
 
 import math
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -162,8 +163,14 @@ class SweepChart(Chart):
                 else:
                     words = wording.number(values[x, y], 3)
                 c.text(self.x(x), self.y(y), words, 11, heat_ink(shares[x, y]), room=self.x.unit - 4)
+        for x, y in np.argwhere(np.isinf(values)).tolist():
+            c.rect(Box.around(self.x(x), self.y(y), self.x.unit, self.y.unit), c.theme.field)
+            if self.x.unit >= 12 and self.y.unit >= 9:
+                c.text(self.x(x), self.y(y), wording.number(values[x, y]), 13, room=self.x.unit)
         simulated = np.isnan(series.exact) & ~np.isnan(series.mean)
         key = ["colours: " + ("simulated where no exact value is known" if simulated.any() else "exact")]
+        if np.isinf(values).any():
+            key.append("∞: an infinite mean")
         if any(point.gap for point in result.points.values()):
             key.append("blank: cannot be played")
         return key
@@ -209,7 +216,7 @@ class SweepChart(Chart):
             if len(self._curves) > 1 and np.isfinite(known).any():
                 ends.append((self.y(known[np.isfinite(known)][-1]), curve.name, colour))
         self._paint_names(c, ends)
-        key = []
+        key = ["∞: an infinite mean"] if self._paint_infinite(c) else []
         if self._certain:
             self._paint_chance_scale(c)
             key.append("chances: right scale")
@@ -220,6 +227,19 @@ class SweepChart(Chart):
         if self.data.ghost:
             key.append("dashes: pinned")
         return key
+
+    def _paint_infinite(self, c: Canvas) -> bool:
+        """Marks along the top, or the foot, where a mean is infinite. Gives whether there are any."""
+        taken: list[Point] = []
+        for index, curve in enumerate(self._curves):
+            colour = c.theme.series(index) if len(self._curves) > 1 else c.theme.good
+            for place, value in zip(curve.xs, curve.series.exact, strict=True):
+                x = self.x(place)
+                y = self.plot.y + 8 + 14 * index if value > 0 else self.plot.bottom - 8 - 14 * index
+                if math.isinf(value) and all(y != other or abs(x - at) > 28 for at, other in taken):
+                    c.text(x, y, wording.number(value), 16, colour, bold=True)
+                    taken.append((x, y))
+        return bool(taken)
 
     def _paint_chance_scale(self, c: Canvas) -> None:
         x, tall = self.plot.right, self.y(0) - self.y(self._certain)
@@ -237,14 +257,16 @@ class SweepChart(Chart):
         joined: bool,
         dashed: bool = False,
     ) -> None:
-        order = [index for index in np.argsort(curve.xs) if math.isfinite(values[index])]
-        order = [*order[:-1][:: max(1, len(order) // 300)], *order[-1:]]
-        points = [(self.x(curve.xs[index]), self.y(values[index])) for index in order]
-        if joined and len(points) > 1:
-            c.polyline(points, colour, 1.5 if dashed else 2.2, dashed)
-            return
-        for x, y in points:
-            c.line((x - 16, y), (x + 16, y), colour, 2.2, dashed)
+        """It breaks off where a mean is infinite."""
+        for _, stretch in groupby(np.argsort(curve.xs), lambda index: math.isinf(values[index])):
+            order = [index for index in stretch if math.isfinite(values[index])]
+            order = [*order[:-1][:: max(1, len(order) // 300)], *order[-1:]]
+            points = [(self.x(curve.xs[index]), self.y(values[index])) for index in order]
+            if joined and len(points) > 1:
+                c.polyline(points, colour, 1.5 if dashed else 2.2, dashed)
+                continue
+            for x, y in points:
+                c.line((x - 16, y), (x + 16, y), colour, 2.2, dashed)
 
     def _paint_names(self, c: Canvas, ends: list[tuple[float, str, QColor]]) -> None:
         """Each curve is named at its end, with the names pushed apart."""

@@ -34,7 +34,7 @@ class Scene:
         )
 
     def heading(self, position: float) -> str:
-        trial = f"Trial {self.replay.trial:,}" if self.replay.trial else "Entered by you"
+        trial = f"Trial {self.replay.trial:,}" if self.replay.trial else self.replay.title or "Entered by you"
         moment = self.moment(position)
         return " · ".join(filter(None, [trial, "result" if moment.ending else self.stage.place(moment)]))
 

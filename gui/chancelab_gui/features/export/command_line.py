@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from chancelab.sources.catalogue import name_to_type
-from chancelab_gui.features.export.options import STAGE, TRIALS, UNTALLIED_TABS, WINDOW, Options
+from chancelab_gui.features.export.options import STAGE, TRIAL_VIEWS, TRIALS, UNTALLIED_TABS, WINDOW, Options
 from chancelab_gui.features.export.subjects import Subject
 
 
@@ -41,7 +41,7 @@ def _state(subject: Subject) -> Iterator[str]:
         yield from ("--tab", view.tab)
     if view.tab not in UNTALLIED_TABS and name != STAGE:
         yield from ("--trials", str(slide.trials))
-    if view.tab == "play" and name in (STAGE, WINDOW):
+    if name in TRIAL_VIEWS or (name == WINDOW and view.tab in ("play", "count")):
         yield from ("--trial", str(slide.trial), "--step", "end" if slide.step is None else str(slide.step))
     if name == TRIALS:
         return

@@ -11,6 +11,9 @@ from chancelab.tables import WRITERS
 WINDOW, STAGE, TRIALS = "window", "stage", "trials"
 """The views that get special treatment: the whole window, the stage, and one row per trial."""
 
+TRIAL_VIEWS = (STAGE, "count-trial")
+"""Those that show one step of a trial."""
+
 UNTALLIED_TABS = ("explain", "sweep", "count", "rules")
 """The tabs that show nothing of the tally."""
 

@@ -92,10 +92,10 @@ def subjects_of(session: Session, figures: Sequence[Figure], covered: bool = Fal
         if pinned and not slide.pinned:
             lost.append("a pinned result of earlier rules")
         if playing and not session.player.trial and (figure.scene or figure.view == WINDOW):
-            lost.append("a trial that you entered yourself")
+            lost.append("a trial that you entered or chose yourself")
         if figure.view == WINDOW and covered:
             lost.append("presentation mode")
-        if lab.view.tab not in _SAVED_TABS:
+        if lab.view.tab not in _SAVED_TABS and not figure.view.startswith("count-"):
             lost.append("choices made inside this tab, other than parameters")
         return Subject(figure, lab.experiment, slide, lab.guess, tuple(lost), pinned and bool(slide.pinned))
 

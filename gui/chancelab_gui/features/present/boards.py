@@ -1,7 +1,7 @@
 """The painted parts of the presentation: the heading, the numbers, and any tab but Play."""
 
-from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtGui import QPainter, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QPainter, QPixmap, QResizeEvent, QShowEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from chancelab_gui.drawing.kit import Box, Canvas
@@ -129,12 +129,15 @@ class TabBoard(Surface):
     def __init__(self, session: Session, tabs: TabHost) -> None:
         super().__init__(session, "Figure")
         self._tabs, self._picture = tabs, QPixmap()
+        self._figure: tuple[Box, QTransform] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._draw)
         for signal in (session.lanes.answered, session.tally.changed, session.lab.solved):
             signal.connect(self._draw_soon)
         for signal in (session.lab.view_changed, session.appearance.changed):
             signal.connect(self._draw_now)
+        for signal in (session.player.moved, session.player.changed):
+            signal.connect(self._follow_trial)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._picture = QPixmap()
@@ -146,8 +149,20 @@ class TabBoard(Surface):
             page.resize(max(width, round(0.8 * height * self.width() / max(self.height(), 1))), height)
         self._draw_now()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        tab = self._tabs.currentWidget()
+        if self._figure and isinstance(tab, Tab) and event.button() == Qt.MouseButton.LeftButton:
+            area, from_screen = self._figure
+            point = from_screen.map(event.position())
+            tab.click_figure(area, (point.x(), point.y()))
+        event.ignore()
+
     def _draw_now(self) -> None:
         self._timer.start(0)
+
+    def _follow_trial(self) -> None:
+        if self.session.lab.shows_trial and self.isVisible():
+            self._draw_now()
 
     def _draw_soon(self) -> None:
         if self.isVisible() and not self._timer.isActive():
@@ -157,7 +172,7 @@ class TabBoard(Surface):
         if not self.isVisible():
             return
         theme, ratio = self.session.appearance.theme, self.devicePixelRatioF()
-        picture = QPixmap(self.size() * ratio)
+        picture, self._figure = QPixmap(self.size() * ratio), None
         picture.setDevicePixelRatio(ratio)
         picture.fill(theme.card)
         with QPainter(picture) as painter:
@@ -183,7 +198,11 @@ class TabBoard(Surface):
             # A figure with much in it gets more room, and so smaller type, on a narrow screen.
             least = (max(area.w, 0.8 * figure.size[0]), max(area.h, 0.8 * figure.size[1]))
             with c.fitted(area, least, (4000, 4000)) as fitted:
-                figure.paint(fitted)
+                self._figure = fitted.area, fitted.painter.transform().inverted()[0]
+                if figure.scene:
+                    figure.scene.paint(fitted, self.session.player.position, self.session.player.standing)
+                else:
+                    figure.paint(fitted)
             return figure.title
         if set(self.session.lanes.busy()) - {"engine"}:
             c.text(area.cx, area.cy, "Working it out…", 20, c.theme.muted)

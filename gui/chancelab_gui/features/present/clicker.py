@@ -44,7 +44,7 @@ class Clicker(QObject):
         if "loader" in self._session.lanes.busy():
             return
         in_play = self._lab.view.tab == PLAY.key
-        if in_play and self._step():
+        if self._lab.shows_trial and self._step():
             return
         if self._keeps_secret() or not ((in_play and self._run()) or self._reveal() or self._turn(1)):
             self._go_on()
@@ -52,6 +52,8 @@ class Clicker(QObject):
     def back(self) -> None:
         in_play = self._lab.view.tab == PLAY.key
         hides = in_play or bool(self._document.slides)  # With no lesson, the way back leads to Play first.
+        if self._lab.shows_trial and not in_play and self._step_back():
+            return
         if not (self._turn(-1) or (hides and self._hide()) or (in_play and self._step_back())):
             self._go_back()
 

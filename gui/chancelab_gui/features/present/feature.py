@@ -135,7 +135,7 @@ class Presenter(QObject):
         return key in (_Key.Key_Escape, _Key.Key_Tab) or (not in_control and key in (*_STEPS, *_ENTER))
 
     def _press(self, key: Qt.Key) -> None:
-        player, in_play = self._window.session.player, self._lab.view.tab == PLAY.key
+        player, in_play = self._window.session.player, self._lab.shows_trial
         if self.screen is None:
             return
         if key == _Key.Key_Escape:

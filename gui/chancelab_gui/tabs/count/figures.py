@@ -10,7 +10,8 @@ from chancelab.workers.counts import Progress
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Canvas
 from chancelab_gui.state.situation import Situation, Work, last
-from chancelab_gui.tabs.count import pictures, report
+from chancelab_gui.tabs.count import finding, pictures, report, views
+from chancelab_gui.tabs.count.finding import Found
 
 FIRST_BUDGET = Budget(SECONDS, MEGABYTES, TOLERANCE)
 
@@ -41,8 +42,21 @@ def count_figure(now: Situation, progress: Progress, budget: Budget) -> Figure:
     return Figure("count", "Count", title, (860, 340 + height), paint, table)
 
 
+def all_figures(now: Situation, found: Found, trail: tuple[int, ...], bars: list[Figure]) -> list[Figure]:
+    """Those of every view that applies, with the one on show first."""
+    return [
+        figure
+        for view in sorted(views.offered(found), key=views.chosen(now, found).__ne__)
+        for figure in (bars if view == views.BARS else views.figures_of(now, found, trail, view))
+    ]
+
+
 def work_out(now: Situation, work: Work) -> list[Figure]:
     try:
-        return [count_figure(now, last(work(counts.count, now.experiment, FIRST_BUDGET)), FIRST_BUDGET)]
+        progress = last(work(counts.count, now.experiment, FIRST_BUDGET))
     except NotCountable:
         return []
+    found, trail = last(work(finding.find, now.experiment, views.chain_measure(now))), ()
+    if found.chain and now.scene:
+        trail = last(work(finding.follow, now.experiment, found.measure, now.seed, now.scene.replay.trial))
+    return all_figures(now, found, trail, [count_figure(now, progress, FIRST_BUDGET)])

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from chancelab import Exact, Puzzle, wording
-from chancelab.model.measures import is_averaged
+from chancelab.model.measures import Measure, is_averaged
 from chancelab.runners.count.results import Counted, Enclosure, Stop, bounds_text
 from chancelab.runners.count.walk import Budget
 from chancelab.tables import Table
@@ -50,6 +50,17 @@ def lines_of(
     return [
         Line(labels[m.name], counted[m.name], solved.get(m.name)) for m in puzzle.measures if is_averaged(m)
     ]
+
+
+def answer_text(measure: Measure, found: Enclosure) -> str:
+    """The mean in one line, beside a picture."""
+    if not (is_averaged(measure) and found.bounds):
+        return ""
+    fraction, value = (
+        Line("", found, None).fraction,
+        wording.exact_text(e) if (e := found.exact) else found.text,
+    )
+    return ("" if found.is_chance else "mean ") + value + (f"  ({fraction})" if fraction else "")
 
 
 def resolved_text(counted: Counted) -> str:

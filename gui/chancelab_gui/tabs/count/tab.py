@@ -1,11 +1,11 @@
-"""Counts the ways through the rules in a worker, and shows the bounds closing in."""
+"""Counts the ways through the rules in a worker. Shows the bounds closing in, or how they come about."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QProgressBar, QSizePolicy
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QLineEdit, QProgressBar, QSizePolicy, QTabBar, QWidget
 
 from chancelab import Experiment
 from chancelab.errors import NeverMet, NotCountable
@@ -14,17 +14,20 @@ from chancelab.runners.count.walk import Budget
 from chancelab.workers import counts
 from chancelab.workers.counts import Progress
 from chancelab_gui.drawing.figure import Figure
-from chancelab_gui.drawing.kit import Canvas, Scale
+from chancelab_gui.drawing.kit import Box, Canvas, Point, Scale
 from chancelab_gui.state.lanes import Stopped
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.base import Tab
-from chancelab_gui.tabs.count import pictures, report
-from chancelab_gui.tabs.count.figures import FIRST_BUDGET, count_figure, solver_shares
+from chancelab_gui.tabs.count import pictures, report, views
+from chancelab_gui.tabs.count.figures import FIRST_BUDGET, all_figures, count_figure, solver_shares
+from chancelab_gui.tabs.count.how import Finder, HowPicture
+from chancelab_gui.tabs.play.transport import Transport
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import Picker, button, column, frame, label, row, scrolling
 from chancelab_gui.widgets.surface import Surface
 
 _LAST_BUDGET = Budget(3600, 1024, 1e-96)
+_WIDEST_PICKER = 460
 _IDEA = (
     "Counting plays the rules through every outcome of every draw, with no chance involved. "
     "A finite game gives exact fractions, and an endless or huge one gives proven bounds."
@@ -100,6 +103,44 @@ class Distribution(Surface):
             super().keyPressEvent(event)
 
 
+class Switch(QTabBar):
+    """Between the views that apply. It is out of sight if there is only one."""
+
+    def __init__(self) -> None:
+        super().__init__(expanding=False, usesScrollButtons=False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setProperty("role", "switch")
+        self.setAccessibleName("View of the count")
+        self.setVisible(False)
+        self.views: list[str] = []
+
+    def offer(self, offered: list[str], current: str) -> None:
+        self.blockSignals(True)
+        if offered != self.views:
+            self.views = offered
+            while self.count():
+                self.removeTab(0)
+            for view in offered:
+                self.addTab(view.capitalize())
+        self.setCurrentIndex(offered.index(current))
+        self.blockSignals(False)
+        self.setVisible(len(offered) > 1)
+
+
+def _measure_picker(session: Session, name: str) -> Picker:
+    picker = Picker(name, lambda measure: session.lab.set_view(measure=measure))
+    picker.setProperty("role", "heading")
+    picker.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
+    picker.setMaximumWidth(_WIDEST_PICKER)
+    return picker
+
+
+def _holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
 class CountTab(Tab):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, actions)
@@ -109,35 +150,119 @@ class CountTab(Tab):
         self._problem: Exception | None = None
         self._budget = FIRST_BUDGET
         self.heading, self.status = label(role="heading"), label(role="muted", wrap=True)
-        self.stop, self.more = button("Stop", self._halt), button("Count for longer", self._go_on, "primary")
+        self.stop, self.more = (
+            button("Stop", self._stop_all, tip="Stop counting (Esc)"),
+            button("Count for longer", self._go_on, "primary"),
+        )
         self.share = QProgressBar(maximum=1000, textVisible=False)
         self.share.setAccessibleName("Share of the probability resolved")
         self.answers, self.plot = Answers(session), Distribution(session)
-        self.measure = Picker("Measure in the plot", lambda name: session.lab.set_view(measure=name))
-        self.measure.setProperty("role", "heading")
-        self.measure.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
-        self.measure.setMaximumWidth(460)
+        self.measure = _measure_picker(session, "Measure in the plot")
         self.reading = label()
         self.reading.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        head = row((column(self.heading, self.status, gap=2), 1), self.stop, self.more, gap=8)
-        top = frame("card", column(head, self.share, self.answers, gap=10, margins=(16, 12)))
-        chart = column(row(self.measure, (self.reading, 1)), (self.plot, 1), gap=0, margins=(10, 8, 16, 12))
-        self.setLayout(column(scrolling(column(top, (frame("card", chart), 1), gap=14))))
-        for signal in (session.lab.solved, session.lab.view_changed, self.plot.pointed):
+        self.finder, self.switch = Finder(session, self), Switch()
+        self.switch.currentChanged.connect(self._choose_view)
+        self.subject, self.answer = _measure_picker(session, "Measure in the picture"), label(role="exact")
+        self.picture, self.transport = HowPicture(session), Transport(session, actions)
+        self.view = ""
+        self._lay_out()
+        for signal in (session.lab.solved, self.plot.pointed):
             signal.connect(self._draw)
+        for signal in (session.lab.view_changed, self.finder.changed):
+            signal.connect(self._draw_all)
+        session.player.changed.connect(self._follow_player)
+
+    def _lay_out(self) -> None:
+        """The first card holds the answers or the picture, so that the switch between them stays put."""
+        for words in (self.heading, self.answer):
+            words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            words.setMinimumHeight(30)
+        titles = row(
+            self.subject, (self.answer, 1), 6, (self.heading, 1), self.switch, margins=(10, 8, 16, 0)
+        )
+        progress = row((self.status, 1), self.stop, self.more, gap=8)
+        table = _holding(column(progress, self.share, self.answers, gap=8, margins=(16, 0, 16, 10)))
+        picture = _holding(column(self.picture, margins=(12, 0, 12, 3)))
+        self._foot = _holding(column(frame("rule"), self.transport, gap=0))
+        top = frame("card", column(titles, table, (picture, 1), self._foot, gap=0))
+        chart = column(row(self.measure, (self.reading, 1)), (self.plot, 1), gap=0, margins=(10, 8, 16, 12))
+        bars = frame("card", chart)
+        self._for_bars, self._for_pictures = (self.heading, table, bars), (self.subject, self.answer, picture)
+        self.setLayout(column(scrolling(column(top, (bars, 1), gap=14))))
 
     def load(self) -> None:
         self.progress, self.plot.slot, self._budget = None, None, FIRST_BUDGET
         self._start()
+        self._draw_all()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.window().installEventFilter(self)
+        self._draw_all()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Esc stops the count, unless it is for leaving a field or the presentation."""
+        offered = event.type() == QEvent.Type.ShortcutOverride and self.isVisible()
+        if offered and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            window = self.window()
+            if not (window.isFullScreen() or isinstance(window.focusWidget(), QLineEdit)):
+                self._stop_all()
+        return False
 
     def leave(self) -> None:
+        self.finder.cancel()
+        self.session.lab.set_tracing(False)
         if self.counting:
             self._halt()
             self.invalidate()
 
     def figures(self) -> list[Figure]:
-        return [count_figure(self.now, self.progress, self._budget)] if self.progress else []
+        now, found = self.now, self.finder.found
+        bars = [count_figure(now, self.progress, self._budget)] if self.progress else []
+        if found is None:
+            return bars if self.view == views.BARS else []
+        return all_figures(now, found, self.finder.trail or (), bars)
+
+    def click_figure(self, area: Box, point: Point) -> None:
+        if marking := self.picture.marking:
+            places = views.places_in(area, self.view, marking)
+            for index in (index for index, box in places.items() if box.holds(point)):
+                self.picture.replay(index)
+                return
+
+    def _choose_view(self, index: int) -> None:
+        """The best one goes unsaid, which keeps a lesson in the first format."""
+        self.session.lab.set_view(count=self.switch.views[index] if index else "")
+
+    def _stop_all(self) -> None:
+        if self.counting:
+            self._halt()
+        self.finder.give_up()
+
+    def _follow_player(self) -> None:
+        if self.view == views.STATES:
+            self._draw_all()
+
+    def _draw_all(self) -> None:
+        """Until the pictures of a new experiment are known, the cards stay as they are."""
+        if not self.isVisible():
+            return
+        self.finder.ask()
+        now, found = self.now, self.finder.found
+        if found:
+            self.view = views.chosen(now, found)
+            self.switch.offer(views.offered(found), self.view)
+        for parts, wanted in sorted(
+            [(self._for_bars, self.view == views.BARS), (self._for_pictures, self.view != views.BARS)],
+            key=lambda each: each[1],
+        ):
+            for part in parts:
+                part.setVisible(wanted)
+        self._foot.setVisible(self.view == views.STATES)
+        self.session.lab.set_tracing(self.view == views.STATES)
+        self.picture.show_view(now, found, self.view, self.finder.trail)
+        self._draw()
 
     def _start(self) -> None:
         self.counting, self._problem, self._experiment = True, None, self.session.lab.experiment
@@ -202,6 +327,13 @@ class CountTab(Tab):
         self.measure.offer(lab.statement.charts)
         self.measure.select(measure)
         self.plot.update()
+        subject = views.chain_measure(self.now) if self.view == views.STATES else measure
+        self.subject.offer(lab.statement.labels)
+        self.subject.select(subject)
+        self.subject.fit_to_choice(_WIDEST_PICKER)
+        self.answer.setText(
+            report.answer_text(lab.puzzle.measure(subject), progress.counted[subject]) if progress else ""
+        )
         if progress is None:
             self._draw_nothing()
             return

@@ -1,13 +1,15 @@
 """What the two plots show."""
 
+import math
 from dataclasses import replace
 
-from chancelab import Run
+from chancelab import Exact, Run
 from chancelab.model.measures import YesNo
 from chancelab.model.results import Convergence
 from chancelab_gui.drawing.plots.bars import UNFINISHED, Bars
 from chancelab_gui.drawing.plots.convergence import ConvergenceData
 from chancelab_gui.drawing.plots.histogram import HistogramData
+from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.situation import Situation
 
@@ -54,23 +56,40 @@ def convergence_data(now: Situation) -> ConvergenceData:
         return run[measure].convergence if run and measure in run.measures and run[measure].finished else None
 
     exact = now.solution.exact.get(measure)
-    ghost_exact = pinned and pinned.solution.exact.get(measure)
+    ghost_exact = pinned.solution.exact.get(measure) if pinned else None
     return ConvergenceData(
         points(now.run),
-        exact.mean if exact else None,
+        _finite(exact),
         isinstance(now.puzzle.measure(measure), YesNo),
         points(pinned.run) if pinned else None,
-        ghost_exact.mean if ghost_exact else None,
+        _finite(ghost_exact),
         "Every trial so far was set aside"
         if now.run and now.run.rejected and not now.run.kept
+        else "Press Run to watch the estimate wander"
+        if is_infinite(exact)
         else "Press Run to watch the estimate settle",
+        is_infinite(exact),
+    )
+
+
+def is_infinite(exact: Exact | None) -> bool:
+    return exact is not None and math.isinf(exact.mean)
+
+
+def _finite(exact: Exact | None) -> float | None:
+    return exact.mean if exact and not is_infinite(exact) else None
+
+
+def settling(now: Situation | Lab) -> str:
+    return (
+        "never settles" if is_infinite(now.solution.exact.get(now.followed)) and not now.hidden else "settles"
     )
 
 
 def convergence_title(session: Session) -> str:
     lab = session.lab
     return (
-        "The estimate settles"
+        f"The estimate {settling(lab)}"
         if lab.followed == lab.puzzle.headline.name
         else lab.statement.labels[lab.followed]
     )

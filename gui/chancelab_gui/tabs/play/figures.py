@@ -23,10 +23,8 @@ _HEADLINE, _PITCH = 104, 28
 
 
 def play_figures(session: Session) -> list[Figure]:
-    now, player = Situation.of(session), session.player
-    stage = (
-        [stage_figure(now, player.scene, player.resting_position)] if player.scene and player.replay else []
-    )
+    now = Situation.of(session)
+    stage = [stage_figure(now, now.scene, now.position)] if now.scene else []
     return [*stage, *tally_figures(now)]
 
 
@@ -78,7 +76,7 @@ def _convergence(now: Situation) -> Figure:
         table = partial(
             tables.convergence_table, now.experiment, now.run, now.followed, exact, statement=now.statement
         )
-    title = f"{now.statement.labels[now.followed]}: the estimate settles"
+    title = f"{now.statement.labels[now.followed]}: the estimate {charts.settling(now)}"
     return Figure("convergence", "Convergence plot", title, (800, 390), paint, table)
 
 

@@ -53,6 +53,7 @@ def result_lines(lab: Lab, run: Run | None) -> list[Line]:
         if exact:
             rarity = "" if exact.complement is None else wording.rarity(exact.mean, exact.complement)
             true = (wording.exact_text(exact), rarity or wording.fraction_text(exact.fraction))
+            true = (true[0], "infinite") if math.isinf(exact.mean) else true
         else:
             true = ("–", lab.solution.unsolved[name]) if name in lab.solution.unsolved else ("…", "")
         reach = wording.reach_text(estimate) if estimate else "–"
@@ -194,6 +195,9 @@ class Results(Surface):
         if not (run and run[measure].finished and 0 < high - low < math.inf):
             when = "once the trials differ" if run and run[measure].finished > 1 else "as trials come in"
             c.text(box.cx, y + 20, f"The 95% interval appears here {when}", 12, theme.muted, room=box.w)
+            return
+        if exact and math.isinf(exact.mean):
+            c.text(box.cx, y + 20, "No interval can hold an infinite mean", 12, theme.muted, room=box.w)
             return
         middle = exact.mean if exact else run[measure].mean
         reach = max(1.3 * (high - low), 1.05 * abs(low - middle), 1.05 * abs(high - middle))

@@ -24,11 +24,7 @@ class StageView(Surface):
         session.watchdog.changed.connect(self._refresh)
 
     def standing(self) -> str:
-        """Whether the trial on the stage counts."""
-        player = self.session.player
-        if player.is_new:
-            return "new"
-        return "in the tally" if player.in_tally else "not in the tally" if player.trial else "not counted"
+        return self.session.player.standing
 
     def _labelled(self, problem: Exception | None) -> Exception:
         """In the words of its notice, which names parameters by their labels."""
