@@ -30,6 +30,10 @@ class State(NamedTuple):
     line: int = 0
     outcome: float | None = None
 
+    @property
+    def is_ending(self) -> bool:
+        return self.role in (Role.FINISHED, Role.SET_ASIDE)
+
 
 class Arrow(NamedTuple):
     source: int

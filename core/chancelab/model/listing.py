@@ -1,6 +1,5 @@
 """Every outcome of a small experiment, as plain data to draw as a tree, a grid or a list."""
 
-import math
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -32,13 +31,10 @@ class Way(NamedTuple):
     """One outcome. `script` has the answers to the rules' draws, with which it can be replayed."""
 
     branches: tuple[Branch, ...]
+    chance: Fraction
     ending: Ending
     measures: Mapping[str, Fraction]
     script: tuple[Any, ...]
-
-    @property
-    def chance(self) -> Fraction:
-        return Fraction(math.prod(b.top for b in self.branches), math.prod(b.bottom for b in self.branches))
 
     @property
     def kept(self) -> bool:
@@ -84,7 +80,7 @@ class Listing(NamedTuple):
     @property
     def is_even(self) -> bool:
         """Whether all the outcomes are equally likely."""
-        return len({way.chance for way in self.ways}) == 1
+        return all(way.chance == self.ways[0].chance for way in self.ways)
 
     @property
     def kept(self) -> Fraction:

@@ -25,6 +25,7 @@ class Spot(NamedTuple):
 
     box: Box
     words: str
+    radius: float = 3
 
 
 Spots = Mapping[Any, Spot]
@@ -74,7 +75,7 @@ class Picture(Surface):
         self.spots = self._painter(Canvas(c.painter, c.area.inset(0, 0, 0, foot.h), c.theme, c.audit)) or {}
         spot = self.spots.get(self.pointed)
         if spot:
-            c.rect(spot.box, None, c.theme.ink, 1.5, radius=3)
+            c.rect(spot.box, None, c.theme.ink, 1.5, radius=spot.radius)
         if self.hint and self.spots:
             c.paragraph(
                 foot,
@@ -92,10 +93,7 @@ class Picture(Surface):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x, y = event.position().x() / self.zoom, event.position().y() / self.zoom
-        under = (
-            k for k, (box, _) in self.spots.items() if box.x <= x < box.right and box.y <= y < box.bottom
-        )
-        self._point(next(under, None))
+        self._point(next((key for key, spot in self.spots.items() if spot.box.holds((x, y))), None))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -123,7 +121,7 @@ class Picture(Surface):
     def _neighbour(self, start: Box, dx: int, dy: int) -> Any:
         """The nearest spot in a direction, with a strong liking for those straight ahead."""
         distances = {}
-        for key, (box, _) in self.spots.items():
+        for key, (box, *_) in self.spots.items():
             x, y = box.cx - start.cx, box.cy - start.cy
             if x * dx + y * dy > 0.5:
                 distances[key] = x * dx + y * dy + 10 * abs(x * dy + y * dx)

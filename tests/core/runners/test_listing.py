@@ -1,5 +1,6 @@
 """Listing every outcome of a small experiment, and replaying one of them."""
 
+import math
 import pickle
 from collections import Counter
 from fractions import Fraction
@@ -92,6 +93,7 @@ def test_every_draw_agrees_with_counting_and_replays_as_listed(tmp_path, body):
     chances = Counter()
     for way in listing.ways:
         replay = replay_way(experiment.rules, way)
+        assert way.chance == math.prod(Fraction(branch.top, branch.bottom) for branch in way.branches)
         assert (replay.trial, replay.ending, replay.measures) == (0, way.ending, way.measures)
         if way.kept:
             chances[way.measures["x"]] += way.chance / listing.kept
@@ -142,6 +144,11 @@ def test_built_in_puzzles_agree_with_their_solvers_and_replay_with_their_own_ste
 )
 def test_what_is_large_endless_or_no_experiment_is_not_listed(rules, body):
     assert list_outcomes(rules(body)) is None
+
+
+def test_the_limit_on_outcomes_is_sharp(rules):
+    assert len(list_outcomes(rules("return trial.die(20) + trial.die(20)")).ways) == 400
+    assert list_outcomes(rules("return trial.coin() if trial.die(400) == 400 else 0", name="more.py")) is None
 
 
 def test_a_mistake_in_one_outcome_is_reported(rules):

@@ -7,7 +7,7 @@ from typing import Any
 from chancelab import wording
 from chancelab.errors import RulesError
 from chancelab.model.ending import Ending
-from chancelab.model.listing import MAX_WAYS, Listing, Way
+from chancelab.model.listing import MAX_WAYS, Branch, Listing, Way
 from chancelab.model.measures import Category, Count, Measure, YesNo, given
 from chancelab.model.params import Params
 from chancelab.model.plain_data import plain
@@ -53,6 +53,7 @@ def list_outcomes(rules: Rules) -> Listing | None:
 def _ways(rules: Rules, game: Any) -> list[Way]:
     """Nothing if they cannot all be listed."""
     frontier, ways = Frontier(), list[Way]()
+    forks, at_least = set[tuple[Branch, ...]](), 1
     while frontier or not ways:
         trial, played = StagedTrial(frontier, rules.puzzle.draw_cap), None
         try:
@@ -63,10 +64,14 @@ def _ways(rules: Rules, game: Any) -> list[Way]:
                 raise
         if trial.halt or not (played and trial.retraced) or played.ending is Ending.UNFINISHED:
             return []
-        if len(ways) == MAX_WAYS:
+        branches = tuple(trial.branches)
+        for depth, width in enumerate(trial.widths):  # Each branch seen leads to one outcome at least.
+            at_least += 0 if branches[:depth] in forks else width - 1
+            forks.add(branches[:depth])
+        if at_least > MAX_WAYS or len(ways) == at_least:
             return []
         measures = {plain(name): rational(value) for name, value in played.measures.items()}
-        ways.append(Way(tuple(trial.branches), played.ending, measures, tuple(trial.script)))
+        ways.append(Way(branches, Fraction(trial.top, trial.bottom), played.ending, measures, tuple(trial.script)))
     return ways
 
 

@@ -34,13 +34,14 @@ class TooLarge(Halt):
 class StagedTrial(CountingTrial):
     """Each die, each try of a streak and each item dealt is a stage. Equal items share a branch.
 
-    `script` is what a `ScriptedTrial` needs to go the same way. Arguments that `Trial` would refuse are
-    passed on to it, to be refused in the same words.
+    `widths` says among how many each of `branches` was, and `script` is what a `ScriptedTrial` needs to go
+    the same way. Arguments that `Trial` would refuse are passed on to it, to be refused in the same words.
     """
 
     def __init__(self, frontier: Frontier, cap: int) -> None:
         super().__init__(frontier, cap)
         self.branches: list[Branch] = []
+        self.widths: list[int] = []
         self.script: list[Any] = []
         self._too_unlikely = math.inf  # No play is put off, so each is an outcome or a refusal.
         self._kind, self._lowest, self._several = "Number", 0, False
@@ -49,8 +50,9 @@ class StagedTrial(CountingTrial):
         if too_large:
             raise self._stop(TooLarge())
 
-    def _note(self, kind: str, place: int, label: str, top: int, bottom: int) -> None:
+    def _note(self, kind: str, place: int, label: str, top: int, bottom: int, width: int) -> None:
         self._refuse_if(len(self.branches) >= MAX_STAGES)
+        self.widths.append(width)
         name = "" if self._several else _receiver(sys._getframe())
         self.branches.append(Branch(place, label, top, bottom, name or kind))
 
@@ -68,9 +70,10 @@ class StagedTrial(CountingTrial):
         exact = [weight if type(weight) is int else outcomes.rational(weight) for weight in weights]
         scale = math.lcm(*(weight.denominator for weight in exact))
         tops = [int(weight * scale) for weight in exact]
-        self._refuse_if(sum(map(bool, tops)) > MAX_WAYS)
+        width = sum(map(bool, tops))
+        self._refuse_if(width > MAX_WAYS)
         place: int = self._choose(outcomes.weighted, *tops)
-        self._note(kind, place, label(place), tops[place], sum(tops))
+        self._note(kind, place, label(place), tops[place], sum(tops), width)
         return place
 
     def _try(self, kind: str, p: float) -> bool:
@@ -84,7 +87,7 @@ class StagedTrial(CountingTrial):
     def _below(self, bound: int) -> int:
         self._refuse_if(bound > MAX_WAYS)
         place = super()._below(bound)
-        self._note(self._kind, place, _label(self._lowest + place), 1, int(bound))
+        self._note(self._kind, place, _label(self._lowest + place), 1, int(bound), int(bound))
         return int(self._told(place))
 
     def coin(self) -> bool:
@@ -147,7 +150,7 @@ class StagedTrial(CountingTrial):
         with self._in_stages():
             deck = super().shuffle(items)
             if len(deck):
-                self._note("Draw", 0, _label(deck[-1]), 1, 1)
+                self._note("Draw", 0, _label(deck[-1]), 1, 1, 1)
         return deck
 
     def sample(self, items: Items, count: int) -> Any:

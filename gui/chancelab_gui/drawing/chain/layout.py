@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chancelab.model.diagram import Diagram, Role
+from chancelab.model.diagram import Diagram
 from chancelab_gui.drawing.chain.placing import Places, placings
 from chancelab_gui.drawing.chain.routing import LABEL_HEIGHT, Array, Router, Routing
 from chancelab_gui.drawing.chain.words import LABEL_TYPE, Name, names_of, width_of
@@ -17,7 +17,7 @@ MAX_ARROWS = 120
 
 _ROOM = np.array([860.0, 330.0])
 """What a layout should fit. A larger one must be drawn smaller."""
-_WIDEST_STEP = np.array([230.0, 120.0])
+_WIDEST_STEP = np.array([230.0, 150.0])
 _GROWTH = (1, 1.2, 1.45, 1.75, 2.1)
 _MARGIN = 6
 _MOST_BOXES = 48
@@ -93,7 +93,7 @@ def _unshared(diagram: Diagram) -> Diagram:
     """With an ending of its own for each arrow, as in a tree. That spares many crossings."""
     states, arrows, reached = list(diagram.states), [], set()
     for arrow in diagram.arrows:
-        if arrow.target in reached and states[arrow.target].role in (Role.FINISHED, Role.SET_ASIDE):
+        if arrow.target in reached and states[arrow.target].is_ending:
             states.append(states[arrow.target])
             arrow = arrow._replace(target=len(states) - 1)
         reached.add(arrow.target)

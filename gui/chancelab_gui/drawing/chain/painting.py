@@ -37,10 +37,10 @@ def paint_chain(
         for at, (state, name) in enumerate(zip(diagram.states, layout.names, strict=True)):
             place, lit = Box(*layout.states[at]), _light(move, at)
             hue = _hue(theme, state, is_chance)
-            if lit:
-                c.rect(place.inset(-4 * lit, -4 * lit), theme.tint(hue, 0.3), radius=place.h)
             fill = blend(theme.tint(hue, 0.13), hue, lit)
-            radius, aside = place.h if state.line else 9, state.role is Role.SET_ASIDE
+            radius, aside = 9 if state.is_ending else place.h, state.role is Role.SET_ASIDE
+            if lit:
+                c.rect(place.inset(-4 * lit, -4 * lit), theme.tint(hue, 0.3), radius=radius + 4 * lit)
             c.rect(place, fill, hue, 2.4 if state.role is Role.START else 1.3, radius, dashed=aside)
             ink, muted = (theme.on_colour if lit > 0.5 else each for each in (theme.ink, theme.muted))
             c.text(place.cx, place.cy - 9, name.note, SMALL_TYPE, muted, room=place.w - 14)

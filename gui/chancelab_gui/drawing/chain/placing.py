@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab.model.diagram import Diagram, Role
+from chancelab.model.diagram import Diagram
 
 Places: TypeAlias = NDArray[np.float64]
 """A row of x and y for each state."""
@@ -27,9 +27,7 @@ class _Graph:
             (arrow.source, arrow.target) for arrow in diagram.arrows if arrow.source != arrow.target
         ]
         self.looped = {arrow.source for arrow in diagram.arrows if arrow.source == arrow.target}
-        self.ends = [
-            at for at, state in enumerate(diagram.states) if state.role in (Role.FINISHED, Role.SET_ASIDE)
-        ]
+        self.ends = [at for at, state in enumerate(diagram.states) if state.is_ending]
         self.numbers = [
             [float(n) for _, text in state.values for n in re.findall(r"-?\d+\.?\d*", text.replace("−", "-"))]
             if state.outcome is None

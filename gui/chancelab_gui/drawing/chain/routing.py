@@ -143,6 +143,9 @@ class Router:
         curves = _cubic(corners, np.linspace(0, 1, _POINTS))
         spots = curves[:, _POINTS // 2] + out * (size / 2 + 3)
         faults = 2 * self._faults(curves, arrow) + self._label_faults(at, spots) + 0.05 * np.arange(len(out))
+        faults += _overlaps(
+            spots, size, self._centres, self._sizes, 12
+        )  # It could be taken for a neighbour's.
         self._place(at, spots[self._keep(at, curves, faults)])
 
     def _label_faults(self, at: int, spots: Array) -> Array:

@@ -138,7 +138,7 @@ class HowPicture(Picture):
 
     def _paint_listing(self, view: str, marking: Marking, readings: list[str], c: Canvas) -> Spots:
         places = views.paint_listing(c, view, marking, self.pointed)
-        return {at: Spot(box, readings[at]) for at, box in places.items()}
+        return {at: Spot(box, readings[at], 7) for at, box in places.items()}
 
     def _paint_chain(self, layout: Layout, is_chance: bool, is_lost: bool, c: Canvas) -> Spots:
         player = self.session.player
@@ -154,7 +154,10 @@ class HowPicture(Picture):
             c.paragraph(foot, words, 13)
             above = Canvas(c.painter, c.area.inset(0, 0, 0, _FOOT), c.theme, c.audit)
             boxes = views.paint_states(above, layout, is_chance, self.pointed)
-        return {at: Spot(box.inset(-3, -3), state_words(layout, at)) for at, box in enumerate(boxes)}
+        return {
+            at: Spot(box.inset(-3, -3), state_words(layout, at), box.h * (0.26 if state.is_ending else 1))
+            for at, (box, state) in enumerate(zip(boxes, layout.shown.states, strict=True))
+        }
 
     def _follow_trial(self) -> None:
         if self.scene and self.isVisible():

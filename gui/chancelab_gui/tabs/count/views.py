@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPicture
 
 from chancelab import YesNo, wording
 from chancelab.lessons.model import COUNT_VIEWS
-from chancelab.model.diagram import Diagram, Role
+from chancelab.model.diagram import Diagram
 from chancelab.model.listing import Listing
 from chancelab.tables import Table
 from chancelab_gui.drawing.chain.layout import Layout
@@ -45,9 +45,7 @@ def offered(found: Found) -> list[str]:
 
 
 def _is_one_step(diagram: Diagram) -> bool:
-    return all(
-        diagram.states[arrow.target].role in (Role.FINISHED, Role.SET_ASIDE) for arrow in diagram.arrows
-    )
+    return all(diagram.states[arrow.target].is_ending for arrow in diagram.arrows)
 
 
 def chosen(now: Situation, found: Found) -> str:
@@ -118,7 +116,7 @@ def _frozen(scene: Scene) -> Scene:
 def _listing_figure(now: Situation, marking: Marking, view: str) -> Figure:
     width, height = LISTINGS[view].least_size(marking)
     size = round(max(width, 760)), round(max(height, 300)) + _SUMMARY
-    title = f"{now.puzzle.title}: every outcome"
+    title = f"{now.puzzle.title}: “{marking.label}” in every outcome"
 
     def paint(c: Canvas) -> None:
         paint_listing(c, view, marking)
