@@ -60,6 +60,7 @@ KEYS = (
     Qt.Key.Key_Tab,
 )
 EXPORTS = (*SUFFIXES, "steps", WINDOW, TRIALS, "copy")
+SMALL = ("monty-hall", "steves-elevator", "penney", "umbrella")
 _LOOK_EVERY = 50
 
 
@@ -114,7 +115,7 @@ class Monkey:
             self.key: 2,
         }
         moves |= {self.switch: 2, self.tab: 2, self.resize: 0.5, self.open_lesson: 0.3}
-        moves |= {self.theme: 0.7, self.export: 1}
+        moves |= {self.theme: 0.7, self.export: 1, self.count_view: 1}
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QFileDialog | QMessageBox) or (dialog and self.random.random() < 0.3):
             moves = {self.answer: 1}
@@ -204,6 +205,15 @@ class Monkey:
 
     def tab(self):
         self.window.tabs.cycle(self.random.randint(1, 4))
+
+    def count_view(self):
+        """Any view of the count. Few puzzles are small enough to have more than one."""
+        switch = self.window.tabs.tab("count").switch
+        if switch.isVisible():
+            switch.setCurrentIndex(self.random.randrange(switch.count()))
+        else:
+            self.window.open_puzzle(self.random.choice(SMALL))
+            self.session.lab.set_view(tab="count")
 
     def resize(self):
         self.window.resize(self.random.randint(600, 1900), self.random.randint(400, 1050))

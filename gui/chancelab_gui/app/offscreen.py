@@ -37,6 +37,7 @@ from chancelab_gui.tabs.tab_list import PLAY, tabs_for
 from chancelab_gui.window.frame import Window
 
 PLAY_VIEWS = (STAGE, "histogram", "convergence", "results", TRIALS)
+COUNT_PICTURES = ("count-grid", "count-tree", "count-list", "count-states", "count-trial")
 _STAND_IN = "duel"
 """The puzzle on show while a worker runs a puzzle file."""
 
@@ -200,6 +201,9 @@ def _chosen(offered: list[Subject], view: str, tab: str, options: Options, veile
         return by_view[view]
     if veiled:
         raise InputError("The answer is hidden, and this view would give it away. Add --reveal.")
+    if view in COUNT_PICTURES and offered:
+        others = ", ".join(by_view)
+        raise InputError(f"This experiment is too large for '{view}', or of another shape. Choose from {others}.")
     if view not in ("", tab):
         raise InputError(unknown("view", view, [*by_view, WINDOW]))
     if not offered:
