@@ -116,6 +116,11 @@ class Experiment:
         return answer is _LEFT_OUT or (isinstance(answer, Unknown) and not self.puzzle.origin.trusted)
 
     @property
+    def from_solver(self) -> frozenset[str]:
+        """The measures that the puzzle's own solver answers."""
+        return frozenset(name for name, answer in self._given.items() if isinstance(answer, Exact))
+
+    @property
     def proofs(self) -> tuple[Note, ...]:
         """Notes that working out the answers has given."""
         return self._solving.notes if self._solving else ()

@@ -93,3 +93,11 @@ class Listing(NamedTuple):
     def mean(self, measure: str) -> Fraction:
         """Over the outcomes that are not set aside."""
         return sum(way.chance * way.measures[measure] for way in self.ways if way.kept) / self.kept
+
+    def means_along(self, way: Way, measure: str) -> list[Fraction]:
+        """The mean given each beginning of its script. Once all that is left is set aside, the last holds."""
+        means = [self.mean(measure)]
+        for known in range(1, len(way.script) + 1):
+            rest = self._replace(ways=tuple(w for w in self.ways if w.script[:known] == way.script[:known]))
+            means.append(rest.mean(measure) if rest.kept else means[-1])
+        return means

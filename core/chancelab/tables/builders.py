@@ -77,9 +77,10 @@ def results_table(
             estimate = run[measure.name]
             trials = run.trials, run.unfinished or None, run.rejected or None
             seen = (estimate.mean, *estimate.interval, estimate.stderr, *trials)
-        rows.append((labels[measure.name], *seen, _mean(exact, measure.name)))
+        note = exact[measure.name].note if exact and measure.name in exact else None
+        rows.append((labels[measure.name], *seen, _mean(exact, measure.name), note))
     columns = ("Measure", "Estimate", "95% low", "95% high", "Standard error", "Trials")
-    return Table(experiment.puzzle.title, (*columns, UNFINISHED, SET_ASIDE, "Exact"), rows).trimmed()
+    return Table(experiment.puzzle.title, (*columns, UNFINISHED, SET_ASIDE, "Exact", "Note"), rows).trimmed()
 
 
 def convergence_table(
@@ -109,18 +110,19 @@ def sweep_table(result: SweepResult, measures: Sequence[str] = ()) -> Table:
     for at, point in result.points.items():
         values: list[Any] = []
         for exact, *estimate in (result.series[name] for name in names):
-            values += [_in_words(exact[at]), *(array[at] for array in estimate)]
+            values += [in_words(exact[at]), *(array[at] for array in estimate)]
         trials = point.trials, point.unfinished or None, point.rejected or None
         run = (*trials, sweep.seed_at(at)) if point.trials else (None,) * 4
-        note = " ".join(filter(None, dict.fromkeys(map(point.reason, names))))
+        said = (point.exact[name].note for name in names if name in point.exact)
+        note = " ".join(filter(None, dict.fromkeys([*map(point.reason, names), *said])))
         rows.append((*sweep.settings(at).values(), *values, *run, note or None))
     return Table(sweep.title, [*columns, "Trials", UNFINISHED, SET_ASIDE, "Seed", "Note"], rows).trimmed()
 
 
 def _mean(exact: Answers | None, name: str) -> float | str | None:
-    return _in_words(exact[name].mean) if exact and name in exact else None
+    return in_words(exact[name].mean) if exact and name in exact else None
 
 
-def _in_words(mean: float) -> float | str:
+def in_words(mean: float) -> float | str:
     """An infinite mean is an answer, and must not leave its cell empty."""
     return {math.inf: "infinity", -math.inf: "minus infinity"}.get(mean, mean)

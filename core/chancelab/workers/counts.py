@@ -5,16 +5,24 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
+
 from chancelab.experiments import Experiment
+from chancelab.model.agreement import Expected
 from chancelab.runners.count.results import Counted, Stop
 from chancelab.runners.count.walk import Budget
+from chancelab.workers.jobs import Solution
 
 
 class Progress(NamedTuple):
-    """A snapshot without its distributions, which can be huge. The last has each slot's chance in `slots`."""
+    """A snapshot without its distributions, which can be huge.
+
+    The last has each slot's chance in `slots`, and in `solution` whatever it has found exactly.
+    """
 
     counted: Counted
     slots: dict[str, dict[int, Fraction]]
+    solution: Solution | None = None
 
 
 def count(experiment: Experiment, budget: Budget) -> Iterator[Progress]:
@@ -22,4 +30,21 @@ def count(experiment: Experiment, budget: Budget) -> Iterator[Progress]:
         last = counted.stop is not Stop.RUNNING
         slots = {name: found.slot_chances() for name, found in counted.items() if last}
         light = {name: replace(found, distribution=None) for name, found in counted.items()}
-        yield Progress(replace(counted, measures=light), slots)
+        yield Progress(replace(counted, measures=light), slots, _solution(counted) if last else None)
+
+
+def _solution(counted: Counted) -> Solution:
+    answers = {
+        name: exact
+        for name, found in counted.items()
+        if (exact := found.answer(found.is_chance, found.listed))
+    }
+    expected = {
+        name: Expected.of(exact, counted[name].axis).given_notes(counted.notes)
+        for name, exact in answers.items()
+    }
+    return Solution(
+        exact={name: exact.summary() for name, exact in answers.items()},
+        shares={name: np.array(each.shares) for name, each in expected.items() if each.shares},
+        expected=expected,
+    )

@@ -37,6 +37,7 @@ class Solution:
         expected: What to hold a run against, for each measure of `exact`.
         notes: About a user's rules.
         may_go_on: Whether a longer count might give an answer that is missing.
+        from_solver: The measures of `exact` that were not worked out from the rules.
     """
 
     statement: Statement | None = None
@@ -48,6 +49,20 @@ class Solution:
     expected: Mapping[str, Expected] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
     may_go_on: bool = False
+    from_solver: frozenset[str] = frozenset()
+
+    def filled_from(self, other: "Solution") -> "Solution":
+        """With the other's answers and bars wherever it has none."""
+        unsolved = {name: why for name, why in self.unsolved.items() if name not in other.exact}
+        shares = {name: each for name, each in other.shares.items() if name not in self.from_solver}
+        return replace(
+            self,
+            exact={**other.exact, **self.exact},
+            unsolved=unsolved,
+            shares={**shares, **self.shares},
+            expected={**other.expected, **self.expected},
+            may_go_on=self.may_go_on and bool(unsolved),
+        )
 
 
 def load(file: str) -> Puzzle:
@@ -81,6 +96,7 @@ def _answer(experiment: Experiment, first: str, highlights: Highlights | None) -
                 unsolved={name: each.reason for name, each in unknown.items()},
                 may_go_on=any(each.may_go_on for each in unknown.values()),
                 notes=experiment.proofs,
+                from_solver=experiment.from_solver,
             )
             if not (experiment.puzzle.solve or solution.axes):
                 solution = replace(solution, axes=experiment.axes)

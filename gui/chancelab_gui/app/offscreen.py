@@ -203,7 +203,9 @@ def _chosen(offered: list[Subject], view: str, tab: str, options: Options, veile
         raise InputError("The answer is hidden, and this view would give it away. Add --reveal.")
     if view in COUNT_PICTURES and offered:
         others = ", ".join(by_view)
-        raise InputError(f"This experiment is too large for '{view}', or of another shape. Choose from {others}.")
+        raise InputError(
+            f"This experiment is too large for '{view}', or of another shape. Choose from {others}."
+        )
     if view not in ("", tab):
         raise InputError(unknown("view", view, [*by_view, WINDOW]))
     if not offered:

@@ -97,7 +97,7 @@ class Lab(QObject):
         self.exhibits, self.exhibit = exhibits, exhibits(experiment.puzzle)
         self._visited: dict[str, Experiment] = {}
         self.experiment, self.seed = experiment, seed
-        self.solution = Solution()
+        self.solution = self._counted = Solution()
         self.view = View()
         self.pinned: Pinned | None = None
         self.hidden = self._tracing = False
@@ -176,7 +176,7 @@ class Lab(QObject):
             self._lanes.cancel("pin")
         self.experiment, self.seed = experiment, self.seed if seed is None else seed
         self.view = view or self.view
-        self.solution = Solution()
+        self.solution = self._counted = Solution()
         self._notices.start_afresh()
         self._solve()
         if switched:
@@ -260,8 +260,14 @@ class Lab(QObject):
             on_error=self._fail,
         )
 
+    def add_counted(self, counted: Solution) -> None:
+        """Take from a longer count the answers that the first, fixed amount of work does not reach."""
+        self._counted = counted.filled_from(self._counted)
+        self._accept(self.solution)
+
     def _accept(self, solution: Solution) -> None:
-        self.solution = solution
+        missing = self._counted.exact.keys() & {*solution.unsolved, *solution.exact} - solution.from_solver
+        self.solution = solution = solution.filled_from(self._counted) if missing else solution
         self._notices.note("rules", solution.notes)
         if self.pinned and self.pinned.experiment == self.experiment:
             self.pinned = self.pinned._replace(solution=solution)

@@ -71,7 +71,9 @@ def _ways(rules: Rules, game: Any) -> list[Way]:
         if at_least > MAX_WAYS or len(ways) == at_least:
             return []
         measures = {plain(name): rational(value) for name, value in played.measures.items()}
-        ways.append(Way(branches, Fraction(trial.top, trial.bottom), played.ending, measures, tuple(trial.script)))
+        ways.append(
+            Way(branches, Fraction(trial.top, trial.bottom), played.ending, measures, tuple(trial.script))
+        )
     return ways
 
 

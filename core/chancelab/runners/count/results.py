@@ -238,15 +238,25 @@ class Counted(ByMeasure[Enclosure]):
         return f" {share} of trials are set aside, and the answers are over the rest."
 
     @property
-    def summary(self) -> str:
-        """How far counting got, for people."""
-        ways = wording.plural(self.states, "state") if self.states else wording.plural(self.paths, "way")
-        ways += " of the rules" if self.states else " through the rules"
+    def extent(self) -> str:
+        """The states or the ways, for people."""
+        if self.states:
+            return f"{wording.plural(self.states, 'state')} of the rules"
+        return f"{wording.plural(self.paths, 'way')} through the rules"
+
+    @property
+    def remarks(self) -> str:
+        """All else that a reader should know, as sentences to follow another."""
         found = sorted(self.values(), key=lambda each: each.unresolved)
         said = [each.why for each in found if each.why][-1:]
         said += [found[0].endless_text, *(each.rounded_text for each in found)]
         said = list(filter(None, dict.fromkeys([*said, unchecked_text(self.unchecked)])))
-        more = self.rejected_text + "".join(f" {each}" for each in said)
+        return self.rejected_text + "".join(f" {each}" for each in said)
+
+    @property
+    def summary(self) -> str:
+        """How far counting got, for people."""
+        ways, more = self.extent, self.remarks
         if self.complete:
             return f"Counted in full: {ways}.{more}"
         rest = wording.percent(self.unresolved, 1 - self.unresolved)

@@ -309,6 +309,8 @@ class SweepChart(Chart):
             if sample := point.estimates.get(measure):
                 found.append(f"simulated {wording.estimate_text(sample)} ({wording.interval_text(sample)})")
             lines.append(f"{sweep.labels[measure]}: {', '.join(found) or point.reason(measure)[:90] or '…'}")
+        shown = (point.exact[name] for name in self.data.measures if name in point.exact)
+        lines += dict.fromkeys(exact.note.partition(". ")[0][:90] for exact in shown if exact.note)
         lines += [f"{WRONG}: {sweep.labels[name]}" for name in point.wrong]
         if point.rejected:
             lines.append(f"{point.rejected:,} of {point.trials:,} trials set aside")

@@ -1,5 +1,6 @@
 """What the Count tab exports."""
 
+import math
 from functools import partial
 
 from chancelab.errors import NotCountable
@@ -14,32 +15,31 @@ from chancelab_gui.tabs.count import finding, pictures, report, views
 from chancelab_gui.tabs.count.finding import Found
 
 FIRST_BUDGET = Budget(SECONDS, MEGABYTES, TOLERANCE)
+_STATUS_LINE, _STATUS_LETTERS = 18, 120
 
 
 def solver_shares(now: Situation) -> list[float] | None:
-    shares = now.solution.shares.get(now.measure) if now.puzzle.solve else None
+    shares = now.solution.shares.get(now.measure) if now.measure in now.solution.from_solver else None
     return None if shares is None else list(shares.tolist())
 
 
 def count_figure(now: Situation, progress: Progress, budget: Budget) -> Figure:
-    lines = report.lines_of(now.puzzle, progress.counted, now.statement.labels, now.solution.exact)
+    lines = report.lines_of(now.puzzle, progress.counted, now.statement.labels, now.solution)
     title, chart = f"{now.puzzle.title}: counted", now.statement.charts[now.measure]
     status, height = report.status_text(progress.counted, budget, False), pictures.answers_height(lines)
-    aside = progress.counted.rejected_text
+    words = _STATUS_LINE * math.ceil(len(status) / _STATUS_LETTERS)
 
     def paint(c: Canvas) -> None:
         box = c.area.inset(12, 4)
-        c.text(box.x, box.y + 10, status.removesuffix(aside), 13, c.theme.muted, align="left", room=box.w)
-        if aside:
-            box = box.inset(0, 20, 0, 0)
-            c.text(box.x, box.y + 10, aside.strip(), 13, c.theme.muted, align="left", room=box.w)
+        c.paragraph(box._replace(h=words), status, 13, c.theme.muted, align="left", top=True)
+        box = box.inset(0, words - _STATUS_LINE, 0, 0)
         pictures.paint_answers(c, box.inset(0, 28, 0, 0), lines)
         rest = box.inset(0, 44 + height, 0, 0)
         c.text(rest.x, rest.y + 10, chart, 14, bold=True, align="left", room=0.45 * rest.w)
         pictures.paint_distribution(c, rest, progress.counted[now.measure], solver_shares(now))
 
     table = partial(report.count_table, title, lines, progress, now.measure, chart)
-    return Figure("count", "Count", title, (860, 340 + height), paint, table)
+    return Figure("count", "Count", title, (860, 322 + words + height), paint, table)
 
 
 def all_figures(now: Situation, found: Found, trail: tuple[int, ...], bars: list[Figure]) -> list[Figure]:

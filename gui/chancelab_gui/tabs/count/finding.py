@@ -23,7 +23,7 @@ class Found(NamedTuple):
 def find(experiment: Experiment, measure: str) -> Found:
     """A mistake in the rules is left for the count to report."""
     with suppress(RulesError, NotCountable):
-        listing, diagram = _listing(experiment), getattr(experiment, "diagram", lambda m: None)(measure)
+        listing, diagram = _listing(experiment), experiment.diagram(measure)
         return Found(measure, listing, diagram and lay_out(diagram))
     return Found(measure)
 

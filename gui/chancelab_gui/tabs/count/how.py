@@ -175,9 +175,9 @@ class HowPicture(Picture):
 
     def replay(self, index: int) -> None:
         if self.marking:
-            session, way = self.session, self.marking.listing.ways[index]
+            session = self.session
             session.player.set_repeating(False)
-            session.player.load(ways.replay, session.lab.experiment, way)
+            session.player.load(ways.replay, session.lab.experiment, self.marking.listing, index)
             session.lab.set_view(tab="play")
 
 

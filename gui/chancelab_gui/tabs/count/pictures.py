@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from chancelab import wording
 from chancelab.runners.count.results import Enclosure
 from chancelab_gui.drawing.kit import Box, Canvas, Graph, Scale, mark, percent_tick
-from chancelab_gui.tabs.count.report import Line, shown_slots
+from chancelab_gui.tabs.count.report import UNSEEN, Line, shown_slots
 
 HEAD, ROW = 24, 30
 MOST_LINES = 7
@@ -20,11 +20,13 @@ def paint_answers(c: Canvas, box: Box, lines: Sequence[Line]) -> None:
     if not lines:
         return
     theme, solved = c.theme, any(line.solver for line in lines)
-    exact = not lines[0].found.unresolved
-    weights = (30, 20, 32, 18) if exact else (30, 46, 6, 18)
+    known = sum(not line.found.unresolved for line in lines)
+    weights = (30, 20, 32, 18) if known == len(lines) else (26, 34, 26, 14) if known else (30, 46, 6, 18)
+    answer = "ANSWER" if any(line.found.rounded for line in lines) else "EXACT"
+    answer = answer if known == len(lines) else f"{answer}, OR PROVEN BOUNDS" if known else "PROVEN BOUNDS"
     name, value, fraction, solver = box.columns(*weights, gap=12)
-    heads = [(name, "MEASURE"), (value, "EXACT" if exact else "PROVEN BOUNDS")]
-    if any(line.fraction for line in lines):
+    heads = [(name, "MEASURE"), (value, answer)]
+    if any(line.fraction or line.no_fraction for line in lines):
         heads.append((fraction, "FRACTION"))
     if solved:
         heads.append((solver, "SOLVER"))
@@ -38,10 +40,11 @@ def paint_answers(c: Canvas, box: Box, lines: Sequence[Line]) -> None:
             c.text(name.x, y, more, 13, theme.muted, align="left")
             break
         c.text(name.x, y, line.label, 14, align="left", room=name.w)
-        if line.found.bounds:
+        if not line.no_bounds:
             c.text(value.x, y, line.found.text, 16, theme.good, bold=True, align="left", room=value.w)
         else:
-            c.text(value.x, y, "none, as the measure has no limits", 13, theme.muted, align="left")
+            c.text(value.x, y, line.no_bounds, 13, theme.muted, align="left", room=value.w)
+        c.text(fraction.x, y, line.no_fraction, 13, theme.muted, align="left", room=fraction.w)
         c.text(fraction.x, y, line.fraction, 16, bold=True, align="left", room=fraction.w)
         if line.solver:
             width = c.text(solver.x, y, wording.exact_text(line.solver), 14, align="left", room=solver.w - 26)
@@ -56,7 +59,7 @@ def paint_distribution(
     theme, slots, bounds = c.theme, shown_slots(found), found.slot_bounds
     # Wide bounds run off the top, so that what has been counted stays visible.
     counted = max(found.shares)
-    tops = [min(counted + float(found.unresolved), 3 * counted or 1), *(solver or ())]
+    tops = [min(counted + float(found.tail), 3 * counted or 1), *(solver or ())]
     graph = Graph(
         box.inset(0, 32, 0, 0), (-0.6, len(slots) - 0.4), (0, min(1.0, 1.1 * max(tops)) or 1), margin=46
     )
@@ -76,7 +79,7 @@ def paint_distribution(
         if unit > 70 and low - high < 1 and found.shares[slot]:
             share = wording.percent(
                 found.shares[slot],
-                sum(found.shares[:slot] + found.shares[slot + 1 :]) + float(found.unresolved),
+                sum(found.shares[:slot] + found.shares[slot + 1 :]) + float(found.tail),
             )
             c.text(x, high - 12, share, 12, bold=True, room=unit - 6)
         if solver is not None:
@@ -89,7 +92,9 @@ def paint_distribution(
         room = min(every * unit - 6, 2 * (box.right - x))
         if every == 1 or room >= c.text_width(labels[place], 12):
             c.text(x, plot.bottom + 13, labels[place], 12, theme.muted, room=room)
-    key = ["solid: counted", "pale: could still be added"] if found.unresolved else ["bars: exact"]
+    key = ["solid: counted", "pale: could still be added"] if found.tail > UNSEEN else ["bars: exact"]
+    if found.endless:
+        key.append("of the trials that end")
     if solver is not None:
         key.append("rings: the solver")
     c.text(plot.right, box.y + 10, "     ".join(key), 12, theme.muted, align="right")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QLayout, QLineEdit, QProgressBar, QSizePolicy, QTa
 
 from chancelab import Experiment
 from chancelab.errors import NeverMet, NotCountable
-from chancelab.runners.count.results import Enclosure, Stop
+from chancelab.runners.count.results import Counted, Enclosure, Stop
 from chancelab.runners.count.walk import Budget
 from chancelab.workers import counts
 from chancelab.workers.counts import Progress
@@ -30,7 +31,7 @@ _LAST_BUDGET = Budget(3600, 1024, 1e-96)
 _WIDEST_PICKER = 460
 _IDEA = (
     "Counting plays the rules through every outcome of every draw, with no chance involved. "
-    "A finite game gives exact fractions, and an endless or huge one gives proven bounds."
+    "A game with finitely many states gives exact fractions, and any other gives proven bounds."
 )
 
 
@@ -42,6 +43,10 @@ def longer(budget: Budget, stop: Stop) -> Budget:
     if stop is Stop.MEMORY and megabytes == budget.megabytes:
         return budget
     return Budget(min(6 * budget.seconds, _LAST_BUDGET.seconds), megabytes, budget.tolerance)
+
+
+def _left_over(counted: Counted) -> tuple[Fraction, ...]:
+    return counted.unresolved, sum(found.unresolved + found.tail for found in counted.values()) + Fraction(0)
 
 
 class Answers(Surface):
@@ -279,6 +284,8 @@ class CountTab(Tab):
     def _next_budget(self) -> Budget | None:
         """None if counting again would find no more."""
         stop = self.progress.counted.stop if self.progress else Stop.RUNNING
+        if stop is Stop.COMPLETE and self.progress and report.has_gaps(self.progress.counted):
+            stop = Stop.TIME
         if isinstance(self._problem, NotCountable | NeverMet) or stop in (Stop.COMPLETE, Stop.UNFINISHED):
             return None
         if self.progress is None:
@@ -299,10 +306,12 @@ class CountTab(Tab):
         counted, before = progress.counted, self.progress
         if counted.notes:
             self.session.notices.note("count", counted.notes)
-        if before is None or counted.unresolved <= before.counted.unresolved:
+        if before is None or _left_over(counted) <= _left_over(before.counted):
             self.progress = progress
         elif counted.stop is not Stop.RUNNING:
             self.progress = before._replace(counted=replace(before.counted, stop=counted.stop))
+        if progress.solution and self._experiment == self.session.lab.experiment:
+            self.session.lab.add_counted(progress.solution)
         self._draw()
 
     def _finish(self) -> None:
@@ -341,9 +350,7 @@ class CountTab(Tab):
         self.heading.setText(report.resolved_text(counted))
         self.status.setText(report.status_text(counted, self._budget, self.counting))
         self.share.setValue(int(1000 * (1 - counted.unresolved)))
-        self.answers.show_lines(
-            report.lines_of(lab.puzzle, counted, lab.statement.labels, lab.solution.exact)
-        )
+        self.answers.show_lines(report.lines_of(lab.puzzle, counted, lab.statement.labels, lab.solution))
         self.plot.found, self.plot.solver = counted[measure], solver_shares(self.now)
         slot = self.plot.slot if self.plot.slot in report.shown_slots(counted[measure]) else None
         self.reading.setText("" if slot is None else report.slot_text(progress, measure, slot))

@@ -20,6 +20,7 @@ from chancelab_gui.tabs.play import charts
 from chancelab_gui.tabs.play.results import Line, paint_headline, result_lines
 
 _HEADLINE, _PITCH = 104, 28
+_NOTE_LINE, _NOTE_LETTERS = 17, 95
 
 
 def play_figures(session: Session) -> list[Figure]:
@@ -87,16 +88,22 @@ def _results(now: Situation) -> Figure:
     )
     rows = [*lines[1:], *extra]
     height = _HEADLINE + _PITCH * (len(rows) + bool(rows)) + 10
-    paint = partial(_paint_results, lines[0], rows, now.guess)
+    notes = [f"{line.label}: {line.note}" for line in lines if line.note]
+    if len(notes) == len(lines) and len({line.note for line in lines}) == 1:
+        notes = [lines[0].note]
+    foot = _NOTE_LINE * sum(math.ceil(len(note) / _NOTE_LETTERS) for note in notes)
+    paint = partial(_paint_results, lines[0], rows, now.guess, "\n".join(notes), foot)
     table = partial(
         tables.results_table, now.experiment, now.run, now.solution.exact, statement=now.statement
     )
-    return Figure("results", "Results", now.puzzle.title, (640, height), paint, table)
+    return Figure("results", "Results", now.puzzle.title, (640, height + foot), paint, table)
 
 
-def _paint_results(headline: Line, rows: list[Line], guess: str, c: Canvas) -> None:
+def _paint_results(headline: Line, rows: list[Line], guess: str, notes: str, foot: int, c: Canvas) -> None:
     box, theme = c.area.inset(18, 10), c.theme
     paint_headline(c, box, headline, guess)
+    if notes:
+        c.paragraph(box.inset(0, box.h - foot, 0, 0), notes, 12, theme.muted, align="left", top=True)
     if not rows:
         return
     y = c.area.y + _HEADLINE

@@ -19,6 +19,7 @@ from chancelab_gui.widgets.surface import Surface
 HIDDEN = "?"
 _ROW = (15, 25)
 _GAUGE = 54
+_NOTE_LINE = 17
 
 
 class Line(NamedTuple):
@@ -34,6 +35,8 @@ class Line(NamedTuple):
     """The interval in short, for a narrow table."""
     wrong: tuple[tuple[str, str], ...] = ()
     """The label of every measure whose simulation and exact answer disagree, and how. All lines have it."""
+    note: str = ""
+    """What a reader should know of the exact value, or why there is none."""
 
 
 def result_lines(lab: Lab, run: Run | None) -> list[Line]:
@@ -56,8 +59,9 @@ def result_lines(lab: Lab, run: Run | None) -> list[Line]:
             true = (true[0], "infinite") if math.isinf(exact.mean) else true
         else:
             true = ("–", lab.solution.unsolved[name]) if name in lab.solution.unsolved else ("…", "")
+        note = exact.note if exact else true[1]
         reach = wording.reach_text(estimate) if estimate else "–"
-        lines.append(Line(name, label, *simulated, *true, reach, wrong))
+        lines.append(Line(name, label, *simulated, *true, reach, wrong, note))
     return lines
 
 
@@ -138,7 +142,8 @@ class Results(Surface):
     def _refresh(self) -> None:
         lines = result_lines(self.session.lab, self.session.tally.run)
         warnings = [warning(*each) for each in lines[0].wrong]
-        tip = "\n".join([*warnings, *(f"{line.label}: {line.remark}" for line in lines if line.remark)])
+        remarks = [f"{line.label}: {line.note or line.remark}" for line in lines if line.note or line.remark]
+        tip = "\n".join([*warnings, *remarks])
         if tip != self._tip:
             self._tip = tip
             set_tip(self, tip)
@@ -149,8 +154,16 @@ class Results(Surface):
         spoken = (
             f"{n.label}: simulated {n.estimate}, interval {n.interval}, exact {n.exact}." for n in lines
         )
-        self.setAccessibleDescription(" ".join([*warnings, *spoken, self._over]).strip())
+        self.setAccessibleDescription(" ".join([*warnings, *spoken, self._over, self._note()]).strip())
         self.update()
+
+    def _note(self) -> str:
+        """That of the measure chosen, or of one that a longer count might solve, or else the headline's."""
+        lab, headline = self.session.lab, self.lines[0]
+        chosen = [line for line in self.lines if line.measure == lab.view.measure]
+        wanting = [line for line in self.lines if lab.solution.may_go_on and line.exact == "–"]
+        line = next((line for line in (*chosen, *wanting, headline) if line.note), headline)
+        return line.note if line.note == headline.note else f"{line.label}: {line.note}"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The numbers grow in a large window, as the stage beside them does, and shrink in a small one."""
@@ -163,12 +176,12 @@ class Results(Surface):
         headline, *others = self.lines
         extra = [] if lab.hidden else list(lab.solution.highlights.items())
         table = _ROW[1] * (len(others) + len(extra) + bool(others))
-        gap = clamp((box.h - 86 - _GAUGE - table) / 4, 0, 36)  # Room to spare is shared out.
+        note = " ".join(filter(None, [self._over, self._note()]))
+        needed = _NOTE_LINE * len(c.wrap(note, box.w, 12)) if note else 0
+        gap = clamp((box.h - 86 - _GAUGE - table - needed) / 4, 0, 36)  # Room to spare is shared out.
         box = box.inset(0, gap / 2, 0, 0)
         paint_headline(c, box, headline, lab.guess)
         self._rows = [(box._replace(h=82), headline.measure)]
-        note = headline.remark if headline.exact == "–" else ""
-        note = " ".join(filter(None, [self._over, note]))
         rest = box.inset(0, 86 + gap, 0, 0)
         if headline.wrong:
             room = rest._replace(h=min(rest.h, 52))
@@ -176,7 +189,9 @@ class Results(Surface):
                 height = c.paragraph(room, ": ".join(headline.wrong[0]), 12, align="left", top=True)
                 rest = rest.inset(0, height + 6, 0, 0)
         elif note:
-            height = c.paragraph(rest._replace(h=34), note, 12, theme.muted, align="left", top=True)
+            height = c.paragraph(
+                rest._replace(h=clamp(rest.h, 17, needed)), note, 12, theme.muted, align="left", top=True
+            )
             rest = rest.inset(0, height + 6, 0, 0)
         if rest.h - table >= _GAUGE and not (lab.hidden or headline.wrong):
             self._paint_gauge(c, rest._replace(h=_GAUGE - 8), headline.measure)

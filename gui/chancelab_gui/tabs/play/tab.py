@@ -13,7 +13,7 @@ from chancelab_gui.tabs.play.stage_tool import StageTool
 from chancelab_gui.tabs.play.stage_view import StageView
 from chancelab_gui.tabs.play.transport import Transport
 from chancelab_gui.widgets.actions import Actions
-from chancelab_gui.widgets.basics import Item, column, frame
+from chancelab_gui.widgets.basics import STRETCH, Item, button, column, frame, row
 from chancelab_gui.widgets.slot import Slot
 
 
@@ -25,7 +25,8 @@ class PlayTab(Tab):
         self.histogram, self.convergence = HistogramCard(session, actions), ConvergenceCard(session)
         grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        self.under_results = Slot(column(gap=0))
+        self.go_on = button("Count for longer", self._count, "link", "Go on counting, in the Count tab")
+        self.under_results = Slot(column(row(self.go_on, STRETCH, margins=(18, 0, 0, 0)), gap=0))
         cards: list[tuple[QWidget, Item, QWidget]] = [
             (self.stage, 0, self.transport),
             (self.results, self.under_results.layout, self.run_controls),
@@ -45,6 +46,16 @@ class PlayTab(Tab):
         self.setFocusProxy(self.stage)
         session.room.changed.connect(self._fit)
         self._fit()
+        for signal in (session.lab.solved, session.lab.view_changed):
+            signal.connect(self._offer_count)
+        self._offer_count()
+
+    def _offer_count(self) -> None:
+        lab = self.session.lab
+        self.go_on.setVisible(lab.solution.may_go_on and not lab.hidden)
+
+    def _count(self) -> None:
+        self.session.lab.set_view(tab="count")
 
     def _fit(self) -> None:
         self._grid.setSpacing(self.session.room.gap)
