@@ -16,7 +16,7 @@ from typing import Any
 from chancelab.errors import NotCountable, RulesError, SlowRules, TooHard, unknown
 from chancelab.model.agreement import Expected, disagreements
 from chancelab.model.axis import Axis
-from chancelab.model.diagram import Diagram
+from chancelab.model.diagram import Diagram, Route
 from chancelab.model.exact import Exact, Unknown
 from chancelab.model.measures import YesNo, limits_of
 from chancelab.model.notes import Note, Topic, distinct, warn_of
@@ -197,6 +197,11 @@ class Experiment:
         """The state of the diagram at each position of a replay. Nothing if it cannot be followed."""
         replay = replay_to_the_end(self.rules, parse_seed(seed), parse_trial(trial))
         return self._guide.trail(self.puzzle.measure(measure).name, replay)
+
+    def route(self, measure: str, seed: int = DEFAULT_SEED, trial: int = 1) -> Route:
+        """As `trail`, with every arrow taken: a step may take several, or stay in a state without one."""
+        replay = replay_to_the_end(self.rules, parse_seed(seed), parse_trial(trial))
+        return self._guide.route(self.puzzle.measure(measure).name, replay)
 
     def outcome(self, seed: int, trial: int) -> dict[str, Any]:
         """The measures of one trial without its steps, as in `Replay.measures`."""

@@ -2,9 +2,12 @@
 
 from enum import StrEnum
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 MAX_STATES = 40
+
+Route: TypeAlias = tuple[tuple[int, ...], ...]
+"""For each position of a replay, the states that arrows have led to since the position before."""
 
 
 class Role(StrEnum):

@@ -2,13 +2,14 @@
 
 from fractions import Fraction
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from PySide6.QtCore import QPointF, QRectF
 from support import chains
 from support.pictures import render, text_faults
 
+import chancelab
 from chancelab.model.diagram import Arrow, Diagram, Role, State
 from chancelab_gui.drawing.chain.layout import lay_out
 from chancelab_gui.drawing.chain.painting import paint_chain
@@ -52,6 +53,22 @@ def test_a_gamblers_fortunes_lie_in_order_on_a_line():
     row = sorted(zip(layout.states, layout.names, strict=True))
     assert [name.text for _, name in row] == ["No", *"123456789", "Yes"]
     assert len({round(y + h / 2) for (_, y, _, h), _ in row}) == 1
+
+
+def test_a_battle_is_drawn_round_by_round_and_followed_so():
+    def arrows(diagram):
+        names = [state.outcome if state.is_ending else state.values for state in diagram.states]
+        return {(names[source], names[target]): chance for source, target, chance in diagram.arrows}
+
+    battle = chancelab.experiment("risk", attackers=4, defenders=3)
+    diagram = battle.diagram("conquered")
+    assert arrows(diagram) == arrows(chains.risk(4, 3))
+    for trial in range(1, 20):
+        replay, route = battle.replay(1, trial), battle.route("conquered", 1, trial)
+        visited = [0, *(state for reached in route for state in reached)]
+        assert len(route) == replay.end + 1 and set(pairwise(visited)) <= {a[:2] for a in diagram.arrows}
+        assert diagram.states[visited[-1]].outcome == replay.measures["conquered"]
+        assert len(visited) - 1 == replay.measures["rounds"]
 
 
 def test_a_chain_too_dense_to_read_is_refused():

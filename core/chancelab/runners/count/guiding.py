@@ -1,13 +1,14 @@
 """What counting can tell of one replay: the chance from each position, and the way through a small chain."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any, TypeVar
 
 from chancelab.errors import ChancelabError
 from chancelab.model import stream
-from chancelab.model.diagram import Diagram
+from chancelab.model.diagram import Diagram, Route
 from chancelab.model.measures import Amount
 from chancelab.model.replay import Replay
 from chancelab.model.trial import DRAWS, Trial
@@ -69,6 +70,11 @@ class Guide:
 
     def trail(self, measure: str, replay: Replay) -> tuple[int, ...]:
         """The state of the diagram at each position."""
+        return tuple(
+            accumulate(self.route(measure, replay), lambda at, reached: (at, *reached)[-1], initial=0)
+        )[1:]
+
+    def route(self, measure: str, replay: Replay) -> Route:
         found = self._picture(measure)
         if not (found and found[1].diagram and _can_follow(replay)):
             return ()
@@ -77,7 +83,11 @@ class Guide:
         with suppress(Retry, *_GIVING_UP):
             states = follower.states(self._trial(replay))
             if len(places := picture.places(list(states.values()))) == len(states):
-                return tuple(_at_each_position(replay, 0, dict(zip(states, places, strict=True))))
+                reached: list[list[int]] = [[] for _ in replay.drawn]
+                for drawn, place in zip(states, places, strict=True):
+                    if place is not None:
+                        reached[max(1, bisect_left(replay.drawn, drawn))].append(place)
+                return tuple(map(tuple, reached))
         return ()
 
     def outlook(self, replay: Replay, first: Any) -> list[Any]:

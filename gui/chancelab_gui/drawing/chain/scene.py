@@ -1,9 +1,8 @@
 """A chain in place of the stage: the same trial, told by the states that it goes through."""
 
 import math
-from collections.abc import Sequence
 
-from chancelab.model.steps import Shown
+from chancelab.model.diagram import Route
 from chancelab_gui.drawing.chain.layout import Layout
 from chancelab_gui.drawing.chain.painting import Move, paint_chain
 from chancelab_gui.drawing.kit import Box, Canvas, phase
@@ -15,12 +14,12 @@ _ARRIVED = 0.7
 
 
 class ChainScene(Scene):
-    """`trail` has the state at each position of the trial, or nothing if it cannot be followed."""
+    """`route` is empty if the trial cannot be followed."""
 
-    def __init__(self, scene: Scene, layout: Layout, trail: Sequence[int], is_chance: bool) -> None:
+    def __init__(self, scene: Scene, layout: Layout, route: Route, is_chance: bool) -> None:
         self.replay, self.stage, self.timeline = scene.replay, scene.stage, scene.timeline
         self.layout, self.is_chance = layout, is_chance
-        self._moves = _moves(layout, trail, self.replay.steps) if len(trail) == self.replay.end + 1 else []
+        self._moves = _moves(layout, route) if len(route) == self.replay.end + 1 else []
 
     def move(self, position: float) -> Move | None:
         if not self._moves:
@@ -50,18 +49,15 @@ class ChainScene(Scene):
         return paint_chain(c, picture, self.layout, self.is_chance, self.move(position), pointed)
 
 
-def _moves(layout: Layout, trail: Sequence[int], steps: Sequence[object]) -> list[Move]:
-    """The last move made by each position. A step that only tells the story repeats the one before."""
+def _moves(layout: Layout, route: Route) -> list[Move]:
+    """The last move made by each position. A step that takes no arrow repeats the one before."""
     arrows = {arrow[:2]: at for at, arrow in enumerate(layout.diagram.arrows)}
-    moves = [Move(trail[0], trail[0])]
-    for position in range(1, len(trail)):
-        source, target = trail[position - 1 : position + 1]
-        arrow, is_telling = (
-            arrows.get((source, target)),
-            position > len(steps) or type(steps[position - 1]) is Shown,
-        )
-        if source == target and (arrow is None or is_telling):
-            moves.append(moves[-1])
-        else:
-            moves.append(Move(source, target if arrow is None else layout.shown.arrows[arrow].target, arrow))
+    moves, state = [Move(0, 0)], 0
+    for reached in route[1:]:
+        move = moves[-1]
+        for target in reached:
+            arrow = arrows.get((state, target))
+            move = Move(state, target if arrow is None else layout.shown.arrows[arrow].target, arrow)
+            state = target
+        moves.append(move)
     return moves

@@ -68,7 +68,7 @@ def names_of(diagram: Diagram) -> tuple[list[Name], str]:
         name._replace(note=f"line {state.line}") if len(lines[name]) > 1 and state.line else name
         for state, name in zip(diagram.states, names, strict=True)
     ]
-    return names, f"In each state: {', '.join(usual)}" if usual else ""
+    return names, f"In each state: {', '.join(dict.fromkeys(usual))}" if usual else ""
 
 
 def _name(state: State, pairs: Sequence[tuple[str, str]], usual: tuple[str, ...]) -> Name:
@@ -76,8 +76,9 @@ def _name(state: State, pairs: Sequence[tuple[str, str]], usual: tuple[str, ...]
     if state.role is Role.SET_ASIDE:
         return Name("Set aside")
     if state.role is Role.FINISHED:
-        return Name(values, _short(", ".join(variables))) if pairs else Name("End")
+        is_bare = values in ("Yes", "No") or not any(map(str.isalpha, values))  # "A win" needs no label.
+        return Name(values, _short(", ".join(variables)) * is_bare) if pairs else Name("End")
     if not pairs:
         return Name("Start" if state.role is Role.START else f"line {state.line}")
-    note = "" if variables == usual else _short(", ".join(variables))
-    return Name(values, note or ("start" if state.role is Role.START else ""))
+    notes = ["start"] * (state.role is Role.START) + [_short(", ".join(variables))] * (variables != usual)
+    return Name(values, " · ".join(notes))

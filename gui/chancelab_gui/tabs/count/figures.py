@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 from chancelab.errors import NotCountable
+from chancelab.model.diagram import Route
 from chancelab.runners.count.results import TOLERANCE
 from chancelab.runners.count.walk import MEGABYTES, SECONDS, Budget
 from chancelab.workers import counts
@@ -42,12 +43,12 @@ def count_figure(now: Situation, progress: Progress, budget: Budget) -> Figure:
     return Figure("count", "Count", title, (860, 322 + words + height), paint, table)
 
 
-def all_figures(now: Situation, found: Found, trail: tuple[int, ...], bars: list[Figure]) -> list[Figure]:
+def all_figures(now: Situation, found: Found, route: Route, bars: list[Figure]) -> list[Figure]:
     """Those of every view that applies, with the one on show first."""
     return [
         figure
         for view in sorted(views.offered(found), key=views.chosen(now, found).__ne__)
-        for figure in (bars if view == views.BARS else views.figures_of(now, found, trail, view))
+        for figure in (bars if view == views.BARS else views.figures_of(now, found, route, view))
     ]
 
 
@@ -56,7 +57,7 @@ def work_out(now: Situation, work: Work) -> list[Figure]:
         progress = last(work(counts.count, now.experiment, FIRST_BUDGET))
     except NotCountable:
         return []
-    found, trail = last(work(finding.find, now.experiment, views.chain_measure(now))), ()
+    found, route = last(work(finding.find, now.experiment, views.chain_measure(now))), ()
     if found.chain and now.scene:
-        trail = last(work(finding.follow, now.experiment, found.measure, now.seed, now.scene.replay.trial))
-    return all_figures(now, found, trail, [count_figure(now, progress, FIRST_BUDGET)])
+        route = last(work(finding.follow, now.experiment, found.measure, now.seed, now.scene.replay.trial))
+    return all_figures(now, found, route, [count_figure(now, progress, FIRST_BUDGET)])

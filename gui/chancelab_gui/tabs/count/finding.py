@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from chancelab import Experiment, RulesError
 from chancelab.errors import NotCountable
+from chancelab.model.diagram import Route
 from chancelab.model.listing import Listing
 from chancelab.runners.count.listing import list_outcomes
 from chancelab_gui.drawing.chain.layout import Layout, lay_out
@@ -33,7 +34,7 @@ def _listing(experiment: Experiment) -> Listing | None:
     return list_outcomes(experiment.rules)
 
 
-def follow(experiment: Experiment, measure: str, seed: int, trial: int) -> tuple[int, ...]:
+def follow(experiment: Experiment, measure: str, seed: int, trial: int) -> Route:
     with suppress(RulesError):
-        return experiment.trail(measure, seed, trial)
+        return experiment.route(measure, seed, trial)
     return ()

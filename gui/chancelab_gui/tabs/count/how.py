@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from chancelab import Experiment
+from chancelab.model.diagram import Route
 from chancelab.workers import ways
 from chancelab_gui.drawing.chain.layout import Layout
 from chancelab_gui.drawing.chain.scene import ChainScene
@@ -36,7 +37,7 @@ class Finder(QObject):
         self._session = session
         self._found: dict[str, Found] = {}
         self._experiment: Experiment | None = None
-        self._trail: tuple[object, tuple[int, ...]] = None, ()
+        self._route: tuple[object, Route] = None, ()
         self._asked: object = None
 
     @property
@@ -45,11 +46,11 @@ class Finder(QObject):
         return self._found.get(self._measure) if self._experiment == self._session.lab.experiment else None
 
     @property
-    def trail(self) -> tuple[int, ...] | None:
+    def route(self) -> Route | None:
         """None until it is known, and empty if the trial cannot be followed."""
         if not self._session.player.trial:
             return ()
-        return self._trail[1] if self._trail[0] == self._trial else None
+        return self._route[1] if self._route[0] == self._trial else None
 
     @property
     def _measure(self) -> str:
@@ -67,8 +68,8 @@ class Finder(QObject):
             self._experiment, self._found = experiment, {}
         if found is None:
             self._request(finding.find, (experiment, self._measure), self._take_found)
-        elif found.chain and self.trail is None:
-            self._request(finding.follow, self._trial, self._take_trail)
+        elif found.chain and self.route is None:
+            self._request(finding.follow, self._trial, self._take_route)
 
     def cancel(self) -> None:
         if self._asked:
@@ -90,12 +91,12 @@ class Finder(QObject):
         self._found[found.measure], self._asked = found, None
         self.changed.emit()
 
-    def _take_trail(self, trail: tuple[int, ...]) -> None:
-        self._trail, self._asked = (self._asked, trail), None
+    def _take_route(self, route: Route) -> None:
+        self._route, self._asked = (self._asked, route), None
         self.changed.emit()
 
     def _fail(self, error: Exception) -> None:
-        self._take_trail(()) if self.found else self._take_found(Found(self._measure))
+        self._take_route(()) if self.found else self._take_found(Found(self._measure))
         if not isinstance(error, Stopped):
             self._session.notices.report(error)
 
@@ -112,10 +113,8 @@ class HowPicture(Picture):
         self.picked.connect(self.replay)
         session.player.moved.connect(self._follow_trial)
 
-    def show_view(
-        self, now: Situation, found: Found | None, view: str, trail: tuple[int, ...] | None
-    ) -> None:
-        shown = found, view, now.measure, now.statement, trail, now.scene and now.scene.replay
+    def show_view(self, now: Situation, found: Found | None, view: str, route: Route | None) -> None:
+        shown = found, view, now.measure, now.statement, route, now.scene and now.scene.replay
         if shown == self._shown:
             return
         if shown[:2] != self._shown[:2]:
@@ -130,8 +129,8 @@ class HowPicture(Picture):
             is_chance = views.is_chance(now, found)
             scene = self.session.player.scene
             if scene:  # While the next trial is on its way, the last stays with nothing lit.
-                self.scene = ChainScene(scene, found.chain, (now.scene and trail) or (), is_chance)
-            self.show_picture(partial(self._paint_chain, found.chain, is_chance, trail == ()))
+                self.scene = ChainScene(scene, found.chain, (now.scene and route) or (), is_chance)
+            self.show_picture(partial(self._paint_chain, found.chain, is_chance, route == ()))
         else:
             self.show_picture(None)
         self._follow_trial()

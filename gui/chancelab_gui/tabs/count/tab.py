@@ -227,7 +227,7 @@ class CountTab(Tab):
         bars = [count_figure(now, self.progress, self._budget)] if self.progress else []
         if found is None:
             return bars if self.view == views.BARS else []
-        return all_figures(now, found, self.finder.trail or (), bars)
+        return all_figures(now, found, self.finder.route or (), bars)
 
     def click_figure(self, area: Box, point: Point) -> None:
         if marking := self.picture.marking:
@@ -266,7 +266,7 @@ class CountTab(Tab):
                 part.setVisible(wanted)
         self._foot.setVisible(self.view == views.STATES)
         self.session.lab.set_tracing(self.view == views.STATES)
-        self.picture.show_view(now, found, self.view, self.finder.trail)
+        self.picture.show_view(now, found, self.view, self.finder.route)
         self._draw()
 
     def _start(self) -> None:

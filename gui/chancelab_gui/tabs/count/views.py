@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPicture
 
 from chancelab import YesNo, wording
 from chancelab.lessons.model import COUNT_VIEWS
-from chancelab.model.diagram import Diagram
+from chancelab.model.diagram import Diagram, Route
 from chancelab.model.listing import Listing
 from chancelab.tables import Table
 from chancelab_gui.drawing.chain.layout import Layout
@@ -92,16 +92,16 @@ def is_chance(now: Situation, found: Found) -> bool:
     return isinstance(now.puzzle.measure(found.measure), YesNo)
 
 
-def figures_of(now: Situation, found: Found, trail: tuple[int, ...], view: str) -> list[Figure]:
+def figures_of(now: Situation, found: Found, route: Route, view: str) -> list[Figure]:
     if view in LISTINGS and found.listing:
         return [_listing_figure(now, marking_of(now, found.listing), view)]
     if view != STATES or found.chain is None:
         return []
     plain = _states_figure(now, found.chain, is_chance(now, found))
-    if not (trail and now.scene):
+    if not (route and now.scene):
         return [plain]
     return [
-        _trial_figure(now, plain, ChainScene(_frozen(now.scene), found.chain, trail, is_chance(now, found))),
+        _trial_figure(now, plain, ChainScene(_frozen(now.scene), found.chain, route, is_chance(now, found))),
         plain,
     ]
 

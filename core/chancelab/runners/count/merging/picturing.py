@@ -15,9 +15,12 @@ from chancelab.runners.count.merging.findings import fraction
 from chancelab.runners.count.merging.frozen import UNSET, thaw
 from chancelab.runners.count.merging.graph import Kind, spelling
 from chancelab.runners.count.merging.machine import Machine, State
+from chancelab.runners.count.merging.rounds import Rows, by_rounds
 
 _LONGEST_TEXT = 24
 _STRETCH = 100
+_MOST_MIDWAY = 2_000
+"""States, with those in the middle of a round."""
 
 
 class Picture:
@@ -27,26 +30,27 @@ class Picture:
         self._chain = chain = Chain(machine)
         self._measure, self._label = measure, label
         self.diagram: Diagram | None = None
-        while not chain.done and len(chain.states) <= MAX_STATES + 1:
+        while not chain.done and len(chain.states) <= _MOST_MIDWAY:
             chain.explore(_STRETCH)
         if not chain.done or chain.blocked:
             return
         # The start is no state of its own, unless it leads straight to an ending.
-        self._skipped = int(chain.rows[1] is not None)
-        states = chain.states[self._skipped :]
-        if len(states) > MAX_STATES:
+        rows: Rows = {}
+        for source in range(int(chain.rows[1] is not None), len(chain.states)):
+            row = rows[source] = defaultdict(Fraction)
+            for target, chance in zip(*chain.rows[source] or ((), ()), strict=True):
+                row[target] += fraction(chance)
+        rows = by_rounds(rows, [state[0] for state in chain.states])
+        if len(rows) > MAX_STATES:
             return
-        chances: dict[tuple[int, int], Any] = defaultdict(int)
-        for source, row in enumerate(chain.rows[self._skipped :]):
-            for target, chance in zip(*row or ((), ()), strict=True):
-                chances[source, target - self._skipped] += chance
+        self._places = places = {number: at for at, number in enumerate(rows)}
+        states = [chain.states[number] for number in rows]
         shown = {
             number: self._telling([s for s in states if s[0] == number]) for number in {s[0] for s in states}
         }
         drawn = tuple(self._state(state, shown[state[0]], not at) for at, state in enumerate(states))
-        self.diagram = Diagram(
-            measure.name, drawn, tuple(Arrow(*ends, fraction(p)) for ends, p in chances.items())
-        )
+        arrows = (Arrow(places[source], places[to], p) for source in rows for to, p in rows[source].items())
+        self.diagram = Diagram(measure.name, drawn, tuple(arrows))
 
     def _telling(self, states: list[State]) -> list[int]:
         """The places of the few variables that tell apart the states at one stop."""
@@ -71,7 +75,8 @@ class Picture:
             words = tuple((self._label, self._result(value)) for value in values)
             return diagram.State(Role.FINISHED, words, outcome=float(values[0]) if values else None)
         names = machine.layouts[stop].names
-        words = tuple((spelling(names[at]) or "so far", _text(values[at])) for at in shown)
+        unnamed = f"worked out so far on line {stop.place.line}"
+        words = tuple((spelling(names[at]) or unnamed, _text(values[at])) for at in shown)
         return diagram.State(Role.START if is_first else Role.PLAYING, words, stop.place.line)
 
     def _result(self, value: Any) -> str:
@@ -80,9 +85,12 @@ class Picture:
             return measure.yes if value else measure.no
         return measure.names[int(value)] if isinstance(measure, Category) else wording.number(value, 4)
 
-    def places(self, entries: list[State]) -> list[int]:
-        """The state of the diagram that play comes to from each entry. Nothing if one is not there."""
-        chain, found = self._chain, [0]
+    def places(self, entries: list[State]) -> list[int | None]:
+        """The state of the diagram that play comes to from each entry, or None in the middle of an arrow.
+
+        Nothing if one is not in the chain.
+        """
+        chain, found = self._chain, list[int | None]()
         stops = {state[0] for state in chain.states}
         for entry in entries:
             step = chain.machine.steps[entry[0]]
@@ -90,8 +98,8 @@ class Picture:
             state = step(entry)[1][0]
             if state[0] in stops and state not in chain.numbers:
                 return []
-            found.append(chain.numbers[state] - self._skipped if state[0] in stops else found[-1])
-        return found[1:]
+            found.append(self._places.get(chain.numbers[state]) if state[0] in stops else None)
+        return found
 
 
 def _is_ours(variable: str) -> bool:
@@ -111,5 +119,6 @@ def _text(value: Any) -> str:
             value, 4
         )
     else:
-        text = str(value)
+        name = vars(value).get("name") if hasattr(value, "__dict__") else None
+        text = name if isinstance(name, str) else str(value)
     return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
