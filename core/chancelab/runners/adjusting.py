@@ -9,16 +9,19 @@ import operator
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 
 from chancelab.model.hand import on_arrays
 from chancelab.model.powers import power
+from chancelab.model.remarks import remark
 from chancelab.runners import endless
 from chancelab.runners.sets import FixedFrozenSet, FixedSet, fixed
 
 _WHOLE = frozenset(kind for kind in np.sctypeDict.values() if np.dtype(kind).kind in "iub")
 _SCALAR_ATTRIBUTES = {name for name in dir(np.int64) if name[0] != "_"} - set(dir(bool))
+_EITHER = "+ of two of NumPy's truth values means “or”, and gives True. To count them, write int(a) + int(b)."
 _OPERATORS = {
     ast.Add: "add",
     ast.Sub: "sub",
@@ -43,6 +46,10 @@ def _total(function: Any, /, *given: Any, **named: Any) -> Any:
 
 def _arithmetic(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     def operate(one: Any, other: Any) -> Any:
+        if type(one) is np.bool_ is type(other) and function in (operator.add, operator.iadd):
+            if one and other:
+                remark(_EITHER)
+            return one + other
         if type(one) in _WHOLE and not isinstance(other, np.ndarray):
             one = one.item()
         if type(other) in _WHOLE and not isinstance(one, np.ndarray):
@@ -111,6 +118,7 @@ def _last_name(node: ast.AST) -> str:
 class Adjuster(ast.NodeTransformer):
     def __init__(self, tree: ast.Module) -> None:
         self._numpy = self._views = False
+        self._tests: WeakSet[ast.Compare] = WeakSet()
         self._jitted: set[str] = set()
         """Functions that the file hands to Numba itself, which knows neither the helpers nor hands."""
         for node in ast.walk(tree):
@@ -132,6 +140,8 @@ class Adjuster(ast.NodeTransformer):
             node.left, *node.comparators[:-1] = map(self.visit, [node.left, *node.comparators[:-1]])
             self.generic_visit(node.comparators[-1])
             return node
+        if isinstance(test := getattr(node, "test", None), ast.Compare):
+            self._tests.add(test)
         change = getattr(self, f"_{type(node).__name__}", None)
         self.generic_visit(node)
         return change(node) if change else node
@@ -144,6 +154,10 @@ class Adjuster(ast.NodeTransformer):
         if self._numpy and isinstance(node.op, ast.USub) and not isinstance(node.operand, ast.Constant):
             node.operand = _call("number", node, node.operand)
         return node
+
+    def _Compare(self, node: ast.Compare) -> ast.expr:
+        """Comparing NumPy's numbers gives Python's truth values, which can be added up."""
+        return _call("number", node, node) if self._numpy and node not in self._tests else node
 
     def _Attribute(self, node: ast.Attribute) -> ast.expr:
         of_module = isinstance(node.value, ast.Name) and node.value.id in ("math", "np")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support.puzzle_files import write_rules
 
 import chancelab
 
@@ -98,3 +99,18 @@ def test_a_changed_global_is_refused_by_every_runner():
     with pytest.raises(chancelab.RulesError, match="changes URN") as counted:
         case("changed_global").count()
     assert simulated.value.line == replayed.value.line == counted.value.line == 16
+
+
+def test_truth_values_add_up_as_python_would_add_them_even_in_a_rare_trial(tmp_path):
+    body = """
+        seen, counts = np.zeros(3, np.bool_), np.zeros(2, np.int64)
+        for _ in range(2):
+            face = trial.die(1000)
+            seen[0 if face == 1 else 1 if face < 500 else 2] = True
+            counts[face % 2] += 1
+        return seen[0] + seen[1], (counts[0] == 1) + (counts[1] == 1)
+    """
+    path = write_rules(tmp_path, body, "import numpy as np", 'Count("either"), Count("sum")')
+    with pytest.warns(chancelab.RulesNote, match="means “or”"):
+        run = chancelab.experiment(path).simulate(20_000)
+    assert (run["either"].highest.value, run["sum"].highest.value) == (1, 2)

@@ -16,11 +16,15 @@ from chancelab.runners.simulate.native.pipeline import pipeline
 from chancelab.runners.simulate.native.powers import library_power, power
 from chancelab.runners.simulate.native.refusals import WaryLower
 
+WITH_NUMPY = "__with_numpy__"
+"""The global that tells whether a function comes from a file that uses NumPy."""
+
 I64, DOUBLE = ir.IntType(64), ir.DoubleType()
 _EXACT = 2**53
 """Up to here a float holds every whole number."""
 
 _OVERFLOWING = {operator.add: "add", operator.sub: "sub", operator.mul: "mul"}
+_BITWISE = (operator.and_, operator.or_, operator.xor, operator.iand, operator.ior, operator.ixor)
 _MADE_WHOLE = (int, round, math.floor, math.ceil, math.trunc)
 _FLOAT_DRAWS = ("uniform", "normal", "exponential")
 
@@ -97,6 +101,32 @@ class CheckedLower(WaryLower):
         super().init()
         self.context = _ExactCasts(self.context)
         self._floats = self._sure_floats()
+        self._truths = self._numpy_truths()
+
+    def _numpy_truths(self) -> set[str]:
+        """The variables that may hold one of NumPy's truth values in Python, where + of two means "or"."""
+        if not self.func_ir.func_id.func.__globals__.get(WITH_NUMPY):
+            return set()
+        assigned = [each for block in self.blocks.values() for each in block.find_insts(numba_ir.Assign)]
+        found: set[str] = set()
+        while more := {a.target.name for a in assigned if self._may_be_truth(a, found)} - found:
+            found |= more
+        return found
+
+    def _may_be_truth(self, assignment: Any, found: set[str]) -> bool:
+        value = assignment.value
+        if isinstance(value, numba_ir.Var):
+            return value.name in found
+        operation = getattr(value, "op", "")
+        if operation in ("binop", "inplace_binop"):
+            held = [each.name in found for each in (value.lhs, value.rhs)]
+            return (
+                any(held) if value.fn in _BITWISE else all(held) and value.fn in (operator.add, operator.iadd)
+            )
+        if operation == "call" and self.callee(value) in (bool, "coin", "chance"):
+            return False
+        is_truth = isinstance(_bare(self.typeof(assignment.target.name)), types.Boolean)
+        return is_truth and operation != "unary" and not isinstance(value, numba_ir.Const)
 
     def _sure_floats(self) -> set[str]:
         """The variables that are floats in Python too. Any other float may stand for a whole number."""
@@ -150,6 +180,8 @@ class CheckedLower(WaryLower):
             left, right = (
                 self.context.cast(b, x, each, kind) for x, each in zip(given, signature.args, strict=True)
             )
+            if op is operator.add and {expr.lhs.name, expr.rhs.name} <= self._truths:
+                leave_if(b, b.icmp_signed("!=", b.and_(left, right), left.type(0)))
             result = self._whole(op, kind, left, right)
         elif isinstance(kind, types.Float):
             left, right = (

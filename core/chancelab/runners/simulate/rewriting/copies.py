@@ -15,6 +15,7 @@ import numpy as np
 
 from chancelab.errors import RulesError
 from chancelab.runners.failures import SOURCE
+from chancelab.runners.simulate.native.checks import WITH_NUMPY
 from chancelab.runners.simulate.native.constants import constant, frozen
 from chancelab.runners.simulate.native.exits import RULES_MODULE
 from chancelab.runners.simulate.native.words import Vocabulary
@@ -91,6 +92,8 @@ class Rewriter:
                     _code(each, function.__code__.co_filename), binder.namespace, each.name, given or None
                 )
             )
+        binder.namespace[WITH_NUMPY] = "numpy" in scope.get(SOURCE, "")
+        self.fingerprint.append(str(binder.namespace[WITH_NUMPY]))
         binder.namespace.update({each.__name__: each for each in made[1:]})
         self.copies += made[is_rules:]
         return made[0]
