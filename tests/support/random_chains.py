@@ -143,18 +143,30 @@ STATEMENTS = [
     *("n += 1", "n += 1", "n += {d}", "m += {e}", "m -= {d}", "m = 2 * m + {d}", "m = n - m", "m += 0.5"),
     *("xs.append({d})", "push(ys, {e})", "xs[0] += {d}", "ys[-1] = {e}", "ys = xs", "ys = list(xs)"),
     *("xs.sort()", "xs += [{e}]", "grid[0][0] += {d}", "grid[1] = xs", "other = box", "box.v += {d}"),
-    *("seen.add({d} * 8)", "seen.add({d})", "seen.discard({e})", "tally[{d}] = {e}", "{x}, _ = pair(trial, game)"),
+    *(
+        "seen.add({d} * 8)",
+        "seen.add({d})",
+        "seen.discard({e})",
+        "tally[{d}] = {e}",
+        "{x}, _ = pair(trial, game)",
+    ),
     *("q = {d}; tally[q] = tally.get(q, 0) + 1", "trial.given({e} != {d})", "trial.show(f'{{a}} {{xs}}')"),
     *("trial.show(box.bump())", "{d}", "if {t}: return {r}", "if {t}: return {r}", "deck = trial.shuffle(3)"),
 ]
 MISTAKES = ["unused = [0, 1][{e}]", "unused = 1 // ({e} - 2)", "assert {e} != 2", "trial.die({e})"]
 BLOCKS = [
-    *("if {t}:\n{B}", "if {t}:\n{B}\nelse:\n{B}", "for _ in range(2):\n{L}", "for {x} in range({v} % 3):\n{L}"),
+    *(
+        "if {t}:\n{B}",
+        "if {t}:\n{B}\nelse:\n{B}",
+        "for _ in range(2):\n{L}",
+        "for {x} in range({v} % 3):\n{L}",
+    ),
     *("for {x} in xs[:2]:\n{L}", "for a, b in enumerate(deck):\n{L}", "for {x} in trial.dice(2, 2):\n{L}"),
     *("for a, c in zip(ys[:2], (1, 0)):\n{L}\nelse:\n{B}", "for {x} in sorted(tally):\n{L}"),
     "while trial.chance(0.05):\n    n += 1\n{L}",
     "for c in itertools.count():\n    if trial.die(20) > 1: break\n{L}",
-    "match {e}, {d}:\n    case 0, c:\n        n += 1\n    case (1 | 2), _ if {t}:\n        b = 0\n    case _:\n        m += 2",
+    "match {e}, {d}:\n    case 0, c:\n        n += 1\n"
+    "    case (1 | 2), _ if {t}:\n        b = 0\n    case _:\n        m += 2",
     "try:\n    a = xs[1]\nexcept IndexError:\n    b = 0",
 ]
 
@@ -207,6 +219,11 @@ def text(seed):
     near = "    def near():\n        nonlocal b\n        b = trial.die(2)\n        return b + a\n"
     body = f"{parts.lines(rng.randint(2, 5), False)}\n    return {parts['r']}\n"
     return head + near * ("near()" in body) + body
+
+
+def written(folder, seed):
+    (path := folder / f"rules{seed}.py").write_text(text(seed), encoding="utf-8")
+    return path
 
 
 def compare(path, work=60_000):
