@@ -5,6 +5,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ def battle(armies: int, defence: str = "most") -> float:
     return answers["conquered"].mean
 
 
-def icepool_battle(armies: int) -> float:
+def icepool_battle(armies: int) -> Fraction:
     """The same endings from icepool, which works in exact fractions."""
 
     def pairs_won(attack: tuple[int, ...], defence: tuple[int, ...]) -> int:
@@ -49,7 +50,7 @@ def icepool_battle(armies: int) -> float:
 
     # No battle lasts longer than this, and icepool is far quicker with a bound than with repeat="inf".
     endings = icepool.Die([(armies, armies)]).map(throw, star=True, repeat=2 * armies)
-    return float(endings.marginals[1].probability(0))
+    return endings.marginals[1].probability(0)
 
 
 def wirefly_digits(digits: int) -> str:
@@ -62,7 +63,7 @@ CASES = [
     Case("RISK, 1000 v 1000", partial(battle, 1000), 0.05),
     Case("RISK, 1000 v 1000, optimal defence", partial(battle, 1000, "optimal"), 1.0),
     Case("RISK, 30 v 30", partial(battle, 30)),
-    Case("RISK, 30 v 30, by icepool", partial(icepool_battle, 30)),
+    Case("RISK, 30 v 30, by icepool", lambda: float(icepool_battle(30))),
     Case("Wirefly, 1,000 digits of p(2)", partial(wirefly_digits, 1000), 1.0),
 ]
 
