@@ -70,7 +70,7 @@ def test_the_template_works():
     assert_within_error(template.simulate(100_000)["total"], 10.5)
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "puzzles.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "puzzles.md", "exact.md"])
 def test_the_code_in_the_docs_runs(page, tmp_path, monkeypatch):
     """The `python` blocks add up to the file that the `pycon` blocks open."""
     text = (RESOURCES.parent / "docs" / page).read_text(encoding="utf-8")
