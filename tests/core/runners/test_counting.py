@@ -186,7 +186,7 @@ def test_snapshots_are_small_and_tighten_around_the_exact_bars(monkeypatch):
     duel = chancelab.experiment("duel")
     truth = duel.axes["score_b"].exact_shares(duel.exact()["score_b"])
     *early, last = duel.counting()
-    assert len(early) > 10 and last["score_b"].distribution
+    assert len({each.unresolved for each in early}) > 2 and last["score_b"].distribution
     for snapshot, following in itertools.pairwise([*early, last]):
         assert snapshot.stop == "running" and snapshot["score_b"].distribution is None
         assert len(sent := pickle.dumps(snapshot)) < 10_000 and pickle.loads(sent) == snapshot

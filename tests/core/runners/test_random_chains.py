@@ -32,9 +32,24 @@ def test_exact_answers_agree_with_trials(tmp_path):
     assert compared >= 15
 
 
+SHARED = """
+from chancelab import Count
+
+PARAMETERS = []
+MEASURES = [Count("first")]
+
+
+def play(trial, game):
+    xs = [1]
+    ys = xs
+    ys[0] += trial.die(2)
+    return xs[0]
+"""
+
+
 def test_the_comparison_notices_when_shared_objects_are_overlooked(tmp_path, monkeypatch):
+    (path := tmp_path / "shared.py").write_text(SHARED, encoding="utf-8")
+    assert random_chains.compare(path) == "equal"
     monkeypatch.setattr(effects.Effects, "_reach", lambda _, names: frozenset(names))
-    start = random_chains.HEAD.format(numpy="", ys="xs", other="box", grid="[]", deck="[]")
-    (path := tmp_path / "shared.py").write_text(f"{start}    ys[0] += trial.die(2)\n    return xs[0], True, 0\n")
     with pytest.raises(AssertionError):
         random_chains.compare(path)

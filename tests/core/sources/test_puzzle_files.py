@@ -272,7 +272,7 @@ def test_a_copy_has_the_same_trials_and_no_solver(puzzle, tmp_path):
     path = copy_puzzle(pickle.loads(pickle.dumps(outline(original.puzzle))), tmp_path)
     copy = chancelab.experiment(path)
     assert "chancelab.library" not in path.read_text(encoding="utf-8")
-    assert (copy.exact(), copy.puzzle.outlook, copy.statement) == ({}, None, original.statement)
+    assert (copy.puzzle.solve, copy.puzzle.outlook, copy.statement) == (None, None, original.statement)
     assert copy.puzzle.title == f"{original.puzzle.title} (copy)"
     assert copy.axes == original.axes
     for trial in (1, 2):
@@ -291,7 +291,7 @@ def test_new_files_never_replace_old_ones(tmp_path):
     others += [copy_puzzle(puzzle, first.parent) for _ in range(2)]
     made = [chancelab.experiment(path) for path in others]
     assert [each.puzzle.title for each in made] == ["My puzzle (2)", "My puzzle (copy)", "My puzzle (copy 2)"]
-    assert first.read_text(encoding="utf-8") == work and not any(each.exact() for each in made)
+    assert first.read_text(encoding="utf-8") == work and not any(each.puzzle.solve for each in made)
     with pytest.raises(chancelab.InputError, match="Cannot write"):
         copy_puzzle(puzzle, first)
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from support.toy import write_toy
+from support.toy import TOY, write_toy
 from support.truth import assert_within_error
 
 import chancelab
@@ -20,6 +20,13 @@ PUZZLES = chancelab.puzzles()
 @pytest.fixture(scope="module")
 def toy(tmp_path_factory):
     return str(write_toy(tmp_path_factory.mktemp("toy")))
+
+
+@pytest.fixture
+def uncountable_toy(tmp_path):
+    text = TOY.replace("trial.die(game.sides)", "1 + int(trial.uniform() * game.sides)")
+    (path := tmp_path / "toy.py").write_text(text, encoding="utf-8")
+    return str(path)
 
 
 @pytest.mark.parametrize(
@@ -185,8 +192,13 @@ def test_conflicting_points_are_gaps_even_where_the_defaults_conflict():
     assert result.done
 
 
-def test_a_point_too_hard_to_solve_is_still_simulated(toy):
-    result = run_sweep(Sweep.of(toy, "sides=8..9", params={"stall": 0.1}, trials=5000))
+def test_a_point_too_hard_for_the_solver_is_worked_out_from_the_rules(toy):
+    result = run_sweep(Sweep.of(toy, "sides=8..9", trials=100))
+    assert [result.points[at,].exact["one"].fraction for at in (0, 1)] == [F(1, 8), F(1, 9)]
+
+
+def test_a_point_too_hard_to_solve_is_still_simulated(uncountable_toy):
+    result = run_sweep(Sweep.of(uncountable_toy, "sides=8..9", params={"stall": 0.1}, trials=5000))
     hard = result.points[1,]
     assert result.points[0,].exact["one"].fraction == F(1, 8)
     assert hard.reason("one") == "Nine sides take too long." and not hard.exact
@@ -202,8 +214,8 @@ def test_a_label_that_quotes_the_swept_parameter_has_a_letter_for_it(toy):
     assert Sweep.of(toy, "stall=0,0.1").labels["top"] == "Rolls 4"
 
 
-def test_progress_starts_from_nothing_where_there_is_nothing_to_solve(toy):
-    result = SweepResult(Sweep.of(toy, "stall=0,0.1", params={"sides": 9}, trials=100))
+def test_progress_starts_from_nothing_where_there_is_nothing_to_solve(uncountable_toy):
+    result = SweepResult(Sweep.of(uncountable_toy, "stall=0,0.1", params={"sides": 9}, trials=100))
     for update in islice(fill(result.sweep), 2):
         result.apply(update)
     assert result.progress == 0
