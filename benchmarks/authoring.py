@@ -8,11 +8,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import chancelab
 
 BIRTHDAY = Path(__file__).parent.parent / "resources" / "examples" / "birthday.py"
+CRAPS = Path(__file__).parent.parent / "tests" / "data" / "everyday" / "craps.py"
 REPEATS = 5
 
 
@@ -41,8 +43,12 @@ def all_at_once(people: int = 23, days: int = 365) -> bool:
     return len(set(random.choices(range(days), k=people))) < people
 
 
-def in_the_window(path: Path, save: Callable[[], None]) -> float:
-    """From a save to the first frame of its replay, with a pause for thought before each."""
+def save_edit(original: Path, path: Path) -> None:
+    path.write_text(f"{original.read_text('utf-8')}\n# {time.perf_counter_ns()}\n", "utf-8")
+
+
+def in_the_window(folder: Path) -> dict[str, float]:
+    """From a save to the first frame that shows its effect, with a pause for thought before each."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
@@ -62,22 +68,32 @@ def in_the_window(path: Path, save: Callable[[], None]) -> float:
         QTimer.singleShot(milliseconds, loop.quit)
         loop.exec()
 
-    def replay_after(change: Callable[[], object]) -> float:
+    def shown_after(change: Callable[[], object], ready: Callable[[], object]) -> float:
         before, started = session.lab.puzzle, time.perf_counter()
         change()
-        while session.lab.puzzle is before or not session.player.replay:
+        while session.lab.puzzle is before or not ready():
             if time.perf_counter() - started > 60:
                 raise TimeoutError(session.notices.current)
             wait(2)
-        window.play.stage.repaint()
+        window.repaint()
         taken = time.perf_counter() - started
         wait(1500)
         return taken
 
+    def median_for(original: Path, ready: Callable[[], object]) -> float:
+        save = partial(save_edit, original, path := folder / original.name)
+        save()
+        shown_after(lambda: window.open_puzzle(str(path)), ready)
+        return statistics.median(shown_after(save, ready) for _ in range(REPEATS))
+
     try:
         window.show()
-        replay_after(lambda: window.open_puzzle(str(path)))
-        return statistics.median(replay_after(save) for _ in range(REPEATS))
+        return {
+            "Save to replay": median_for(BIRTHDAY, lambda: session.player.replay),
+            "Save to both exact answers of craps": median_for(
+                CRAPS, lambda: len(session.lab.solution.exact) == 2
+            ),
+        }
     finally:
         session.close()
         lanes.close()
@@ -99,10 +115,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "birthday.py"
-
-        def save() -> None:
-            path.write_text(f"{BIRTHDAY.read_text('utf-8')}\n# {time.perf_counter_ns()}\n", "utf-8")
-
+        save = partial(save_edit, BIRTHDAY, path)
         replay = f"import chancelab; chancelab.experiment({str(path)!r}).replay()"
         jobs: dict[str, Callable[[], object]] = {
             "Save to replay": lambda: (save(), chancelab.experiment(path).replay()),
@@ -117,9 +130,9 @@ def main() -> int:
             taken = seconds(job)
             print(f"{title}: {1000 * taken:.0f} ms (target 1,000 ms)")
             met &= taken < 1
-        taken = in_the_window(path, save)
-        print(f"Save to replay, in the window: {1000 * taken:.0f} ms (target 1,000 ms)")
-        met &= taken < 1
+        for title, taken in in_the_window(Path(folder)).items():
+            print(f"{title}, in the window: {1000 * taken:.0f} ms (target 1,000 ms)")
+            met &= taken < 1
     return 0 if met else 1
 
 

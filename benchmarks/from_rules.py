@@ -56,7 +56,9 @@ def ruin():
 
 def chutes(jumps):
     def move(square):
-        return icepool.Die([jumps.get(to, to) if to <= 100 else square for to in range(square + 1, square + 7)])
+        return icepool.Die(
+            [jumps.get(to, to) if to <= 100 else square for to in range(square + 1, square + 7)]
+        )
 
     return icepool.mean_time_to_absorb(move, 0)
 
@@ -109,7 +111,9 @@ def main():
     for title, contenders in CASES.items():
         rounds = [[cold(work) for work in contenders] for _ in range(ROUNDS)]
         assert len({answer for each in rounds for _, answer in each}) == 1, title
-        mine, theirs = (statistics.median(seconds for seconds, _ in each) for each in zip(*rounds, strict=True))
+        mine, theirs = (
+            statistics.median(seconds for seconds, _ in each) for each in zip(*rounds, strict=True)
+        )
         measured = f"{1000 * mine:,.0f} ms against {1000 * theirs:,.0f} ms: {theirs / mine:.1f}×"
         report.check(title, measured, "2×", theirs >= 2 * mine)
     with tempfile.TemporaryDirectory() as folder:

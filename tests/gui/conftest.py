@@ -1,5 +1,7 @@
 """A real window with real worker processes. The workers are shared, as starting them takes a while."""
 
+import gc
+
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
@@ -15,6 +17,15 @@ from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings
 
 ALWAYS_USED = ("solver", "replay", "engine")
+
+
+@pytest.fixture(autouse=True)
+def collected_on_this_thread():
+    """As in the app. pytest-qt leaves Qt objects in cycles, and another thread that frees one can deadlock."""
+    gc.disable()
+    yield
+    gc.collect(0)
+    gc.enable()
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 """Runs the application."""
 
-import gc
 import itertools
 import signal
 import socket
@@ -16,6 +15,7 @@ import chancelab
 from chancelab import Experiment, Puzzle
 from chancelab.lessons import Slide
 from chancelab.workers import jobs
+from chancelab_gui.app.collecting import collecting_between_events
 from chancelab_gui.app.request import FIRST_PUZZLE, Request
 from chancelab_gui.app.warm_up import warm_up
 from chancelab_gui.features.lessons.memory import Memory, Place
@@ -48,8 +48,8 @@ def run(app: QApplication, request: Request) -> int:
         window, memory = launch(request, lanes, Settings())
         _report_bugs_in(window.session)
         warm_up(window)
-        gc.freeze()  # Otherwise each full collection walks all of Qt's classes, and drops a frame.
-        status = _exec_until_interrupted(app)
+        with collecting_between_events():
+            status = _exec_until_interrupted(app)
         memory.close()
         return status
     finally:

@@ -1,12 +1,16 @@
 """No live Qt object is left to Python's collector, which may free it in the middle of a change of theme."""
 
+import gc
 import os
 import subprocess
 import sys
+import threading
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QDialog
 from support.garbage import keeping_garbage, live_garbage
+
+from chancelab_gui.app.collecting import collecting_between_events
 
 CRASH = """
 import gc
@@ -54,6 +58,27 @@ def test_a_collection_during_a_change_of_theme_is_survived():
     scribbling = os.environ | {"MALLOC_PERTURB_": "165"}  # Freed memory is overwritten at once.
     done = subprocess.run([sys.executable, "-c", CRASH], env=scribbling, capture_output=True, timeout=120)
     assert (done.returncode, done.stdout.count(b"collected")) == (0, 2), done.stderr
+
+
+def test_a_cycle_is_freed_on_the_windows_thread_whichever_thread_is_busy(qtbot):
+    freed_on = []
+
+    class Cycle:
+        def __del__(self):
+            freed_on.append(threading.current_thread())
+
+    def busy():
+        cycle = Cycle()
+        cycle.itself = cycle
+        del cycle
+        kept.extend([] for _ in range(50_000))
+
+    kept = []
+    gc.enable()
+    with collecting_between_events(0.01):
+        (thread := threading.Thread(target=busy)).start()
+        thread.join()
+        qtbot.waitUntil(lambda: freed_on == [threading.main_thread()])
 
 
 def test_a_live_object_in_a_cycle_is_noticed(qapp):

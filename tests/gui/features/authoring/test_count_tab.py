@@ -24,9 +24,9 @@ def test_a_finite_game_gives_fractions_beside_the_solver_and_a_table(open_window
     tab = counted(app)
     assert tab.heading.text().startswith("100%") and tab.status.text().startswith("Complete")
     assert all(line.agrees for line in tab.answers.lines) and not tab.more.isEnabled()
-    (figure,) = tab.figures()
+    (figure,) = (each for each in tab.figures() if each.view == "count")
     fractions = figure.table().column("fraction")
-    assert figure.view == "count" and {str(Fraction(n, 7776)) for n in (2275, 2611, 2890)} <= set(fractions)
+    assert {str(Fraction(n, 7776)) for n in (2275, 2611, 2890)} <= set(fractions)
     tab.plot.setFocus()
     app.press("Right")
     assert tab.reading.text().split(" = ")[1] in fractions

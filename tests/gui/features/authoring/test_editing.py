@@ -119,6 +119,7 @@ def test_every_way_of_saving_reloads_and_the_edited_rules_run(open_rules, tmp_pa
         file.replace(tmp_path / "backup")
         (tmp_path / "new").replace(file)
         shows(app, value)
+    app.settle()
     errors = []
     app.session.notices.failed.connect(errors.append)
     file.write_text("")

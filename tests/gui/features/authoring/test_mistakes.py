@@ -160,7 +160,8 @@ def test_an_endless_loop_under_another_tab_is_announced_and_stopped(open_rules, 
 
 @pytest.mark.parametrize("way", ["Esc", "Stop"])
 def test_a_sweep_that_sticks_in_a_late_trial_is_announced_and_stopped(open_rules, way):
-    body = "return spin() if game.n > 1 and trial.chance(2e-5) else 1"
+    # A continuous draw, or working out the exact answer would meet the loop before any trial did.
+    body = "return spin() if game.n > 1 and trial.uniform() < 2e-5 else 1"
     app, file = open_rules(body, top=SOLVED, measures=BOUNDED, parameters='Integer("n", 1, 1, 2)')
     app.until(lambda: app.lab.puzzle.id == "rules")
     app.lab.set_view(tab="sweep", sweep=("n=2,1",), sweep_trials=10**7)

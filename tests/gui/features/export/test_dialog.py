@@ -170,4 +170,4 @@ def test_what_a_command_cannot_bring_back_is_said(app):
     app.player.load(app.lab.experiment.replay, 7, 2, position=0)
     app.settle()
     choose(app.window.export.command, "Stage")
-    assert "entered yourself" in app.notice
+    assert "entered or chose yourself" in app.notice
