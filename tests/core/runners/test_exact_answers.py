@@ -139,6 +139,11 @@ def test_what_escapes_stays_unresolved_and_the_variable_is_named(little_work):
     assert "“x” takes so many values" in reason and "66% to 100%" in reason
 
 
+def test_only_a_name_that_stands_in_the_rules_is_quoted(rules, little_work):
+    body = "n = 0\nfor card in trial.shuffle(30):\n    n = (2 * n + card) % 31\nreturn n"
+    assert "because the deck takes so many values" in rules(body).unsolved()["x"]
+
+
 def test_the_budget_of_work_gives_the_same_answer_every_time(little_work):
     assert case("relabel").unsolved() == case("relabel").unsolved() != {}
 

@@ -7,7 +7,7 @@ from chancelab.errors import RulesError
 from chancelab.runners import endless
 from chancelab.runners.count.merging.draws import Table
 from chancelab.runners.count.merging.flow import EXACT, Row, finished, flow
-from chancelab.runners.count.merging.frozen import UNSET
+from chancelab.runners.count.merging.frozen import UNSET, arrays_in
 from chancelab.runners.count.merging.graph import Kind, Node
 from chancelab.runners.count.merging.machine import Machine, Setting, State
 from chancelab.runners.count.merging.signals import Caution, Retry, TooMany, Unmergeable
@@ -17,6 +17,7 @@ from chancelab.runners.printing import printing
 _STATE_BYTES = 330
 _ARROW_BYTES = 16
 _ITEM_BYTES = 10
+_ARRAY_WORK = 3
 _TURNS_IN_A_LOOK = 65
 _MOST_LOOKS = 100_000
 _LARGEST_FUSED = 1_500_000
@@ -100,7 +101,7 @@ class Chain:
     def _explore_some(self, looker: _Looker) -> None:
         machine, states, numbers, rows = self.machine, self.states, self.numbers, self.rows
         freezer, steps, sizes = machine.setting.freezer, machine.steps, machine.sizes
-        found, frozen, arrows, work = len(states), freezer.size, 0, 0.0
+        found, frozen, bulk, arrows, onward, work = len(states), freezer.size, freezer.bulk, 0, 0, 0.0
         while work < 200 and len(rows) < len(states) and not looker.looks:
             state, row, effects = states[len(rows)], None, []
             if step := steps[state[0]]:
@@ -121,13 +122,15 @@ class Chain:
                     row = targets, table.chances
                     arrows += len(targets)
                     work += 1 + len(targets) * (0.7 + sizes[state[0]] / 25) + turns / 8
+                    if freezer.bulk:
+                        work += _ARRAY_WORK * len(targets) * arrays_in([*state, *table.values[:1]])
+                        onward += sum(steps[each[0]] is not None for each in reached)
             rows.append(row)
             self.effects.append(effects)
         self.arrows += arrows
         items, new = freezer.size - frozen, len(states) - found
-        memory = new * (_STATE_BYTES + _ITEM_BYTES * items // (arrows or 1)) + arrows * _ARROW_BYTES * (
-            1 + 4 * machine.counts
-        )
+        each = _STATE_BYTES + _ITEM_BYTES * items // (arrows or 1) + (freezer.bulk - bulk) // (onward or 1)
+        memory = new * each + arrows * _ARROW_BYTES * (1 + 4 * machine.counts)
         machine.setting.meter.spend(work + items / 6, memory)
 
 

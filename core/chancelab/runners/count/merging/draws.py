@@ -22,6 +22,7 @@ from chancelab.runners.count.meter import Meter
 from chancelab.runners.count.outcomes import rational
 
 _OUTCOME_BYTES = 250
+_DECK_BYTES = 200
 _KEYED = 100_000
 
 
@@ -79,8 +80,12 @@ class Dealer:
 
     def table(self, *arguments: Any) -> Table:
         values, chances, freeze = [], [], self._freezer.freeze
+        size = _OUTCOME_BYTES + sum(
+            _DECK_BYTES + 8 * len(each.counts) for each in arguments if type(each) is Deck
+        )
         for value, chance in self._outcomes(*arguments):
             if chance:
+                bulk = self._freezer.bulk
                 seen: dict[Any, Any] = {}
                 values.append(
                     tuple(freeze(each, seen) for each in value)
@@ -88,7 +93,7 @@ class Dealer:
                     else freeze(value, seen)
                 )
                 chances.append(chance)
-                self._meter.spend(1 if type(value) is int else 4, _OUTCOME_BYTES)
+                self._meter.spend(1 if type(value) is int else 4, size + self._freezer.bulk - bulk)
         return Table(values, chances)
 
     def _outcomes(self, *given: Any) -> Outcomes:

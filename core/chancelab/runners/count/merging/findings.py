@@ -13,7 +13,7 @@ from chancelab.model.measures import Measure, expectation
 from chancelab.runners.count.ledger import check_within, limits_for
 from chancelab.runners.count.merging.chain import Chain
 from chancelab.runners.count.merging.flow import ERROR
-from chancelab.runners.count.merging.graph import Kind, spelling
+from chancelab.runners.count.merging.graph import Kind, mention
 from chancelab.runners.count.merging.signals import Caution, Retry
 from chancelab.runners.count.merging.totals import Totals
 from chancelab.runners.count.outcomes import rational
@@ -21,6 +21,7 @@ from chancelab.runners.count.results import Finding
 from chancelab.runners.game import returns_at
 from chancelab.runners.rules import Rules
 
+_MANY_STATES = 100
 _SAMPLED_STATES = 30_000
 
 
@@ -89,10 +90,10 @@ def why_so_many(chain: Chain) -> str:
     for state in chain.states[:: 1 + len(chain.states) // _SAMPLED_STATES]:
         stop = stops[state[0]]
         for name, form in zip(layouts[stop].names, state[1:], strict=True):
-            words = f"“{spelling(name)}”" if spelling(name) else f"a value on line {stop.place.line}"
+            words = mention(name) or f"a value on line {stop.place.line}"
             values["the result" if stop.kind is Kind.END else words].add(form)
     start = f"The rules have more than {wording.plural(len(chain.states), 'state')}"
-    if not values:
-        return f"{start}."
+    if len(chain.states) < _MANY_STATES or not values:
+        return ""
     name = max(values, key=lambda each: len(values[each]))
     return f"{start}, mostly because {name} takes so many values: at least {len(values[name]):,}."

@@ -7,7 +7,7 @@ is a tuple whose second item is the value. All others are `Packed`.
 
 import sys
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from fractions import Fraction
 from types import BuiltinFunctionType, FunctionType, SimpleNamespace
@@ -62,13 +62,18 @@ def thaw(form: Any, made: Made) -> Any:
     return form[1] if type(form) is tuple else form
 
 
+def arrays_in(forms: Iterable[Any]) -> int:
+    """They are slow to thaw and to work with, even if nothing of them is frozen again."""
+    return sum(type(form) is Packed and form[0] in (_hand, _array) for form in forms)
+
+
 class Freezer:
-    """`size` adds up the items that have been frozen."""
+    """`size` adds up the items that have been frozen, and `bulk` the bytes of the arrays."""
 
     def __init__(self, shared: dict[int, Any], atoms: tuple[type, ...] = ()) -> None:
         """`atoms` are further types that cannot change, and whose equal values are alike."""
         self._shared, self._atoms = shared, frozenset([bool, Fraction, *atoms])
-        self.size = 0
+        self.size = self.bulk = 0
 
     def fixed(self, value: Any) -> Any:
         """The form of a value, or `UNSET` if any part of it could be changed by a trial."""
@@ -167,7 +172,7 @@ class Freezer:
         others = (each for _, each, _ in seen.values() if type(each) is np.ndarray and each is not array)
         if any(np.may_share_memory(array, each) for each in others):
             raise Unmergeable("the rules keep an array and a slice of it from one draw to the next")
-        self.size += 20 + array.size // 8
+        self.size, self.bulk = self.size + 20 + array.size // 64, self.bulk + array.nbytes
         items = self._all(list(array.flat), seen) if array.dtype == object else array.tobytes()
         return Packed((_array, array.dtype, array.shape, array.flags.writeable, items))
 

@@ -161,6 +161,12 @@ def variables(node: ast.AST | None) -> set[str]:
     return {part.id for part in parts if isinstance(part, ast.Name) and is_variable(part.id)}
 
 
+def mention(variable: str) -> str:
+    """For a sentence. Only a name that stands in the rules is quoted."""
+    words = spelling(variable)
+    return words and (f"the {words}" if MARK * 2 in variable else f"“{words}”")
+
+
 def spelling(variable: str) -> str:
     """The name that the rules have for a variable. Nothing for a value that has no name there."""
     name = variable.rpartition(MARK)[0]
