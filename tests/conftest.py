@@ -1,5 +1,6 @@
 """Keeps the tests away from the user's folders and the screen, and fails any that leaks a thread."""
 
+import gc
 import os
 import threading
 import time
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from chancelab_gui.app.display import ALWAYS_NEEDED, missing_libraries
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each of the many workers compiles our source again.
 if advice := missing_libraries(ALWAYS_NEEDED):
     raise pytest.UsageError(advice)
 
@@ -17,6 +19,12 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Numba makes many objects, and the collector would go through all the tests' own again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -21,7 +21,7 @@ ALWAYS_USED = ("solver", "replay", "engine")
 
 @pytest.fixture(autouse=True)
 def collected_on_this_thread():
-    """As in the app. pytest-qt leaves Qt objects in cycles, and another thread that frees one can deadlock."""
+    """As in the app. pytest-qt leaves Qt objects in cycles, which no other thread may free."""
     gc.disable()
     yield
     gc.collect(0)

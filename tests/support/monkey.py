@@ -133,6 +133,7 @@ class Monkey:
     def calm_down(self):
         """Come back to one and the same state, so that memory can be compared."""
         self.window.export.exporter.task.cancel()
+        self.session.lanes.cancel("lessons", "loader")  # A file may still be on its way.
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
         self.window.presenter.leave()

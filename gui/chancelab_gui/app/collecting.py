@@ -19,4 +19,3 @@ def collecting_between_events(seconds: float = 1) -> Iterator[None]:
         yield
     finally:
         collector.timer.stop()
-        gc.unfreeze()

@@ -3,8 +3,16 @@
 from functools import partial
 
 import pytest
-from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QScrollArea, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRect
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QScrollArea,
+    QWidget,
+)
 from support.pictures import render, text_faults
 
 import chancelab
@@ -18,10 +26,17 @@ from chancelab_gui.widgets.surface import Surface
 SCREEN = (1024, 600)
 
 
+def lay_out(app):
+    """A change of size reaches one level of widgets further with each turn of the event loop."""
+    app.qtbot.wait(10)
+    for _ in range(20):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
 def shrink(app, size=SCREEN):
     app.window.resize(*size)
     app.until(lambda: app.window.size().toTuple() == size)
-    app.qtbot.wait(10)
+    lay_out(app)
 
 
 def squeezed(root):
@@ -53,7 +68,7 @@ def test_every_tab_fits(open_window, puzzle):
     shrink(app)
     for spec in tabs_for(app.lab.exhibit):
         app.lab.set_view(tab=spec.key, sweep_trials=0)
-        app.qtbot.wait(10)
+        lay_out(app)
         needs = app.window.minimumSizeHint()
         assert needs.width() <= SCREEN[0] and needs.height() <= SCREEN[1] - 40, spec.key
         assert not squeezed(app.window), spec.key
@@ -67,7 +82,7 @@ def test_a_lesson_and_the_dialogs_fit(open_window):
     assert app.window.size().toTuple() == SCREEN and not squeezed(app.window)
     for key in ("export", "gallery", "exactly", "about"):
         app.window.commands[key].trigger()
-        app.qtbot.wait(10)
+        lay_out(app)
         assert app.dialog.width() <= SCREEN[0] and app.dialog.height() <= SCREEN[1] - 30, key
         app.dialog.reject()
 
