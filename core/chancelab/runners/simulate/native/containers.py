@@ -522,19 +522,29 @@ def stack_room(_: Any) -> Any:
     return types.voidptr(), emit
 
 
+@intrinsic
+def _clear(_: Any, room: Any, size: Any) -> Any:
+    """A loop would be checked at each index, and take as long as a short trial."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cgutils.memset(builder, args[0], args[1], 0)
+        return context.get_dummy_value()
+
+    return types.void(types.voidptr, types.intp), emit
+
+
 @by_type
 def zeros_in(room: Any, shape: Any, dtype: Any) -> Any:
     """`np.zeros`, inside `room` if it fits."""
     if not isinstance(shape, types.Integer) or not isinstance(dtype, types.NumberClass):
         return lambda room, shape, dtype: np.zeros(shape, dtype)
-    most = 8 * _STACK_WORDS // np.dtype(str(dtype.dtype)).itemsize
+    width = np.dtype(str(dtype.dtype)).itemsize
+    most = 8 * _STACK_WORDS // width
 
     def small(room: Any, shape: Any, dtype: Any) -> Any:
         if not 0 <= shape <= most:
             return np.zeros(shape, dtype)
-        array = carray(room, shape, dtype)
-        for index in range(shape):
-            array[index] = 0
-        return array
+        _clear(room, shape * width)
+        return carray(room, shape, dtype)
 
     return small
