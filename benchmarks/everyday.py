@@ -23,6 +23,7 @@ from chancelab.runners.simulate.tally import Tally
 
 DATA = Path(__file__).parents[1] / "tests" / "data"
 COPIES = ("duel", "risk", "wirefly", "deli_queue", "parrondo")
+COPIES += ("malt_shop", "antithetic", "pipe_smoker", "steves_elevator")  # Without checks these need no jumps.
 SEED = 1
 ROUNDS = 5
 SECONDS = 0.15
