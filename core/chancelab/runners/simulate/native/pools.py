@@ -7,10 +7,11 @@ from numba import types
 
 from chancelab.model.trial import MAX_POOL, indexed, pool
 from chancelab.runners.simulate.native.constants import LookupType
-from chancelab.runners.simulate.native.containers import in_order, indexable, item_type, listed
+from chancelab.runners.simulate.native.containers import indexable, item_type, listed
 from chancelab.runners.simulate.native.exits import require
 from chancelab.runners.simulate.native.overloads import INLINE, by_type, extend
 from chancelab.runners.simulate.native.sequences import Cards, as_cards
+from chancelab.runners.simulate.native.sorting import in_order
 
 
 def _is_set(items: Any) -> bool:

@@ -15,10 +15,11 @@ from numba.extending import intrinsic, models, register_model
 from numpy.typing import NDArray
 
 from chancelab.model.roll import MAX_DICE, MAX_SIDES, TABLE_DICE, TABLE_SIDES
-from chancelab.runners.simulate.native.containers import in_order, listed
+from chancelab.runners.simulate.native.containers import listed
 from chancelab.runners.simulate.native.exits import leave_if, require
 from chancelab.runners.simulate.native.overloads import method
 from chancelab.runners.simulate.native.sequences import I64, Cards, Row, as_tuple, checked_index
+from chancelab.runners.simulate.native.sorting import in_order
 from chancelab.runners.simulate.native.trial import TABLES, TRIAL, TrialType, emit_below, field
 
 PACKED_DICE = 8

@@ -9,13 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from chancelab.runners.simulate.native import arithmetic, containers, exits, pools, trial, words
+from chancelab.runners.simulate.native import (
+    arithmetic,
+    collecting,
+    containers,
+    exits,
+    pools,
+    scratch,
+    sorting,
+    trial,
+    words,
+)
 from chancelab.runners.simulate.rewriting.building import PREFIX
 
 NATIVE = (
     {
         f"{PREFIX}{name}": value
-        for module in (exits, words, containers, arithmetic, pools, trial)
+        for module in (exits, words, containers, sorting, collecting, scratch, arithmetic, pools, trial)
         for name, value in vars(module).items()
     }
     | {f"{PREFIX}size": len, f"{PREFIX}truth": bool, f"{PREFIX}float": float}
