@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType, SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from chancelab.errors import NotCountable, RulesError, SlowRules, TooHard, unknown
 from chancelab.model.agreement import Expected, disagreements
@@ -28,10 +28,7 @@ from chancelab.model.results import Run
 from chancelab.model.statement import Statement
 from chancelab.parsing import parse_seed, parse_trial, parse_trials
 from chancelab.runners.conditions import all_set_aside
-from chancelab.runners.count.counting import Count, snapshots
-from chancelab.runners.count.guiding import Guide
 from chancelab.runners.count.results import TOLERANCE, Counted
-from chancelab.runners.count.solving import Solving
 from chancelab.runners.count.survey import survey, survey_trials
 from chancelab.runners.count.walk import MEGABYTES, SECONDS, Budget
 from chancelab.runners.failures import blaming
@@ -42,6 +39,10 @@ from chancelab.sources import catalogue
 from chancelab.sources.catalogue import find_puzzle
 from chancelab.sources.loading import has_run
 from chancelab.sources.outline import is_outline, outline
+
+if TYPE_CHECKING:  # Like the compiler, the merging of states is imported when it is needed.
+    from chancelab.runners.count.guiding import Guide
+    from chancelab.runners.count.solving import Solving
 
 DEFAULT_SEED = 1
 _LEFT_OUT = Unknown("The puzzle's solver gives no answer for this.")
@@ -96,6 +97,8 @@ class Experiment:
         given = {name: each for name, each in self._given.items() if measures is None or name in measures}
         wanted = [name for name, each in given.items() if self._is_left_to_rules(each)]
         if wanted:
+            from chancelab.runners.count.solving import Solving
+
             yield {name: each for name, each in given.items() if name not in wanted}
             solving, told = Solving(self.rules, wanted), 0
             for _ in solving.work():
@@ -176,17 +179,24 @@ class Experiment:
         return with_outlook(self.rules, replay, chances)
 
     @cached_property
-    def _headline(self) -> Solving:
+    def _headline(self) -> "Solving":
+        from chancelab.runners.count.solving import Solving
+
         solving = self._solving or Solving(self.rules, [self.puzzle.headline.name])
         deque(() if solving.answers else solving.work(), maxlen=0)
         return solving
 
     @cached_property
-    def _follower(self) -> Guide:
+    def _follower(self) -> "Guide":
+        from chancelab.runners.count.guiding import Guide
+
         return Guide(self._headline.count)
 
     @cached_property
-    def _guide(self) -> Guide:
+    def _guide(self) -> "Guide":
+        from chancelab.runners.count.counting import Count
+        from chancelab.runners.count.guiding import Guide
+
         return Guide(Count(self.rules, TOLERANCE))
 
     def diagram(self, measure: str) -> Diagram | None:
@@ -276,6 +286,8 @@ class Experiment:
         measures: Iterable[str] | None = None,
     ) -> Iterator[Counted]:
         """As `count`, but yields a small snapshot about ten times a second before the result."""
+        from chancelab.runners.count.counting import snapshots
+
         given = [measures] if isinstance(measures, str) else measures
         names = [self.puzzle.measure(name).name for name in given] if given else None
         return snapshots(self.rules, Budget.parse(seconds, megabytes, tolerance), names)

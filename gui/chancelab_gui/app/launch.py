@@ -18,7 +18,7 @@ from chancelab.workers import jobs
 from chancelab_gui.app.collecting import collecting_between_events
 from chancelab_gui.app.request import FIRST_PUZZLE, Request
 from chancelab_gui.app.warm_up import warm_up
-from chancelab_gui.features.lessons.memory import Memory, Place
+from chancelab_gui.features.lessons.place import Place
 from chancelab_gui.library import exhibit_of
 from chancelab_gui.state.lab import as_remembered
 from chancelab_gui.state.lanes import Lanes
@@ -27,6 +27,7 @@ from chancelab_gui.state.settings import Settings
 
 if TYPE_CHECKING:
     from chancelab_gui.app.main_window import MainWindow
+    from chancelab_gui.features.lessons.memory import Memory
 
 _FRAME = QMargins(0, 36, 0, 0)
 _PATIENCE_MS = 8000
@@ -56,7 +57,7 @@ def run(app: QApplication, request: Request) -> int:
         lanes.close()
 
 
-def launch(request: Request, lanes: Lanes, settings: Settings) -> tuple["MainWindow", Memory]:
+def launch(request: Request, lanes: Lanes, settings: Settings) -> tuple["MainWindow", "Memory"]:
     """Open on what was asked for, else where the app was left, else on a duel that plays by itself."""
     place = Place(settings)
     resuming = request == Request()
@@ -69,6 +70,7 @@ def launch(request: Request, lanes: Lanes, settings: Settings) -> tuple["MainWin
     # The workers start on the first trial and its answer while the widgets are still being imported.
     session = Session(first, exhibit_of, lanes, settings, seed)
     from chancelab_gui.app.main_window import MainWindow
+    from chancelab_gui.features.lessons.memory import Memory
 
     window = MainWindow(session)
     memory = Memory(window, window.lessons)

@@ -11,7 +11,7 @@ from chancelab import InputError, lessons
 from chancelab.disk.folders import puzzle_folder
 from chancelab.lessons import Lesson, Slide, View
 from chancelab_gui.cli import main
-from chancelab_gui.features.lessons.memory import KEY
+from chancelab_gui.features.lessons.place import KEY
 from chancelab_gui.state.settings import Settings
 
 

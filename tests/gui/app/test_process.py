@@ -101,3 +101,10 @@ def test_missing_libraries_are_named_with_their_packages(monkeypatch):
     advice = display.missing_libraries(display.NEEDED_ON_X11)
     assert "sudo apt install libxcb-cursor0 libxcb-icccm4\n" in advice
     assert advice.endswith("sudo dnf install xcb-util-cursor xcb-util-wm")
+
+
+def test_the_workers_can_start_before_anything_slow_is_imported():
+    slow = {"pyqtgraph", "numba", "gmpy2", "chancelab_gui.window.frame"}
+    code = f"import sys, chancelab_gui.cli, chancelab_gui.app.launch; print(*{slow} & set(sys.modules))"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == []
