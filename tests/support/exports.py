@@ -28,7 +28,7 @@ def export(app, view, path, **options):
 
 
 def picture(path, zoom=1):
-    """Rows of RGBA pixels. An SVG is drawn with no typeface at hand."""
+    """Rows of RGBA pixels, as signed 16-bit numbers. An SVG is drawn with no typeface at hand."""
     if path.suffix == ".svg":
         data = resvg_py.svg_to_bytes(svg_path=str(path), zoom=zoom, skip_system_fonts=True)
         image = Image.open(io.BytesIO(bytes(data)))
@@ -37,7 +37,17 @@ def picture(path, zoom=1):
             image = document[0].render(scale=zoom, fill_color=(0, 0, 0, 0)).to_pil().copy()
     else:
         image = Image.open(io.BytesIO(path.read_bytes()))
-    return np.array(image.convert("RGBA")).astype(int)
+    return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA")).astype(np.int16)
+
+
+def premultiplied(colours):
+    """Each colour of a `picture` scaled by its opacity."""
+    opacity = colours[..., 3:]
+    if opacity.min() == 255:
+        return colours
+    scaled = (colours.view(np.uint16) * opacity.view(np.uint16) // 255).view(np.int16)
+    scaled[..., 3:] = opacity
+    return scaled
 
 
 def runs(flags, gap=1):
@@ -51,4 +61,5 @@ def worst_difference(one, other, block=8):
     assert one.shape == other.shape
     height, width = (side // block for side in one.shape[:2])
     difference = (one - other)[: height * block, : width * block]
-    return np.abs(difference.reshape(height, block, width, block, 4).mean(axis=(1, 3))).max()
+    rows = difference.reshape(height, block, -1).sum(axis=1, dtype=np.int32)
+    return np.abs(rows.reshape(height, width, block, 4).sum(axis=2)).max() / block**2

@@ -35,8 +35,8 @@ def pixels(image):
 
 def inked_share(image):
     """The share of pixels that differ from the top left one."""
-    colours = pixels(image)
-    return (colours != colours[0, 0]).any(axis=2).mean()
+    colours = pixels(image).view(np.uint32)
+    return np.count_nonzero(colours != colours[0, 0]) / colours.size
 
 
 def text_faults(texts, size):

@@ -8,7 +8,7 @@ import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image, ImageSequence
-from support.exports import export, picture, runs, subject_of, worst_difference
+from support.exports import export, picture, premultiplied, runs, subject_of, worst_difference
 from support.pictures import pixels
 
 import chancelab
@@ -35,8 +35,9 @@ def test_bars_sit_on_their_ticks_and_reach_their_shares_in_every_format(app, tmp
     shares = [count / TRIALS for count in counts if count]
     for name, width, zoom in [("a.png", 800, 1), ("b.png", 3200, 1), ("c.svg", 800, 2), ("d.pdf", 800, 2)]:
         export(app, "histogram", tmp_path / name, width=width, title="")
-        colours, unit = picture(tmp_path / name, zoom)[:, :, :3], width * zoom // 800
-        coloured, dark = np.ptp(colours, axis=2) > 80, colours.max(axis=2) < 200
+        channels = np.moveaxis(picture(tmp_path / name, zoom), 2, 0)[:3].copy()
+        coloured, dark = np.ptp(channels, axis=0) > 80, channels.max(axis=0) < 200
+        unit = width * zoom // 800
         ground = runs(coloured.sum(axis=1) > 200 * unit)[-1][1]
         bars = runs(coloured[ground - 5 * unit])
         labels = runs(dark[ground + 5 * unit : ground + 21 * unit].any(axis=0), gap=8 * unit)
@@ -67,7 +68,7 @@ def test_vector_files_hold_no_bitmap_and_look_like_the_png(app, tmp_path, look):
             assert not list(document[0].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
         drawn = [picture(png), picture(svg, 2), picture(pdf, 2)]
         assert [each[2, 2, 3] for each in drawn] == [255 * (look == "light")] * 3
-        truth, *others = (np.dstack([x[..., :3] * x[..., 3:] // 255, x[..., 3]]) for x in drawn)
+        truth, *others = map(premultiplied, drawn)
         for other in others:
             assert worst_difference(truth, other, block=16) < 30, view
 
