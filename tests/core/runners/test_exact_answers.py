@@ -161,7 +161,9 @@ def test_endless_gains_and_losses_that_cancel_are_not_called_infinite(rules):
     body = "stake, lost = 1, 0\nwhile trial.coin():\n    lost += stake\n    stake *= 2\nreturn stake - lost"
     found = rules(body, measures='Count("x", limits=(0, 2))').count()["x"]
     assert not found.infinite and found.bounds[0] < 1 < found.bounds[1] < 1 + 1e-12
-    assert not rules(body).count()["x"].infinite
+    # With no limits the count would go on to the end of any budget.
+    unlimited = rules(body).count(megabytes=4)
+    assert not unlimited["x"].infinite and unlimited.unresolved < F(1, 2**500)
 
 
 @pytest.mark.parametrize(
