@@ -16,7 +16,8 @@ from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings
 
-ALWAYS_USED = ("solver", "replay", "engine")
+SHARED = ("solver", "replay", "engine", "sweep", "explain", "tab", "tab2")
+"""The other workers start when a test needs them, as in the app, and so see that test's folders."""
 
 
 @pytest.fixture(autouse=True)
@@ -29,12 +30,18 @@ def collected_on_this_thread():
 
 
 @pytest.fixture(scope="session")
-def lanes(qapp):
+def shared_lanes(qapp):
     shared = Lanes()
-    for name in ALWAYS_USED:
+    for name in SHARED:
         shared[name]
     yield shared
     shared.close()
+
+
+@pytest.fixture
+def lanes(shared_lanes):
+    yield shared_lanes
+    shared_lanes.close(keep=SHARED)
 
 
 @pytest.fixture
@@ -60,7 +67,6 @@ def open_window(qtbot, lanes):
         window.deleteLater()
         window.session.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    lanes.close(keep=ALWAYS_USED)
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 
 

@@ -35,8 +35,7 @@ def run(lanes, monkeypatch, tmp_path, capsys):
         status = main(["export", *shlex.split(line)])
         return status, capsys.readouterr().err
 
-    yield run_
-    lanes.close(keep=("solver", "replay", "engine"))
+    return run_
 
 
 def assert_reproduced(app, run, tmp_path, jobs):
