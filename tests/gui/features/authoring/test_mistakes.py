@@ -29,6 +29,7 @@ SOLVED = SPIN + "def solve(params):\n    return {}\n"
 def little_patience(monkeypatch):
     monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 0.5)
     monkeypatch.setattr(watchdog, "COMPILING_SECONDS", 0.5)
+    monkeypatch.setattr(watchdog, "_LOOK_MS", 50)
 
 
 def exists(pid):
