@@ -1,12 +1,16 @@
 """Keeps the tests away from the user's folders and the screen, and fails any that leaks a thread."""
 
 import gc
+import itertools
 import os
 import threading
 import time
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# Before NumPy is loaded. Its idle threads would spin on the core that the other tests are using.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from chancelab_gui.app.display import ALWAYS_NEEDED, missing_libraries
 
@@ -39,10 +43,18 @@ def shared_folders(request, tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """Apart from pytest's numbered folders, all of which it reads through to number another."""
+    parent = tmp_path_factory.mktemp("homes")
+    return (parent / f"home{number}" for number in itertools.count())
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(homes, monkeypatch):
     """Fresh settings and an empty puzzle folder."""
-    folder = tmp_path_factory.mktemp("home")
+    folder = next(homes)
+    folder.mkdir()
     monkeypatch.setenv("CHANCELAB_HOME", str(folder))
     return folder
 
