@@ -12,6 +12,8 @@ from hypothesis import HealthCheck, settings
 # Before NumPy is loaded. Its idle threads would spin on the core that the other tests are using.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+from support import quick_numba
+
 from chancelab_gui.app.display import ALWAYS_NEEDED, missing_libraries
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -40,6 +42,13 @@ def shared_folders(request, tmp_path_factory):
             "CHANCELAB_CACHE", str(cache.mkdir("chancelab") if cache else tmp_path_factory.mktemp("cache"))
         )
         patch.setenv("CHANCELAB_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_compiling():
+    with pytest.MonkeyPatch.context() as patch:
+        quick_numba.install(patch)
         yield
 
 
