@@ -16,6 +16,14 @@ class ParameterError(InputError):
     """A parameter is out of range, or several conflict. The message names them."""
 
 
+class QuestionError(InputError):
+    """A question cannot be read, or has no answer in some trial. `place` is an index into its text."""
+
+    def __init__(self, message: str, place: int | None = None) -> None:
+        super().__init__(message)
+        self.place = place
+
+
 class TooHard(ChancelabError):
     """The exact answer would take too long for these parameters."""
 

@@ -4,7 +4,7 @@ import math
 import os
 import warnings
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -13,12 +13,13 @@ from pathlib import Path
 from types import MappingProxyType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from chancelab.errors import NotCountable, RulesError, SlowRules, TooHard, unknown
+from chancelab.answers import Answers, exact_only
+from chancelab.errors import InputError, NotCountable, QuestionError, RulesError, SlowRules, TooHard
 from chancelab.model.agreement import Expected, disagreements
 from chancelab.model.axis import Axis
 from chancelab.model.diagram import Diagram, Route
 from chancelab.model.exact import Exact, Unknown
-from chancelab.model.measures import YesNo, limits_of
+from chancelab.model.measures import Measure, limits_of
 from chancelab.model.notes import Note, Topic, distinct, warn_of
 from chancelab.model.params import Params, fill, resolve
 from chancelab.model.plain_data import without_code
@@ -26,7 +27,10 @@ from chancelab.model.puzzle import Puzzle
 from chancelab.model.replay import Replay
 from chancelab.model.results import Run
 from chancelab.model.statement import Statement
+from chancelab.model.two_way import TwoWay
 from chancelab.parsing import parse_seed, parse_trial, parse_trials
+from chancelab.questions.inquiry import Asked, Inquiry
+from chancelab.questions.sentences import restated
 from chancelab.runners.conditions import all_set_aside
 from chancelab.runners.count.results import TOLERANCE, Counted
 from chancelab.runners.count.survey import survey, survey_trials
@@ -45,7 +49,6 @@ if TYPE_CHECKING:  # Like the compiler, the merging of states is imported when i
     from chancelab.runners.count.solving import Solving
 
 DEFAULT_SEED = 1
-_LEFT_OUT = Unknown("The puzzle's solver gives no answer for this.")
 _GLIMPSE_SECONDS = 0.25
 
 
@@ -55,6 +58,8 @@ class Experiment:
     `exact`, `replay`, `simulate` and `count` give a `RulesNote` warning for each note about a user's rules.
     """
 
+    _unasked: "Experiment | None"
+
     def __init__(self, puzzle: Puzzle, params: Mapping[str, object]) -> None:
         self.puzzle = puzzle
         # What leaves a worker must hold no class of the user's, such as an enum of names.
@@ -63,7 +68,7 @@ class Experiment:
         )
         self.values: Params = SimpleNamespace(**self.params)
         self.rules = Rules(puzzle, self.values)
-        self._solving: Solving | None = None
+        self.inquiry, self._unasked = Inquiry(), None
         if puzzle.check:
             with blaming(puzzle.file):
                 puzzle.check(self.values)
@@ -74,7 +79,41 @@ class Experiment:
         if presets and presets.name in params:
             params = presets.values(params.pop(presets.name), self.puzzle.parameters) | params
         given = {self.puzzle.parameter(name).name: value for name, value in params.items()}
-        return Experiment(self.puzzle, dict(self.params) | given)
+        return Experiment(self.puzzle, dict(self.params) | given).asking(self.inquiry)
+
+    def ask(self, *questions: str, given: str = "") -> "Experiment":
+        """The same trials, with a measure for each question, and without those that do not meet `given`.
+
+        The first question becomes the headline. What was asked before still stands. Raises `QuestionError`.
+        """
+        return self.asking(self.inquiry.adding(*questions, given=given or ""))
+
+    def asking(self, inquiry: Inquiry) -> "Experiment":
+        """With this in place of whatever was asked before."""
+        if inquiry == self.inquiry or not inquiry:
+            return self if inquiry else self.unasked
+        asked = object.__new__(Experiment)
+        asked.puzzle, asked.params, asked.values = self.puzzle, self.params, self.values
+        asked.rules = self.rules.asking(Asked(self.puzzle, self.values, inquiry))
+        asked.inquiry, asked._unasked = inquiry, self.unasked
+        return asked
+
+    @property
+    def unasked(self) -> "Experiment":
+        return self._unasked or self
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        """The questions, and then the rest of the puzzle's own."""
+        leading = dict.fromkeys(self.rules.asked.leading)
+        return (*map(self.measure, leading), *(m for m in self.puzzle.measures if m.name not in leading))
+
+    def measure(self, name: str) -> Measure:
+        return self.rules.measure(name)
+
+    @property
+    def headline(self) -> Measure:
+        return self.rules.headline
 
     def exact(self) -> dict[str, Exact]:
         """The solver's answers, and else those worked out from the rules. `unsolved` explains the rest."""
@@ -83,50 +122,29 @@ class Experiment:
 
     def solved(self) -> dict[str, Exact]:
         """As `exact`, without looking at the rules for notes."""
-        return {name: answer for name, answer in self._answers.items() if isinstance(answer, Exact)}
+        return exact_only(self._answers.all)
 
     def unsolved(self) -> dict[str, str]:
         """Why `exact` leaves out each measure that it does."""
-        return {name: answer.reason for name, answer in self._answers.items() if isinstance(answer, Unknown)}
+        return {name: each.reason for name, each in self._answers.all.items() if isinstance(each, Unknown)}
 
     def answering(self, measures: Collection[str] | None = None) -> Iterator[dict[str, Exact | Unknown]]:
         """The answers so far, each time that there are more, for all measures or only some."""
-        if measures is None and "_answers" in vars(self):
-            yield self._answers
-            return
-        given = {name: each for name, each in self._given.items() if measures is None or name in measures}
-        wanted = [name for name, each in given.items() if self._is_left_to_rules(each)]
-        if wanted:
-            from chancelab.runners.count.solving import Solving
+        return self._answers.finding(measures)
 
-            yield {name: each for name, each in given.items() if name not in wanted}
-            solving, told = Solving(self.rules, wanted), 0
-            for _ in solving.work():
-                if told != (told := len(solving.answers)):
-                    yield {n: each for n, each in given.items() if n not in wanted} | solving.answers
-            given |= {
-                name: found
-                for name, found in solving.answers.items()
-                if isinstance(found, Exact) or given[name] is _LEFT_OUT
-            }
-            self._solving = solving if measures is None else self._solving
-        if measures is None:
-            self._answers = given
-        yield given
-
-    def _is_left_to_rules(self, answer: Exact | Unknown) -> bool:
-        """Where a built-in solver gives up, so would counting."""
-        return answer is _LEFT_OUT or (isinstance(answer, Unknown) and not self.puzzle.origin.trusted)
+    def two_way(self, rows: str, columns: str) -> TwoWay | Unknown:
+        """The exact chance of each pair of bars of two measures, or why that is not known."""
+        return self._answers.two_way(self.measure(rows).name, self.measure(columns).name)
 
     @property
     def from_solver(self) -> frozenset[str]:
         """The measures that the puzzle's own solver answers."""
-        return frozenset(name for name, answer in self._given.items() if isinstance(answer, Exact))
+        return frozenset(exact_only(self._answers.from_solver))
 
     @property
     def proofs(self) -> tuple[Note, ...]:
         """Notes that working out the answers has given."""
-        return self._solving.notes if self._solving else ()
+        return self._answers.solving.notes if self._answers.solving else ()
 
     def disagreements(self, run: Run) -> dict[str, str]:
         """Measure → how `run` and the exact answer differ, wherever that is beyond any chance."""
@@ -136,7 +154,7 @@ class Experiment:
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         """What the first trials and a brief count show about a user's rules."""
-        return survey(self.rules)
+        return self.unasked.notes if self.inquiry else survey(self.rules)
 
     def expected(self, measure: str, axis: Axis) -> Expected:
         """What the exact answer for a measure asks of a run that is tallied on `axis`."""
@@ -145,7 +163,7 @@ class Experiment:
         with blaming(self.puzzle.file):
             with suppress(TooHard):
                 expected = Expected.of(exact, axis)
-            limits = limits_of(self.puzzle.measure(measure), self.values)
+            limits = limits_of(self.measure(measure), self.values)
         if expected.bounded:
             return expected
         if all(map(math.isfinite, limits)):
@@ -157,7 +175,7 @@ class Experiment:
     @cached_property
     def _glimpse(self) -> Counted | None:
         """A short count finds values, such as a jackpot, that a mean depends on and a run may never see."""
-        with suppress(NotCountable, RulesError):
+        with suppress(NotCountable, RulesError, QuestionError):
             return deque(self.counting(_GLIMPSE_SECONDS, tolerance=0), maxlen=1)[0]
         return None
 
@@ -170,7 +188,7 @@ class Experiment:
     def with_outlook(self, replay: Replay) -> Replay:
         """With the exact chance from each position, if the headline's is worked out from the rules."""
         headline = self.puzzle.headline
-        if not self.puzzle.follows_rules or isinstance(self._given[headline.name], Exact):
+        if self.inquiry or not self.puzzle.follows_rules or headline.name in self.from_solver:
             return replay
         first = self._headline.answers[headline.name]
         if not isinstance(first, Exact):
@@ -182,7 +200,7 @@ class Experiment:
     def _headline(self) -> "Solving":
         from chancelab.runners.count.solving import Solving
 
-        solving = self._solving or Solving(self.rules, [self.puzzle.headline.name])
+        solving = self._answers.solving or Solving(self.rules, [self.puzzle.headline.name])
         deque(() if solving.answers else solving.work(), maxlen=0)
         return solving
 
@@ -201,17 +219,17 @@ class Experiment:
 
     def diagram(self, measure: str) -> Diagram | None:
         """The states and arrows behind a measure, if the rules merge into few enough to draw."""
-        return self._guide.diagram(self.puzzle.measure(measure).name)
+        return self._guide.diagram(self.measure(measure).name)
 
     def trail(self, measure: str, seed: int = DEFAULT_SEED, trial: int = 1) -> tuple[int, ...]:
         """The state of the diagram at each position of a replay. Nothing if it cannot be followed."""
         replay = replay_to_the_end(self.rules, parse_seed(seed), parse_trial(trial))
-        return self._guide.trail(self.puzzle.measure(measure).name, replay)
+        return self._guide.trail(self.measure(measure).name, replay)
 
     def route(self, measure: str, seed: int = DEFAULT_SEED, trial: int = 1) -> Route:
         """As `trail`, with every arrow taken: a step may take several, or stay in a state without one."""
         replay = replay_to_the_end(self.rules, parse_seed(seed), parse_trial(trial))
-        return self._guide.route(self.puzzle.measure(measure).name, replay)
+        return self._guide.route(self.measure(measure).name, replay)
 
     def outcome(self, seed: int, trial: int) -> dict[str, Any]:
         """The measures of one trial without its steps, as in `Replay.measures`."""
@@ -225,11 +243,13 @@ class Experiment:
         *,
         history: bool = False,
         progress: Callable[[int], object] | None = None,
+        two_way: Sequence[str] = (),
     ) -> Run:
         """Tally trials 1 to `trials`, by default on all cores but one.
 
         `history` keeps the points of the convergence plot. `progress` is called now and then with the
         trials done, and may raise to cancel. Rules that do not compile give a `SlowRules` warning.
+        `two_way` names two measures to tally together, for `Run.two_way`.
         """
         from chancelab.runners.simulate.simulation import Simulation
 
@@ -237,7 +257,7 @@ class Experiment:
         # On this thread, where Ctrl-C can end an endless loop.
         self.check_rules(parse_seed(seed))
         warn_of(self.notes)
-        with Simulation(self.rules, seed, threads, history=history) as simulation:
+        with Simulation(self.rules, seed, threads, history=history, pair=self.pair(two_way)) as simulation:
             simulation.wait(progress)
             if note := simulation.status().note:
                 warnings.warn(note, SlowRules, stacklevel=2)
@@ -247,10 +267,18 @@ class Experiment:
         warn_of(run.notes[len(self.notes) :])
         return run
 
+    def pair(self, names: Sequence[str]) -> tuple[str, str] | None:
+        """The checked names of the rows and the columns of a table, if any are given."""
+        if not names:
+            return None
+        if isinstance(names, str) or len(names) != 2:
+            raise InputError("A two-way table needs two measures: one for its rows, and one for its columns.")
+        return self.measure(names[0]).name, self.measure(names[1]).name
+
     def _notes_after(self, run: Run) -> tuple[Note, ...]:
         """With those from the first trial of each bar, the rarest bar first."""
         if self.puzzle.origin.trusted:
-            return ()
+            return all_set_aside(self.rules, run)
         bars = (
             each for e in run.values() for each in zip(e.histogram.counts, e.histogram.examples, strict=True)
         )
@@ -289,7 +317,7 @@ class Experiment:
         from chancelab.runners.count.counting import snapshots
 
         given = [measures] if isinstance(measures, str) else measures
-        names = [self.puzzle.measure(name).name for name in given] if given else None
+        names = [self.measure(name).name for name in given] if given else None
         return snapshots(self.rules, Budget.parse(seconds, megabytes, tolerance), names)
 
     def check_rules(self, seed: int = DEFAULT_SEED) -> int:
@@ -301,6 +329,8 @@ class Experiment:
 
     @cached_property
     def statement(self) -> Statement:
+        if self.inquiry:
+            return restated(self.unasked.statement, self.puzzle, self.rules.asked)
         puzzle, values, labels = self.puzzle, self.values, self.rules.labels
         with blaming(puzzle.file):
             charts = {m.name: fill(m.chart, values) or labels[m.name] for m in puzzle.measures}
@@ -326,38 +356,20 @@ class Experiment:
         return self.rules.axes
 
     @cached_property
-    def _answers(self) -> dict[str, Exact | Unknown]:
-        return deque(self.answering(), maxlen=1)[0]
-
-    @cached_property
-    def _given(self) -> dict[str, Exact | Unknown]:
-        """What the puzzle's own solver says."""
-        puzzle = self.puzzle
-        names = [measure.name for measure in puzzle.measures]
-        answers: dict[str, Exact | Unknown] = dict.fromkeys(names, _LEFT_OUT)
-        try:
-            with blaming(puzzle.file):
-                for name, answer in (puzzle.solve(self.values) if puzzle.solve else {}).items():
-                    if name not in names:
-                        raise RulesError(
-                            f"solve gives an answer for no measure. {unknown('measure', name, names)}"
-                        )
-                    if not isinstance(answer, Exact | Unknown):
-                        answer = (
-                            Exact.chance(answer) if isinstance(puzzle.measure(name), YesNo) else Exact(answer)
-                        )
-                    answers[name] = answer
-        except TooHard as error:
-            return dict.fromkeys(names, Unknown(str(error)))
-        return answers
+    def _answers(self) -> Answers:
+        return Answers(self.rules, self.unasked._answers if self.inquiry else None)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Experiment) and self.puzzle is other.puzzle and self.params == other.params
+        if not isinstance(other, Experiment) or self.puzzle is not other.puzzle:
+            return False
+        return (self.params, self.inquiry) == (other.params, other.inquiry)
 
     def __hash__(self) -> int:
-        return hash((self.puzzle.id, *self.params.values()))
+        return hash((self.puzzle.id, *self.params.values(), self.inquiry))
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self.inquiry:
+            return _asked_again, (self.unasked, self.inquiry)
         params = tuple(self.params.items())
         if self.puzzle.origin.trusted or is_outline(self.puzzle):
             return _restore, (self.puzzle.entry.ref, params)
@@ -365,7 +377,11 @@ class Experiment:
 
     def __repr__(self) -> str:
         given = "".join(f", {name}={value!r}" for name, value in self.plain_params().items())
-        return f"experiment({self.puzzle.entry.ref!r}{given})"
+        asked = [
+            *map(repr, self.inquiry.questions),
+            *[f"given={self.inquiry.given!r}"] * bool(self.inquiry.given),
+        ]
+        return f"experiment({self.puzzle.entry.ref!r}{given})" + f".ask({', '.join(asked)})" * bool(asked)
 
 
 def experiment(puzzle: str | PathLike[str] | Puzzle, /, **params: object) -> Experiment:
@@ -387,6 +403,11 @@ def _returned(sketch: Puzzle, params: tuple[tuple[str, Any], ...], sender: int) 
     if has_run(sketch.entry.ref) or sender == os.getppid() or multiprocessing.parent_process():
         return _restore(sketch.entry.ref, params)
     return Experiment(sketch, dict(params))
+
+
+@lru_cache(maxsize=2)
+def _asked_again(unasked: Experiment, inquiry: Inquiry) -> Experiment:
+    return unasked.asking(inquiry)
 
 
 @lru_cache(maxsize=2)

@@ -171,6 +171,15 @@ def parse_threads(value: object) -> int:
     return parse_whole(value, "The number of threads", 1, MAX_THREADS)
 
 
+def parse_share(value: object) -> Fraction:
+    try:
+        if 0 <= (number := parse_number(value)) <= 1:
+            return number
+    except InputError:
+        pass
+    raise InputError(f"A quantile is asked for by a share from 0 to 1, such as 0.9, not {quoted(value)}.")
+
+
 def number_text(value: Fraction | int) -> str:
     """Text that parses back to exactly `value`: a decimal where a short one exists, else a fraction."""
     if value.denominator == 1:

@@ -5,6 +5,7 @@ from chancelab.lessons.model import FORMAT, MAX_BYTES, MAX_EXPERIMENTS, Lesson, 
 from chancelab.lessons.reading import loads
 from chancelab.lessons.storage import MAX_IMAGE_BYTES, load, open_any, save
 from chancelab.lessons.writing import dumps
+from chancelab.observed.results import Observed
 
 __all__ = [
     "FORMAT",
@@ -12,6 +13,7 @@ __all__ = [
     "MAX_EXPERIMENTS",
     "MAX_IMAGE_BYTES",
     "Lesson",
+    "Observed",
     "Pin",
     "Slide",
     "View",

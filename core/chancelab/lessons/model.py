@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chancelab.experiments import DEFAULT_SEED, Experiment, experiment
+from chancelab.observed.results import Observed
+from chancelab.questions.inquiry import Inquiry
 from chancelab.sources.catalogue import is_first_id
 from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab.sweep import DEFAULT_TRIALS
@@ -14,6 +16,7 @@ FORMAT = 2
 MAX_BYTES = 1_000_000
 MAX_EXPERIMENTS = 500
 COUNT_VIEWS = ("grid", "tree", "list", "states", "bars")
+TABLE_VIEWS = ("counts", "shares", "thousand", "scatter")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,13 @@ class View:
         page: The step of Explain, from 1.
         sweep: Ranges as on the command line.
         count: One of `COUNT_VIEWS`, or nothing for the one that suits the experiment best.
+        counts, dots, normal, percentiles: Whether the histogram has trials in place of shares, a dot for
+            each trial, a normal curve, and marks for the spread.
+        bar_width: In the measure's units, or 0 for its usual bars.
+        zoom: The lowest and highest value in sight, or nothing for all.
+        table: The measures of the rows and the columns of a two-way table, or nothing.
+        table_as: One of `TABLE_VIEWS`.
+        table_exact: Whether that table has the exact chances in place of the trials.
     """
 
     tab: str = "play"
@@ -37,6 +47,23 @@ class View:
     sweep_measures: tuple[str, ...] = ()
     sweep_trials: int = DEFAULT_TRIALS
     count: str = ""
+    counts: bool = False
+    dots: bool = False
+    normal: bool = False
+    percentiles: bool = False
+    bar_width: float = 0.0
+    zoom: tuple[float, ...] = ()
+    table: tuple[str, ...] = ()
+    table_as: str = "counts"
+    table_exact: bool = False
+
+    @property
+    def format(self) -> int:
+        first = {name: getattr(self, name) for name in _FIRST_VIEW}
+        return 1 if self == View(**first) else 2
+
+
+_FIRST_VIEW = ("tab", "measure", "log", "cumulative", "page", "sweep", "sweep_measures", "sweep_trials")
 
 
 @dataclass(frozen=True)
@@ -46,6 +73,12 @@ class Pin:
     params: Mapping[str, Any] = field(default_factory=dict, hash=False)
     seed: int = DEFAULT_SEED
     trials: int = 0
+    ask: tuple[str, ...] = ()
+    given: str = ""
+
+    @property
+    def inquiry(self) -> Inquiry:
+        return Inquiry(self.ask, self.given)
 
 
 @dataclass(frozen=True)
@@ -58,6 +91,9 @@ class Slide:
         trials: How many are in the tally.
         step: A position of the trial's `Replay`, or None for its end.
         hidden: Whether the answer is hidden.
+        ask, given: The user's questions, the headline first, and condition.
+        exact_hidden: Whether the exact answer alone is hidden.
+        observed: The class's results.
     """
 
     puzzle: str
@@ -71,11 +107,25 @@ class Slide:
     hidden: bool = False
     view: View = View()
     pinned: Pin | None = None
+    ask: tuple[str, ...] = ()
+    given: str = ""
+    exact_hidden: bool = False
+    observed: Observed | None = None
 
     @classmethod
     def of(cls, experiment: Experiment, **fields: Any) -> "Slide":
         """Keeps every parameter, so that a later change of default cannot change the lesson."""
-        return cls(experiment.puzzle.entry.ref, experiment.plain_params(), **fields)
+        asked: dict[str, Any] = {"ask": experiment.inquiry.questions, "given": experiment.inquiry.given}
+        return cls(experiment.puzzle.entry.ref, experiment.plain_params(), **asked | fields)
+
+    @property
+    def inquiry(self) -> Inquiry:
+        return Inquiry(self.ask, self.given)
+
+    @property
+    def veiled(self) -> bool:
+        """Whether the exact answer is hidden, with the rest or alone."""
+        return self.hidden or self.exact_hidden
 
     @property
     def is_file(self) -> bool:
@@ -85,10 +135,11 @@ class Slide:
     @property
     def format(self) -> int:
         """The oldest format that holds it."""
-        return 2 if self.pinned or self.view.count or not (self.is_file or is_first_id(self.puzzle)) else 1
+        is_new = self.pinned or self.inquiry or self.exact_hidden or self.observed
+        return 2 if is_new or not (self.is_file or is_first_id(self.puzzle)) else self.view.format
 
     def experiment(self) -> Experiment:
-        return experiment(self.puzzle, **self.params)
+        return experiment(self.puzzle, **self.params).asking(self.inquiry)
 
 
 @dataclass(frozen=True)

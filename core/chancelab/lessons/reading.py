@@ -6,19 +6,31 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from chancelab.errors import InputError, unknown
 from chancelab.experiments import Experiment
-from chancelab.lessons.model import COUNT_VIEWS, FORMAT, MAX_EXPERIMENTS, Lesson, Pin, Slide, View
+from chancelab.lessons.checking import fitted, numbers_of, observed_of, parse_width, parse_zoom
+from chancelab.lessons.model import (
+    COUNT_VIEWS,
+    FORMAT,
+    MAX_EXPERIMENTS,
+    TABLE_VIEWS,
+    Lesson,
+    Pin,
+    Slide,
+    View,
+)
 from chancelab.lessons.syntax import decode, parse_toml
 from chancelab.model.params import Flag
 from chancelab.model.replay import MAX_STEPS
+from chancelab.observed.results import Observed
 from chancelab.parsing import normal_name, parse_seed, parse_trial, parse_trials, parse_whole, quoted
+from chancelab.questions import syntax
 from chancelab.sources import catalogue
 from chancelab.sources.examples import example_at
-from chancelab.sweep import Sweep
 
 Reader = Callable[[Any], Any]
 _MAX_PAGE = 1000
@@ -130,11 +142,40 @@ def _tab(value: object) -> str:
     return str(tab)
 
 
-def _count_view(value: object) -> str:
-    view = _text("count")(value).strip().lower()
-    if view and view not in COUNT_VIEWS:
-        raise InputError(f"count must be one of {', '.join(COUNT_VIEWS)}, not {quoted(value)}.")
-    return str(view)
+def _one_of(name: str, words: tuple[str, ...], usual: str = "") -> Reader:
+    def read(value: object) -> str:
+        word = _text(name)(value).strip().lower()
+        if word and word not in words:
+            raise InputError(f"{name} must be one of {', '.join(words)}, not {quoted(value)}.")
+        return str(word or usual)
+
+    return read
+
+
+def _question(name: str) -> Reader:
+    def read(value: object) -> str:
+        if text := _text(name)(value).strip():
+            with naming(name):
+                syntax.parse(text)
+        return str(text)
+
+    return read
+
+
+def _hidden(value: object) -> bool | str:
+    if isinstance(value, str) and normal_name(value) == "exact":
+        return "exact"
+    try:
+        return bool(Flag("hidden", False).parse(value))
+    except InputError as error:
+        raise InputError(f'{error} To hide the exact answer alone, write "exact".') from None
+
+
+def _observed(value: object) -> Observed:
+    readers = {"measure": _text("measure"), "given": _question("given")}
+    lists = {name: partial(numbers_of, name) for name in ("values", "counts", "guesses")}
+    with naming("The class's results"):
+        return observed_of(**_fields(_table("class", value), readers | lists))
 
 
 _VIEW: dict[str, Reader] = {
@@ -146,13 +187,20 @@ _VIEW: dict[str, Reader] = {
     "sweep": _texts("sweep"),
     "sweep_measures": _texts("sweep_measures"),
     "sweep_trials": lambda value: parse_trials(value, low=0),
-    "count": _count_view,
+    "count": _one_of("count", COUNT_VIEWS),
+    **{name: Flag(name, False).parse for name in ("counts", "dots", "normal", "percentiles", "table_exact")},
+    "bar_width": parse_width,
+    "zoom": parse_zoom,
+    "table": _texts("table"),
+    "table_as": _one_of("table_as", TABLE_VIEWS, "counts"),
 }
 
 _RESULT: dict[str, Reader] = {
     "seed": parse_seed,
     "trials": lambda value: parse_trials(value, low=0),
     "params": _params,
+    "ask": lambda value: tuple(dict.fromkeys(map(_question("ask"), _texts("ask")(value)))),
+    "given": _question("given"),
 }
 _SLIDE: dict[str, Reader] = {
     "title": _text("title"),
@@ -161,7 +209,8 @@ _SLIDE: dict[str, Reader] = {
     **_RESULT,
     "trial": parse_trial,
     "step": _step,
-    "hidden": Flag("hidden", False).parse,
+    "hidden": _hidden,
+    "class": _observed,
     "view": lambda value: View(**_fields(_table("view", value), _VIEW)),
     "pinned": lambda value: Pin(**_fields(_table("pinned", value), _RESULT)),
 }
@@ -171,19 +220,21 @@ def _slide(entry: Mapping[str, Any], folder: Path | None) -> Slide:
     fields = _fields(entry, _SLIDE, " Parameters belong under [experiment.params].")
     if not fields.get("puzzle"):
         raise InputError('It names no puzzle. Add a line such as puzzle = "duel".')
-    slide = Slide(**fields)
+    if fields.get("hidden") == "exact":
+        fields |= {"hidden": False, "exact_hidden": True}
+    slide = Slide(observed=fields.pop("class", None), **fields)
     if slide.is_file:
         path = _located(slide.puzzle, folder)
         slide = replace(slide, puzzle=example_at(path) or path)
     if slide.is_file:
         return slide
     experiment = _built_in(slide)
-    view = _checked_view(slide.view, experiment)
+    slide = fitted(slide, experiment)
     if pin := slide.pinned:
         with naming("Its pinned result"):
-            params = Experiment(experiment.puzzle, pin.params).plain_params()
+            params = Experiment(experiment.puzzle, pin.params).asking(pin.inquiry).plain_params()
         slide = replace(slide, pinned=replace(pin, params=params))
-    return replace(slide, puzzle=experiment.puzzle.id, params=experiment.plain_params(), view=view)
+    return replace(slide, puzzle=experiment.puzzle.id, params=experiment.plain_params())
 
 
 def _located(written: str, folder: Path | None) -> str:
@@ -202,15 +253,4 @@ def _built_in(slide: Slide) -> Experiment:
                 puzzle.parameter(name)
                 continue
             raise InputError(f"{name} is not a parameter. Move it above [experiment.params].")
-    return Experiment(puzzle, slide.params)
-
-
-def _checked_view(view: View, experiment: Experiment) -> View:
-    puzzle = experiment.puzzle
-    if view.sweep:
-        Sweep.of(experiment, view.sweep, view.sweep_measures)
-    return replace(
-        view,
-        measure=view.measure and puzzle.measure(view.measure).name,
-        sweep_measures=tuple(puzzle.measure(name).name for name in view.sweep_measures),
-    )
+    return Experiment(puzzle, slide.params).asking(slide.inquiry)

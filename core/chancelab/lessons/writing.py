@@ -11,7 +11,7 @@ from typing import Any
 
 import tomli_w
 
-from chancelab.lessons.model import Lesson, Slide, View
+from chancelab.lessons.model import Lesson, Pin, Slide, View
 from chancelab.parsing import as_fraction, number_text
 
 
@@ -35,20 +35,40 @@ def _experiment(slide: Slide, folder: Path | None) -> list[str]:
         "trials": slide.trials,
         "trial": slide.trial,
         "step": "end" if slide.step is None else slide.step,
-        "hidden": slide.hidden,
+        "hidden": "exact" if slide.exact_hidden and not slide.hidden else slide.hidden,
+        **_asked(slide),
     }
     usual = asdict(View())
     always = ("tab", "sweep_trials") if slide.view.sweep else ("tab",)
-    view = {key: value for key, value in asdict(slide.view).items() if key in always or value != usual[key]}
+    view = {
+        key: _tidy(value) for key, value in asdict(slide.view).items() if key in always or value != usual[key]
+    }
     sections = [
         "\n" + _section("[[experiment]]", fields),
         _section("[experiment.params]", _params(slide, slide.params)),
         _section("[experiment.view]", view),
     ]
     if pin := slide.pinned:
-        sections.append(_section("[experiment.pinned]", {"seed": pin.seed, "trials": pin.trials}))
+        sections.append(
+            _section("[experiment.pinned]", {"seed": pin.seed, "trials": pin.trials, **_asked(pin)})
+        )
         sections.append(_section("[experiment.pinned.params]", _params(slide, pin.params)))
+    if slide.observed:
+        written = {key: _tidy(value) for key, value in asdict(slide.observed).items() if value}
+        sections.append(_section("[experiment.class]", written))
     return sections
+
+
+def _asked(result: Slide | Pin) -> dict[str, Any]:
+    ask = result.ask if result.ask[1:] else "".join(result.ask)
+    return {key: text for key, text in (("ask", ask), ("given", result.given)) if text}
+
+
+def _tidy(value: Any) -> Any:
+    """Whole numbers without a point."""
+    if isinstance(value, tuple):
+        return list(map(_tidy, value))
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
 
 
 def _params(slide: Slide, params: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -50,6 +50,11 @@ class Axis:
         slot = np.clip(np.floor(place), -1, self.bars) + 1
         return np.where(place == self.bars, self.bars, slot).astype(np.intp)
 
+    def slot(self, value: float) -> int:
+        """As `slots`, and quicker for one value."""
+        place = (value - self.edge) / self.width
+        return 0 if place < 0 else self.bars if place == self.bars else int(min(place, self.bars)) + 1
+
     def extent(self, slot: int) -> tuple[float, float]:
         """The lowest and highest value that a slot can hold."""
         first, last = self._values(slot)

@@ -17,11 +17,11 @@ class Ending(StrEnum):
 
 
 class Condition(NamedTuple):
-    """What a call of `trial.given` asks for, as it is written."""
+    """What a call of `trial.given` asks for, as it is written. That of a question has no file and no line."""
 
     text: str
-    file: str
-    line: int
+    file: str = ""
+    line: int = 0
 
 
 class Played(NamedTuple):

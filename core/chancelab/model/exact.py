@@ -1,11 +1,13 @@
 """What a solver knows about one measure."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
-from chancelab.parsing import Number
+from chancelab.model import spread
+from chancelab.parsing import Number, parse_share
 
 Distribution: TypeAlias = Mapping[Any, Number]
 
@@ -36,6 +38,11 @@ class Exact:
         cdf: For a continuous measure, the function x → P(measure ≤ x).
         note: What a reader should know of an answer from the rules, such as that it is rounded.
         ending: The share of trials that end, of those not set aside. All else is over these.
+        fixes: Other measures that follow from this one, each as a function of its value. Questions that
+            combine them then need no counting.
+        joint: A function that lists all the measures together, as pairs of their values and a chance. It may
+            give None, and may leave out what is negligible.
+        whole: Whether it is known to take whole numbers alone.
     """
 
     def __init__(
@@ -47,13 +54,15 @@ class Exact:
         complement: Number | None = None,
         note: str = "",
         ending: float = 1.0,
+        fixes: Mapping[str, Callable[[Any], Any]] | None = None,
+        joint: Callable[[], Sequence[tuple[Mapping[str, Any], Number]] | None] | None = None,
     ) -> None:
         """Pass a slow `distribution` as a function: it is called only when someone looks."""
         self.mean = as_float(mean)
         self.fraction = Fraction(mean) if isinstance(mean, int | Fraction) else None
         self.complement = None if complement is None else as_float(complement)
         self.cdf, self.note, self.ending = cdf, note, ending
-        self._distribution = distribution
+        self._distribution, self.fixes, self.joint, self.whole = distribution, fixes or {}, joint, False
 
     @classmethod
     def chance(cls, p: Number, complement: Number | None = None) -> "Exact":
@@ -65,11 +74,13 @@ class Exact:
         return cls(p, {0: complement, 1: p}, complement=complement)
 
     @classmethod
-    def of(cls, distribution: Distribution) -> "Exact":
+    def of(
+        cls, distribution: Distribution, fixes: Mapping[str, Callable[[Any], Any]] | None = None
+    ) -> "Exact":
         """A measure known by its whole distribution."""
         terms = [value * chance for value, chance in distribution.items()]
         rational = all(isinstance(term, int | Fraction) for term in terms)
-        return cls(sum(terms) if rational else math.fsum(terms), distribution)
+        return cls(sum(terms) if rational else math.fsum(terms), distribution, fixes=fixes)
 
     @property
     def distribution(self) -> Distribution | None:
@@ -77,6 +88,51 @@ class Exact:
         if callable(self._distribution):
             self._distribution = self._distribution()
         return self._distribution
+
+    @cached_property
+    def listed(self) -> spread.Listed | None:
+        """The distribution in order, or that of a whole number with a `cdf`."""
+        chances = self.distribution
+        if chances is None and self.cdf and self.whole:
+            chances = spread.wholes_listed(self.cdf, self._size)
+        return spread.Listed.of(chances) if chances else None
+
+    @cached_property
+    def together(self) -> "Exact | None":
+        """`joint` as the law of one more measure, which fixes all the others: the place in its list."""
+        ways = sorted((self.joint and self.joint()) or (), key=lambda way: -way[1])
+        fixes = (
+            {name: [values[name] for values, _ in ways].__getitem__ for name in ways[0][0]} if ways else {}
+        )
+        return Exact.of({at: chance for at, (_, chance) in enumerate(ways)}, fixes) if ways else None
+
+    @property
+    def _size(self) -> float:
+        return self.mean if math.isfinite(self.mean) else 1.0
+
+    @cached_property
+    def sd(self) -> float | None:
+        """The standard deviation. None if only the mean is known, or if a far tail could change it."""
+        if math.isinf(self.mean):
+            return math.inf
+        if self.complement is not None:
+            return math.sqrt(self.mean * self.complement)
+        if self.listed:
+            return self.listed.sd(self.mean if self.fraction is None else self.fraction)
+        found = spread.cdf_moments(self.cdf, self.mean) if self.cdf else None
+        return found.sd if found and abs(found.mean - self.mean) <= 1e-4 * found.sd else None
+
+    def quantile(self, share: Number | str) -> Any:
+        """The least value with that chance of it or less. None if it is not known."""
+        wanted = parse_share(share)
+        if self.distribution is None and self.cdf:
+            value = spread.cdf_quantile(self.cdf, float(wanted), self._size)
+            return round(value) if self.whole and value is not None else value
+        return self.listed.quantile(wanted) if self.listed else None
+
+    @property
+    def median(self) -> Any:
+        return self.quantile(0.5)
 
     def summary(self) -> "Exact":
         """A small copy of plain data, without the distribution."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chancelab.errors import RulesNote
+from chancelab.wording import capitalised
 
 
 class Topic(StrEnum):
@@ -24,7 +25,8 @@ class Note(NamedTuple):
     line: int | None
 
     def __str__(self) -> str:
-        return f"{Path(self.file).name}{f', line {self.line}' if self.line else ''}: {self.cause}"
+        place = f"{Path(self.file).name}{f', line {self.line}' if self.line else ''}"
+        return f"{place}: {self.cause}" if place else capitalised(self.cause)
 
 
 def warn_of(notes: Iterable[Note]) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 from chancelab.model.axis import Axis
 from chancelab.model.by_measure import ByMeasure
 from chancelab.model.notes import Note
+from chancelab.model.profile import NO_VALUES, Profile
 from chancelab.model.statistics import student, wilson
+from chancelab.model.two_way import TwoWay
+from chancelab.parsing import Number, parse_share
 
 
 class Record(NamedTuple):
@@ -77,6 +80,27 @@ class Estimate:
     history: NDArray[np.float64]
     """Rows of trials, finished trials, mean and standard error."""
     rejected: int = 0
+    profile: Profile = field(default=NO_VALUES, repr=False)
+    firsts: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0), repr=False)
+    """Its value in each of the first trials, or NaN where it has none."""
+
+    @property
+    def sd(self) -> float:
+        """The standard deviation of the values seen, with n − 1."""
+        return self.stderr * math.sqrt(self.finished)
+
+    def quantile(self, share: Number | str) -> float:
+        """The least value with that share of the trials at it or below, to within `resolution(share)`."""
+        return self.profile.quantile(parse_share(share)).value
+
+    @property
+    def median(self) -> float:
+        return self.quantile(0.5)
+
+    def resolution(self, share: Number | str = 0.5) -> float:
+        """How far `quantile(share)` may be from that of the very trials. It is 0 where it is exactly that."""
+        found = self.profile.quantile(parse_share(share))
+        return found.high - found.low
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -104,7 +128,7 @@ class Estimate:
 class Run(ByMeasure[Estimate]):
     """Maps each measure's name to its `Estimate`.
 
-    Of the `trials`, `rejected` were set aside by `trial.given`, and `unfinished` passed the cap on draws.
+    Of the `trials`, `rejected` were set aside by a condition, and `unfinished` passed the cap on draws.
     Neither kind has measures, so means are over the rest. `notes` are about a user's rules.
     """
 
@@ -116,6 +140,9 @@ class Run(ByMeasure[Estimate]):
     rejected: int = 0
     rejected_examples: tuple[int, ...] = ()
     notes: tuple[Note, ...] = ()
+    two_way: TwoWay | None = None
+
+    __hash__ = object.__hash__
 
     @property
     def kept(self) -> int:

@@ -51,7 +51,9 @@ def _text_at(source: str, code: CodeType, instruction: int, line: int) -> str:
 
 
 def has_conditions(rules: Rules) -> bool:
-    """Whether the rules mention `given`."""
+    """Whether the rules mention `given`, or a question has a condition."""
+    if rules.asked.given:
+        return True
     trees = filter(None, map(syntax_of, functions_behind(rules.puzzle.play, methods=True)))
     return any(isinstance(n, ast.Attribute) and n.attr == "given" for tree in trees for n in ast.walk(tree))
 
@@ -62,10 +64,10 @@ def never_met(opening: str, unmet: Iterable[Condition], advice: str = "") -> Not
     last = conditions[-1]
     what = f"the condition “{last.text}”"
     if conditions[1:]:
-        named = [f"“{each.text}” (line {each.line})" for each in conditions[-_NAMED:]]
+        named = [f"“{each.text}”" + f" (line {each.line})" * bool(each.line) for each in conditions[-_NAMED:]]
         what = f"all of the conditions {wording.listed(named + ['others'] * bool(conditions[_NAMED:]))}"
     cause = f"{opening} {what}, so there is nothing to measure. {advice}".strip()
-    return Note(Topic.CONDITION, cause, last.file, last.line)
+    return Note(Topic.CONDITION, cause, last.file, last.line or None)
 
 
 def all_set_aside(rules: Rules, run: Run) -> tuple[Note, ...]:

@@ -24,6 +24,8 @@ class Notebook:
         self.rounding = Rounding(rules)
         self._rules = rules
         self._twin = Rules(rules.puzzle, rules.values)  # It is slow to switch one between two games.
+        if rules.unasked is not rules:
+            self._twin = self._twin.asking(rules.asked)
         self._remarks: tuple[Note, ...] = ()
         self._draws = 0
 

@@ -34,6 +34,7 @@ def check_rules(rules: Rules, seed: int) -> int:
 
     Gives the number of trials checked. It stops at a trial that fails, which is for a run to report.
     """
+    rules = rules.unasked
     checked = _checked.setdefault(rules, {})
     if seed not in checked:
         checked[seed] = 0 if rules.puzzle.origin.trusted else _check_first_trials(rules, seed)

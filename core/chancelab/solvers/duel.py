@@ -8,6 +8,7 @@ from typing import NamedTuple
 from chancelab.model.params import Params
 from chancelab.wording import percent
 
+_MOST_PAIRS = 150_000
 _NEGLIGIBLE = 1e-15
 
 
@@ -36,6 +37,28 @@ class Player(NamedTuple):
             scores[streak * self.face] = scores.get(streak * self.face, 0.0) + chance**streak * stop
             streak += 1
         return dict(sorted(scores.items()))
+
+
+def both_scores(a: Player, b: Player) -> list[tuple[dict[str, int], float]] | None:
+    """The measures for each pair of scores, with its chance. None if there are too many pairs."""
+    first, second = a.distribution(), b.distribution()
+    if len(first) * len(second) > _MOST_PAIRS:
+        return None
+    return [
+        (
+            {
+                "score_a": x,
+                "score_b": y,
+                "a_wins": x > y,
+                "tie": x == y,
+                "b_wins": x < y,
+                "winner": (x <= y) + (x < y),
+            },
+            p * q,
+        )
+        for x, p in first.items()
+        for y, q in second.items()
+    ]
 
 
 def players(p: Params) -> tuple[Player, Player]:

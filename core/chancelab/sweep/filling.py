@@ -120,7 +120,9 @@ def coarse_to_fine(sweep: Sweep) -> list[At]:
 def _solve(sweep: Sweep, puzzle: Puzzle, at: At) -> Solved | Gap:
     try:
         experiment = sweep.experiment(at, puzzle)
-        answers = deque(experiment.answering(sweep.labels), maxlen=1)[0]
+        answers = deque(
+            experiment.answering(sweep.measures if sweep.inquiry.given else sweep.labels), maxlen=1
+        )[0]
     except (InputError, TooHard) as error:
         return Gap(at, str(error))
     return Solved(
@@ -181,7 +183,7 @@ def _wrong(experiment: Experiment, run: Run, exact: Mapping[str, Exact]) -> Iter
 def _axes_without_pilot(experiment: Experiment) -> dict[str, Axis]:
     return {
         m.name: _ONE_BAR if isinstance(m, Amount) else declared_axis(m, experiment.values) or _ONE_BAR
-        for m in experiment.puzzle.measures
+        for m in experiment.measures
     }
 
 

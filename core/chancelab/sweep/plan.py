@@ -5,13 +5,18 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from types import SimpleNamespace
 from typing import Any, Literal, TypeAlias
 
-from chancelab.errors import InputError
+from chancelab.errors import InputError, QuestionError
 from chancelab.experiments import DEFAULT_SEED, Experiment
 from chancelab.model.measures import YesNo, is_averaged
 from chancelab.model.puzzle import Puzzle
-from chancelab.parsing import MAX_SEED, parse_seed, parse_trials
+from chancelab.model.statement import Statement
+from chancelab.parsing import MAX_SEED, normal_name, parse_seed, parse_trials
+from chancelab.questions.inquiry import Asked, Inquiry
+from chancelab.questions.sentences import in_words, restated
+from chancelab.runners.rules import Rules
 from chancelab.sources.catalogue import find_puzzle
 from chancelab.sweep.labels import common_label
 from chancelab.sweep.ranges import MAX_POINTS, Range, declaration, parse_range
@@ -31,9 +36,11 @@ class Sweep:
     Attributes:
         puzzle: The id of a built-in puzzle, or the path of a puzzle file.
         params: The parameters held fixed.
-        measures: Those to show. Filling works out every measure in `labels`, at no extra cost.
+        measures: Those to show. Filling works out every measure in `labels`, at no extra cost,
+            but under a condition only these get their exact values.
         trials: How many to simulate at each point; 0 for exact values only.
         chances: The measures that are probabilities.
+        inquiry: What is asked at each point.
     """
 
     puzzle: str
@@ -45,6 +52,7 @@ class Sweep:
     seed: int
     chances: frozenset[str]
     labels: Mapping[str, str] = field(default_factory=dict)
+    inquiry: Inquiry = field(default_factory=Inquiry)
 
     @classmethod
     def of(
@@ -56,23 +64,30 @@ class Sweep:
         params: Mapping[str, object] | None = None,
         trials: int = DEFAULT_TRIALS,
         seed: int = DEFAULT_SEED,
+        inquiry: Inquiry | None = None,
     ) -> "Sweep":
         """Check and lay out a sweep. Raises `InputError` with the reason if it cannot be done.
 
-        What is not swept comes from `params`, then from `base` if that is an experiment.
+        What is not swept comes from `params`, then from `base` if that is an experiment. So does what
+        is asked, unless an `inquiry` is given.
         """
         puzzle = base.puzzle if isinstance(base, Experiment) else find_puzzle(base)
         parsed = _parse_ranges(puzzle, [ranges] if isinstance(ranges, str) else ranges)
         swept = [name for each in parsed for name in each.names]
+        fixed = _fixed(puzzle, base.params if isinstance(base, Experiment) else {}, params or {}, swept)
+        inquiry = inquiry or (base.inquiry if isinstance(base, Experiment) else Inquiry())
+        asked = _asked(puzzle, fixed, parsed, inquiry)
+        given = restated(Statement("", "", _plain_labels(puzzle), {}, {}), puzzle, asked.asked).given
         sweep = cls(
             puzzle.entry.ref,
-            puzzle.title,
-            _fixed(puzzle, base.params if isinstance(base, Experiment) else {}, params or {}, swept),
+            f"{puzzle.title}, {given}" if given else puzzle.title,
+            fixed,
             parsed,
-            _shown(puzzle, measures),
+            _shown(asked, measures),
             parse_trials(trials, low=0),
             parse_seed(seed),
-            frozenset(measure.name for measure in puzzle.measures if isinstance(measure, YesNo)),
+            frozenset(measure.name for measure in asked.measures if isinstance(measure, YesNo)),
+            inquiry=inquiry,
         )
         return replace(sweep, labels=measure_labels(puzzle, sweep))
 
@@ -105,7 +120,9 @@ class Sweep:
 
         Pass the `puzzle`, or its outline, in a process that must not run a puzzle file.
         """
-        return Experiment(puzzle or find_puzzle(self.puzzle), {**self.params, **self.settings(at)})
+        return Experiment(puzzle or find_puzzle(self.puzzle), {**self.params, **self.settings(at)}).asking(
+            self.inquiry
+        )
 
     def seed_at(self, at: At) -> int:
         """A seed of the point's own. With one seed for all, their errors would move together."""
@@ -151,8 +168,33 @@ def _fixed(
     return {name: value for name, value in values.items() if name not in swept} | chosen
 
 
-def _shown(puzzle: Puzzle, names: Sequence[str]) -> tuple[str, ...]:
-    measures = [puzzle.measure(name) for name in names] or [puzzle.headline]
+def _asked(puzzle: Puzzle, fixed: Mapping[str, Any], ranges: Sequence[Range], inquiry: Inquiry) -> Rules:
+    """The measures are the same at every point. A question is refused only if it fits neither end."""
+
+    def at(end: int) -> Rules:
+        usual = {p.name: p.parse(p.default) for p in puzzle.parameters}
+        swept = {name: each.values[end] for each in ranges for name in each.names}
+        values = SimpleNamespace(**usual | dict(fixed) | swept)
+        return Rules(puzzle, values).asking(Asked(puzzle, values, inquiry))
+
+    try:
+        return at(0)
+    except QuestionError:
+        return at(-1)
+
+
+def _plain_labels(puzzle: Puzzle) -> dict[str, str]:
+    """Those that hold whatever the parameters are."""
+    return {
+        m.name: m.label
+        if isinstance(m.label, str) and m.label and "{" not in m.label
+        else capitalised(m.name.replace("_", " "))
+        for m in puzzle.measures
+    }
+
+
+def _shown(rules: Rules, names: Sequence[str]) -> tuple[str, ...]:
+    measures = [rules.measure(name) for name in names or rules.asked.leading] or [rules.headline]
     for measure in measures:
         if not is_averaged(measure):
             raise InputError(f"The measure {measure.name} has no mean, so it cannot be swept.")
@@ -169,4 +211,10 @@ def measure_labels(puzzle: Puzzle, sweep: Sweep) -> dict[str, str]:
     for measure in filter(is_averaged, puzzle.measures):
         common = common_label([each[measure.name] for each in worded])
         labels[measure.name] = common or capitalised(measure.name.replace("_", " "))
-    return labels
+    words = _plain_labels(puzzle) | labels
+    added = (
+        text
+        for text in sweep.inquiry.questions
+        if not (text.isidentifier() and normal_name(text) in map(normal_name, words))
+    )
+    return {text: in_words(text, puzzle, words) for text in added} | labels

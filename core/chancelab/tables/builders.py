@@ -37,7 +37,7 @@ def histogram_table(
 
     The last have no share. `shares` gives the exact share of each slot ready-made, in place of `exact`.
     """
-    name = experiment.puzzle.measure(measure or experiment.puzzle.histogram).name
+    name = experiment.measure(measure or experiment.puzzle.histogram).name
     axis = (axis or experiment.axes[name]) if run is None else run[name].histogram.axis
     counts = () if run is None or not run.kept else run[name].histogram.counts
     trials = 0 if run is None else run.kept
@@ -54,7 +54,8 @@ def histogram_table(
     if run is not None and run.rejected:
         rows.append((SET_ASIDE, None, None, run.rejected, None, None))
     columns = ("Bar", "From", "To", "Trials", "Share", "Exact share")
-    return Table((statement or experiment.statement).charts[name], columns, rows).trimmed()
+    statement = statement or experiment.statement
+    return Table(statement.titled(statement.charts[name]), columns, rows).trimmed()
 
 
 def _tidy(edge: float) -> int | float:
@@ -70,17 +71,27 @@ def results_table(
     statement: Statement | None = None,
 ) -> Table:
     """A row for each measure that has a mean."""
-    rows, labels = [], (statement or experiment.statement).labels
-    for measure in filter(is_averaged, experiment.puzzle.measures):
+    rows, statement = [], statement or experiment.statement
+    for measure in filter(is_averaged, experiment.measures):
         seen: Sequence[Any] = (None,) * 7
-        if run is not None and run.trials:
+        if run is not None and run.trials and measure.name in run.measures:
             estimate = run[measure.name]
             trials = run.trials, run.unfinished or None, run.rejected or None
             seen = (estimate.mean, *estimate.interval, estimate.stderr, *trials)
         note = exact[measure.name].note if exact and measure.name in exact else None
-        rows.append((labels[measure.name], *seen, _mean(exact, measure.name), note))
-    columns = ("Measure", "Estimate", "95% low", "95% high", "Standard error", "Trials")
-    return Table(experiment.puzzle.title, (*columns, UNFINISHED, SET_ASIDE, "Exact", "Note"), rows).trimmed()
+        rows.append(
+            (
+                statement.labels[measure.name],
+                experiment.inquiry.given,
+                *seen,
+                _mean(exact, measure.name),
+                note,
+            )
+        )
+    columns = ("Measure", "Given", "Estimate", "95% low", "95% high", "Standard error", "Trials")
+    return Table(
+        statement.titled(experiment.puzzle.title), (*columns, UNFINISHED, SET_ASIDE, "Exact", "Note"), rows
+    ).trimmed()
 
 
 def convergence_table(
@@ -92,10 +103,11 @@ def convergence_table(
     statement: Statement | None = None,
 ) -> Table:
     """The estimate as the trials grew. The run must have been made with `history=True`."""
-    name = (experiment.puzzle.measure(measure) if measure else experiment.puzzle.headline).name
+    name = (experiment.measure(measure) if measure else experiment.headline).name
     points = zip(*run[name].convergence, strict=True)
     rows = [(int(trials), *estimate, _mean(exact, name)) for trials, *estimate in points]
-    title = (statement or experiment.statement).labels[name]
+    statement = statement or experiment.statement
+    title = statement.titled(statement.labels[name])
     return Table(title, ("Trials", "Estimate", "95% low", "95% high", "Exact"), rows).trimmed()
 
 

@@ -28,9 +28,13 @@ def parse_rows(trials: object) -> int:
 def trial_rows(experiment: Experiment, seed: int, trials: int) -> Iterator[tuple[int, bytes]]:
     """The CSV file of `save_trials` piece by piece, each piece with the number of rows done."""
     seed, trials = parse_seed(seed), parse_rows(trials)
-    measures = experiment.puzzle.measures
+    measures = experiment.rules.measures
     conditional = has_conditions(experiment.rules)
-    header = ["trial", *(measure.name for measure in measures), *["set aside"] * conditional]
+    header = [
+        "trial",
+        *(spreadsheet_text(measure.name) for measure in measures),
+        *["set aside"] * conditional,
+    ]
     words = {m.name: list(map(spreadsheet_text, m.names)) for m in measures if isinstance(m, Category)}
     encoding = spreadsheet_encoding("".join(header + [word for each in words.values() for word in each]))
     text, due = io.StringIO(), 0.0

@@ -9,6 +9,7 @@ import numpy as np
 
 from chancelab.experiments import Experiment
 from chancelab.model.agreement import Expected
+from chancelab.model.law import Law
 from chancelab.runners.count.results import Counted, Stop
 from chancelab.runners.count.walk import Budget
 from chancelab.workers.jobs import Solution
@@ -47,4 +48,5 @@ def _solution(counted: Counted) -> Solution:
         exact={name: exact.summary() for name, exact in answers.items()},
         shares={name: np.array(each.shares) for name, each in expected.items() if each.shares},
         expected=expected,
+        laws={name: Law.of(exact, counted[name].axis) for name, exact in answers.items()},
     )

@@ -20,11 +20,12 @@ _UNREMARKABLE = 100
 
 
 class Order(NamedTuple):
-    """`fresh` starts a new tally. `target` None leaves it as it is, and −1 pauses it."""
+    """`fresh` starts a new tally, with a table of any `pair`. `target` None leaves it be; −1 pauses it."""
 
     fresh: tuple[Experiment, int, int | None] | None = None
     target: int | None = None
     paced: bool = False
+    pair: tuple[str, str] | None = None
 
 
 PAUSE = -1
@@ -46,7 +47,8 @@ class _Host:
                 same_rules=experiment.puzzle is self._puzzle and experiment.puzzle.origin.trusted
             ):
                 return None
-            self._simulation, self._puzzle = Simulation(experiment.rules, seed, threads), experiment.puzzle
+            self._simulation = Simulation(experiment.rules, seed, threads, pair=order.pair)
+            self._puzzle = experiment.puzzle
             self._rules, self._unmet = experiment.rules, ()
         simulation = self._simulation
         if simulation is None:

@@ -14,6 +14,9 @@ from chancelab.runners.replay.scripted import replay_way
 def replay(experiment: Experiment, listing: Listing, index: int) -> Iterator[Replay]:
     """The outcome at once, and then again with its outlook, which may take a solver's time."""
     puzzle, rules, way = experiment.puzzle, experiment.rules, listing.ways[index]
+    if experiment.inquiry:  # As any trial on the stage, it is told in full even if it is set aside.
+        yield replay_way(rules, way, answers=False)
+        return
     yield (first := replay_way(rules, way))
     if puzzle.outlook:
         with suppress(TooHard):

@@ -20,7 +20,7 @@ from chancelab_gui.app.request import FIRST_PUZZLE, Request
 from chancelab_gui.app.warm_up import warm_up
 from chancelab_gui.features.lessons.place import Place
 from chancelab_gui.library import exhibit_of
-from chancelab_gui.state.lab import as_remembered
+from chancelab_gui.state.carrying import as_remembered
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings

@@ -36,7 +36,7 @@ from chancelab_gui.tabs.play.figures import play_figures
 from chancelab_gui.tabs.tab_list import PLAY, tabs_for
 from chancelab_gui.window.frame import Window
 
-PLAY_VIEWS = (STAGE, "histogram", "convergence", "results", TRIALS)
+PLAY_VIEWS = (STAGE, "histogram", "convergence", "results", "table", "spread", TRIALS)
 COUNT_PICTURES = ("count-grid", "count-tree", "count-list", "count-states", "count-trial")
 _STAND_IN = "duel"
 """The puzzle on show while a worker runs a puzzle file."""
@@ -109,7 +109,7 @@ class Studio:
         self._settle(
             lambda: progress(tally.trials / trials if trials else 0), _QUIET_SECONDS if window else 0
         )
-        veiled = spec.tells and slide.hidden
+        veiled = spec.tells and slide.veiled
         if window and (pages := getattr(window.tabs.currentWidget(), "pages", None)):
             check_page(slide.view.page, pages)
         offered = subjects(window) if window else subjects_of(session, [] if veiled else self._figures(spec))
@@ -206,6 +206,8 @@ def _chosen(offered: list[Subject], view: str, tab: str, options: Options, veile
         raise InputError(
             f"This experiment is too large for '{view}', or of another shape. Choose from {others}."
         )
+    if view == "table":
+        raise InputError("Name the two measures of the table with --table ROWS COLUMNS.")
     if view not in ("", tab):
         raise InputError(unknown("view", view, [*by_view, WINDOW]))
     if not offered:

@@ -11,6 +11,8 @@ import click
 import numpy as np
 
 from chancelab import Estimate, Exact, Experiment
+from chancelab.model.law import PERCENTILES
+from chancelab.questions.inquiry import Inquiry
 from chancelab.wording import fraction_in_full
 
 
@@ -46,7 +48,18 @@ def exact_fields(exact: Exact, distribution: bool = True) -> dict[str, Any]:
     if distribution:
         chances = exact.distribution
         fields["distribution"] = chances and {_key(value): float(chances[value]) for value in sorted(chances)}
+        fields |= _spread_fields(exact)
     return fields
+
+
+def _spread_fields(found: Exact | Estimate) -> dict[str, Any]:
+    values = {each: found.quantile(each / 100) for each in PERCENTILES}
+    percentiles = {each: None if value is None else float(value) for each, value in values.items()}
+    return {"sd": found.sd, "median": percentiles[50], "percentiles": percentiles}
+
+
+def inquiry_fields(inquiry: Inquiry) -> dict[str, Any]:
+    return {"ask": inquiry.questions, "given": inquiry.given or None} if inquiry else {}
 
 
 def _key(value: Any) -> int | float:
@@ -59,6 +72,8 @@ def estimate_fields(estimate: Estimate) -> dict[str, Any]:
         "stderr": estimate.stderr,
         "interval": estimate.interval,
         "histogram": list(estimate.histogram),
+        **_spread_fields(estimate),
+        "resolution": max(estimate.resolution(each / 100) for each in PERCENTILES),
     }
 
 
@@ -69,4 +84,4 @@ def print_document(document: Mapping[str, Any]) -> None:
 def print_json(experiment: Experiment, measures: Mapping[str, Any], /, **more: Any) -> None:
     """Print the object for an experiment; `more` adds keys such as `seed`."""
     head = {"puzzle": experiment.puzzle.id, "params": experiment.plain_params()}
-    print_document(head | {"measures": measures} | more)
+    print_document(head | inquiry_fields(experiment.inquiry) | {"measures": measures} | more)

@@ -7,6 +7,7 @@ import click
 
 if TYPE_CHECKING:
     from chancelab import Experiment, Puzzle
+    from chancelab.questions.inquiry import Inquiry
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -57,10 +58,38 @@ def read_puzzle(name: str) -> "Puzzle":
     return find_puzzle(typed_ref(name))
 
 
-def read_experiment(puzzle: str, settings: Iterable[str] = ()) -> "Experiment":
+def read_experiment(
+    puzzle: str, settings: Iterable[str] = (), ask: Iterable[str] = (), given: Iterable[str] = ()
+) -> "Experiment":
     from chancelab import Experiment
 
-    return Experiment(read_puzzle(puzzle), split_settings(settings))
+    return Experiment(read_puzzle(puzzle), split_settings(settings)).asking(read_inquiry(ask, given))
+
+
+def read_inquiry(ask: Iterable[str], given: Iterable[str]) -> "Inquiry":
+    from chancelab.questions.inquiry import Inquiry
+
+    inquiry = Inquiry().adding(*ask)
+    for condition in given:
+        inquiry = inquiry.adding(given=condition)
+    return inquiry
+
+
+def question_options(function: F) -> F:
+    """Adds `--ask` and `--given`, each as a tuple."""
+    help = 'Only the trials that meet this, such as "not tie". May be repeated.'
+    function = click.option("--given", metavar="CONDITION", multiple=True, help=help)(function)
+    help = 'Your own question, such as "rounds >= 10".'
+    return click.option("--ask", metavar="QUESTION", multiple=True, help=help)(function)
+
+
+def detail_options(function: F) -> F:
+    """Adds `--spread`, `--table` and `--class-results`, for `details.Details`."""
+    help = "A file of what a class got for the measure asked about, or else for the first histogram's."
+    function = click.option("--class-results", metavar="FILE", help=help)(function)
+    help = "Also give the two-way table of two measures."
+    function = click.option("--table", nargs=2, metavar="ROWS COLUMNS", default=None, help=help)(function)
+    return click.option("--spread", is_flag=True, help="Also give each SD, median and percentiles.")(function)
 
 
 def _number_option(flag: str, kind: Parsed, default: object, help: str) -> Callable[[F], F]:

@@ -96,6 +96,8 @@ def print_title(puzzle: Puzzle, params: Mapping[str, Any], detail: str = "") -> 
 
 def print_heading(experiment: Experiment, detail: str = "") -> None:
     print_title(experiment.puzzle, experiment.params, detail)
+    if given := experiment.statement.given if experiment.inquiry else "":
+        say(f"Every answer is {given}.", "bold")
 
 
 def print_table(

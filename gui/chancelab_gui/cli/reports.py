@@ -18,7 +18,7 @@ _ROOM_FOR_NUMBERS = 38
 def print_results(experiment: Experiment, run: Run | None) -> None:
     """The exact values, beside the estimates if there is a run."""
     answers, unsolved = experiment.solved(), experiment.unsolved()
-    names = [measure.name for measure in filter(is_averaged, experiment.puzzle.measures)]
+    names = [measure.name for measure in filter(is_averaged, experiment.measures)]
     rows = []
     for name in names:
         seen, truth = ["", ""], ["", "", ""]
@@ -29,7 +29,7 @@ def print_results(experiment: Experiment, run: Run | None) -> None:
             rarity = "" if exact.complement is None else wording.rarity(exact.mean, exact.complement)
             truth = [wording.exact_text(exact), fraction, rarity]
         if run is not None or exact:
-            label = mean_label(experiment.puzzle.measure(name), experiment.label(name))
+            label = mean_label(experiment.measure(name), experiment.label(name))
             rows.append((label, plain(seen[0], "bold"), seen[1], plain(truth[0], "cyan"), *truth[1:]))
     if rows:
         print_table(
@@ -54,9 +54,9 @@ def print_unsolved(reasons: Mapping[str, str], name_them: bool) -> None:
 def histogram_names(experiment: Experiment, wanted: Collection[str]) -> list[str]:
     """The measures asked for. A puzzle with no mean to show gets its usual histogram."""
     puzzle = experiment.puzzle
-    if not wanted and not any(map(is_averaged, puzzle.measures)):
+    if not wanted and not any(map(is_averaged, experiment.measures)):
         wanted = [puzzle.histogram]
-    return [puzzle.measure(name).name for name in wanted]
+    return [experiment.measure(name).name for name in wanted]
 
 
 def print_histogram(experiment: Experiment, run: Run | None, measure: str) -> None:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from chancelab import Puzzle, wording
+from chancelab import Amount, Puzzle, YesNo, wording
 from chancelab.model.agreement import warning
 from chancelab.model.measures import mean_label
 from chancelab.sweep import At, Point, Range, Sweep, SweepResult
 from chancelab.sweep.ranges import declaration
-from chancelab_gui.cli.json_output import print_document
+from chancelab_gui.cli.json_output import inquiry_fields, print_document
 from chancelab_gui.cli.output import console, plain, print_table, print_title, print_warnings, say, warn
 
 _MISSING = "–"
@@ -21,9 +21,10 @@ def print_sweep(puzzle: Puzzle, result: SweepResult) -> None:
     detail = (
         f"{wording.plural(sweep.trials, 'trial')} at each point, seed {sweep.seed}" if sweep.trials else ""
     )
-    print_title(puzzle, sweep.params, detail)
+    given = sweep.inquiry.given and f"given {sweep.inquiry.given}"
+    print_title(puzzle, sweep.params, ", ".join(filter(None, [detail, given])))
     for name in sweep.measures:
-        label = mean_label(puzzle.measure(name), sweep.labels[name])
+        label = mean_label((YesNo if name in sweep.chances else Amount)(name), sweep.labels[name])
         if sweep.kind == "heatmap":
             _print_grid(result, name, label, exact=True)
             _print_grid(result, name, label, exact=False)
@@ -151,6 +152,7 @@ def print_sweep_json(puzzle: Puzzle, result: SweepResult, names: Sequence[str]) 
             "trials": sweep.trials,
             "points": [_point_fields(puzzle, sweep, at, point) for at, point in points.items()],
             "notes": result.notes,
+            **inquiry_fields(sweep.inquiry),
         }
     )
 

@@ -41,9 +41,10 @@ class Figure(NamedTuple):
 
 
 def small_print(experiment: Experiment, without: Container[str] = ()) -> str:
-    """The parameters, for a `Figure.note`. Advanced ones appear only if they were changed."""
+    """The parameters and the condition, for a `Figure.note`. Advanced ones appear only if changed."""
     values = experiment.params
     shown = (
         p for p in experiment.puzzle.parameters if not p.advanced or values[p.name] != p.parse(p.default)
     )
-    return ", ".join(f"{p.name} = {p.text(values[p.name])}" for p in shown if p.name not in without)
+    settings = [f"{p.name} = {p.text(values[p.name])}" for p in shown if p.name not in without]
+    return ", ".join(settings + [f"given {experiment.inquiry.given}"] * bool(experiment.inquiry.given))

@@ -2,74 +2,38 @@
 
 import dataclasses
 import secrets
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from chancelab import Experiment, InputError, Puzzle, Run
-from chancelab.lessons import Pin, View
+from chancelab import Experiment, InputError, Puzzle, Replay, Run, Unknown
+from chancelab.lessons import Observed, Pin, View
 from chancelab.model.measures import is_averaged
 from chancelab.model.statement import Statement
+from chancelab.model.two_way import TwoWay
+from chancelab.questions.inquiry import Inquiry
+from chancelab.questions.sentences import restated
 from chancelab.workers import jobs, pins
 from chancelab.workers.jobs import Solution
-from chancelab_gui.state.exhibit import Exhibit, Exhibits
+from chancelab_gui.state.carrying import as_remembered, declared_names, fitting, reopened
+from chancelab_gui.state.exhibit import Exhibits
 from chancelab_gui.state.lanes import Lanes, Stopped
-from chancelab_gui.state.notices import Notices
+from chancelab_gui.state.notices import Notice, Notices
+from chancelab_gui.state.pinned import Pinned
 from chancelab_gui.state.settings import Settings
 
-
-class Pinned(NamedTuple):
-    """A result kept as a ghost in the plots. `solution` and `run` fill in if it comes from a lesson."""
-
-    experiment: Experiment
-    solution: Solution
-    run: Run | None
-    saved: Pin
-    from_lesson: bool = False
-
-    def label(self, current: Experiment) -> str:
-        """How its parameters differ from the current ones."""
-        mine = self.experiment.params
-        differing = (
-            p for p in self.experiment.puzzle.parameters if mine[p.name] != current.params.get(p.name)
-        )
-        edited = ["earlier rules"] if self.experiment.puzzle.version != current.puzzle.version else []
-        return (
-            ", ".join([*edited, *(f"{p.name}={p.text(mine[p.name])}" for p in differing)])
-            or "same parameters"
-        )
-
-
-def _names(puzzle: Puzzle) -> list[tuple[type, str]]:
-    return [(type(p), p.name) for p in puzzle.parameters] + [(type(m), m.name) for m in puzzle.measures]
-
-
-def _carried(old: Experiment, puzzle: Puzzle) -> Experiment:
-    """A file opened again, with the parameters that the user changed, as far as they still fit."""
-    changed = {
-        p.name: p.plain(old.params[p.name])
-        for p in old.puzzle.parameters
-        if old.params[p.name] != p.parse(p.default)
-    }
-    with suppress(InputError):
-        return Experiment(puzzle, changed)
-    experiment = Experiment(puzzle, {})
-    for name, value in [*changed.items()] * 2:  # One may fit only once its bound has been set.
-        with suppress(InputError):
-            experiment = experiment.changed(**{name: value})
-    return experiment
-
-
-def as_remembered(experiment: Experiment, exhibit: Exhibit, settings: Settings) -> Experiment:
-    """With the choices that the user last made, wherever they fit."""
-    for name in exhibit.remembered:
-        with suppress(InputError):
-            experiment = experiment.changed(**{name: settings.get(f"choice.{name}", experiment.params[name])})
-    return experiment
+_REST_MS = 150
 
 
 class Lab(QObject):
+    """`experiment` is the puzzle with its parameters, and `asked` is that with the user's questions.
+
+    `solution` is that of `asked`. While the exact answer alone is hidden, it has none.
+    While it is `asking`, `solved` is about to follow, so whoever hears that too can wait for it.
+    """
+
     editing = Signal(str)
     """The user is about to make the change of this name, which they may want to undo."""
     puzzle_changed = Signal()
@@ -77,6 +41,8 @@ class Lab(QObject):
     """The puzzle or a parameter changed. Follows `puzzle_changed`."""
     restarted = Signal()
     """The experiment or the seed changed, so earlier trials no longer count. Comes last."""
+    reasked = Signal(float)
+    """The same trials are to answer something else. Carries the seconds that slow work should wait."""
     solved = Signal()
     view_changed = Signal()
     """The view, the pin or the hiding of the answer changed."""
@@ -96,13 +62,64 @@ class Lab(QObject):
         self._lanes, self._settings, self._notices = lanes, settings, notices
         self.exhibits, self.exhibit = exhibits, exhibits(experiment.puzzle)
         self._visited: dict[str, Experiment] = {}
-        self.experiment, self.seed = experiment, seed
-        self.solution = self._counted = Solution()
+        self._classes: dict[str, Observed] = {}
+        self.asked, self.seed = experiment, seed
+        self._known = self._counted = self._carried = Solution()
+        self._table: TwoWay | Unknown | None = None
+        self._restated: tuple[Statement, Experiment, Statement] | None = None
+        self._resting = QTimer(self, singleShot=True)
+        self._resting.timeout.connect(self._solve)
         self.view = View()
         self.pinned: Pinned | None = None
-        self.hidden = self._tracing = False
+        self.hidden = self.exact_hidden = self.asking = self._tracing = False
         self.guess = ""
         self._solve()
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.asked.unasked
+
+    @property
+    def veiled(self) -> bool:
+        """Whether the exact answer is hidden, with the rest or alone."""
+        return self.hidden or self.exact_hidden
+
+    @property
+    def solution(self) -> Solution:
+        return self._known.veiled if self.exact_hidden else self._known
+
+    @property
+    def exact_table(self) -> TwoWay | Unknown | None:
+        return None if self.veiled else self._table
+
+    @property
+    def pair(self) -> tuple[str, str] | None:
+        """The measures of the two-way table, if one is on show."""
+        with suppress(InputError):
+            return self.asked.pair(self.view.table)
+        return None
+
+    @property
+    def observed(self) -> Observed | None:
+        """The class's results. They stay with their puzzle."""
+        found = self._classes.get(self.puzzle.entry.ref)
+        return found if found and found.measure in self.asked.rules.asked.formulas else None
+
+    @property
+    def pending(self) -> bool:
+        """Whether a question waits for the hand to rest before it is solved."""
+        return self._resting.isActive()
+
+    @property
+    def shows_outlook(self) -> bool:
+        """The chance from here is that of the puzzle's own question."""
+        return not (self.veiled or self.asked.inquiry.given) and self.asked.headline is self.puzzle.headline
+
+    def measures_of(self, replay: Replay) -> Mapping[str, Any] | None:
+        """Those of a finished trial with the answers. None if it is set aside, or has no answer."""
+        with suppress(InputError):
+            return self.asked.rules.asked.answer(replay.measures) if replay.measures else None
+        return None
 
     @property
     def puzzle(self) -> Puzzle:
@@ -111,20 +128,25 @@ class Lab(QObject):
     @property
     def statement(self) -> Statement:
         """For a user's puzzle, the words that need its code arrive from a worker."""
-        return self.solution.statement or self.experiment.statement
+        plain = self._known.statement or self.experiment.statement
+        if not self.asked.inquiry:
+            return plain
+        if not (self._restated and self._restated[0] is plain and self._restated[1] is self.asked):
+            self._restated = plain, self.asked, restated(plain, self.puzzle, self.asked.rules.asked)
+        return self._restated[2]
 
     @property
     def measure(self) -> str:
         """The measure in the histogram."""
         with suppress(InputError):
-            return self.puzzle.measure(self.view.measure).name
+            return self.asked.measure(self.view.measure).name
         return self.puzzle.measure(self.puzzle.histogram).name
 
     @property
     def followed(self) -> str:
-        """The measure in the convergence plot: the one that the user chose, else the headline."""
-        chosen = self.view.measure and is_averaged(self.puzzle.measure(self.measure))
-        return self.measure if chosen else self.puzzle.headline.name
+        """The measure in the convergence plot: the question, else the one chosen, else the headline."""
+        chosen = self.view.measure and is_averaged(self.asked.measure(self.measure))
+        return self.measure if chosen and not self.asked.inquiry.questions else self.asked.headline.name
 
     @property
     def shows_trial(self) -> bool:
@@ -141,42 +163,55 @@ class Lab(QObject):
         """Open a puzzle as it was last left, or else at its defaults and the user's remembered choices."""
         experiment = self._visited.get(puzzle.entry.ref)
         if puzzle.entry.ref == self.puzzle.entry.ref:
-            experiment = self.experiment
+            experiment = self.asked
+        inquiry = experiment.inquiry if experiment else Inquiry()
         if experiment is None or experiment.puzzle is not puzzle:
-            experiment = _carried(experiment, puzzle) if experiment else Experiment(puzzle, {})
-        self.show(as_remembered(experiment, self.exhibits(puzzle), self._settings))
+            experiment = reopened(experiment, puzzle) if experiment else Experiment(puzzle, {})
+        self._show_asking(as_remembered(experiment.unasked, self.exhibits(puzzle), self._settings), inquiry)
+
+    def _show_asking(self, experiment: Experiment, inquiry: Inquiry, seed: int | None = None) -> None:
+        try:
+            asked = experiment.asking(inquiry)
+        except InputError as error:
+            self.show(experiment.unasked, seed)
+            self._notices.show(Notice(f"Your question no longer fits, and has been taken off. {error}"))
+        else:
+            self.show(asked, seed)
 
     def restore_defaults(self) -> None:
         defaults = as_remembered(Experiment(self.puzzle, {}), self.exhibit, self._settings)
         if defaults != self.experiment:
             self.editing.emit("Defaults")
-            self.show(defaults)
+            self._show_asking(defaults, self.asked.inquiry)
 
     def open(self, experiment: Experiment, seed: int | None = None) -> None:
-        """As `show`, for a change that can be undone."""
+        """As `show`, for a change that can be undone. What is asked stays."""
         changed = [
             p.title
             for p in self.puzzle.parameters
             if experiment.params.get(p.name) != self.experiment.params[p.name]
         ]
         self.editing.emit(f"Change of {changed[0]}" if len(changed) == 1 else "Change of Parameters")
-        self.show(experiment, seed)
+        self._show_asking(
+            experiment, self.asked.inquiry if experiment.puzzle is self.puzzle else Inquiry(), seed
+        )
 
     def show(self, experiment: Experiment, seed: int | None = None, view: View | None = None) -> None:
         switched = experiment.puzzle is not self.puzzle
         if switched:
             self.exhibit = self.exhibits(experiment.puzzle)
-        self._visited[self.puzzle.entry.ref] = self.experiment
+        self._visited[self.puzzle.entry.ref] = self.asked
         if experiment.puzzle.entry.ref != self.puzzle.entry.ref:
             self.pinned, self.guess = None, ""
             self.view = View(tab=self.view.tab)
-        elif _names(experiment.puzzle) != _names(self.puzzle):  # Its file has been edited.
+        elif declared_names(experiment.puzzle) != declared_names(self.puzzle):  # Its file has been edited.
             self.pinned, self.view = None, View(tab=self.view.tab)
         if self.pinned is None:
             self._lanes.cancel("pin")
-        self.experiment, self.seed = experiment, self.seed if seed is None else seed
+        self.asked, self.seed = experiment, self.seed if seed is None else seed
         self.view = view or self.view
-        self.solution = self._counted = Solution()
+        self._known = self._counted = self._carried = Solution()
+        self._table = None
         self._notices.start_afresh()
         self._solve()
         if switched:
@@ -194,6 +229,45 @@ class Lab(QObject):
         if experiment != self.experiment:
             self.open(experiment)
 
+    def ask(self, *questions: str, given: str | None = None, dragging: bool = False, **view: Any) -> None:
+        """Ask these of the same trials, under the present condition unless another is `given`.
+
+        Raises `QuestionError` and changes nothing if one is bad. `view` changes in the same step.
+        """
+        before = self.asked.inquiry
+        asked = self.asked.asking(
+            Inquiry().adding(*questions, given=before.given if given is None else given)
+        )
+        if asked is self.asked:
+            self.set_view(**view)
+            return
+        same_trials = asked.inquiry.given == before.given
+        self.editing.emit("Question" if same_trials else "Condition")
+        self.asked, self.view = asked, fitting(self._changed_view(view), asked)
+        self._known = self._carried = self._known.carried(asked.rules.asked, same_trials)
+        self._counted = self._counted.carried(asked.rules.asked, same_trials)
+        if not (same_trials and isinstance(self._table, TwoWay) and self._table.names == self.pair):
+            self._table = None
+        self._lanes.cancel("solver", "table")
+        self._resting.start(_REST_MS) if dragging else self._solve()
+        self.asking = True
+        try:
+            self.reasked.emit(_REST_MS / 1000 * dragging)
+            self.view_changed.emit()
+        finally:
+            self.asking = False
+        self.solved.emit()
+
+    def set_observed(self, observed: Observed | None, edit: str = "") -> None:
+        """An `edit` can be undone."""
+        ref = self.puzzle.entry.ref
+        if observed != self._classes.get(ref):
+            if edit:
+                self.editing.emit(edit)
+            self._classes.pop(ref, None)
+            self._classes |= {ref: observed} if observed else {}
+            self.view_changed.emit()
+
     def set_seed(self, seed: int) -> None:
         if seed != self.seed:
             self.editing.emit("Change of Seed")
@@ -204,25 +278,40 @@ class Lab(QObject):
         """Another seed, short enough to read out to a class."""
         self.set_seed((self.seed + secrets.randbelow(999_998)) % 999_999 + 1)
 
+    def _changed_view(self, changes: dict[str, Any]) -> View:
+        if changes.get("measure", self.measure) != self.measure:  # These are in the units of the measure.
+            changes = {"bar_width": 0, "zoom": ()} | changes
+        return dataclasses.replace(self.view, **changes)
+
     def set_view(self, **changes: Any) -> None:
-        view = dataclasses.replace(self.view, **changes)
+        view = self._changed_view(changes)
         if view != self.view:
-            self.view = view
+            pair, self.view = self.pair, view
+            if pair != self.pair:
+                self._table = None
+                self._solve_table()
+                self.reasked.emit(0)
             self.view_changed.emit()
 
-    def set_hidden(self, hidden: bool) -> None:
-        if hidden != self.hidden:
-            self.hidden = hidden
-            self.guess = "" if hidden else self.guess
+    def set_hidden(self, hidden: bool, exact: bool = False) -> None:
+        """Hide all of the answer, or else only the `exact` one, or nothing."""
+        exact = exact and not hidden
+        if (hidden, exact) != (self.hidden, self.exact_hidden):
+            self.guess = "" if (hidden or exact) and not self.veiled else self.guess
+            self.hidden, was_exact, self.exact_hidden = hidden, self.exact_hidden, exact
             self.view_changed.emit()
+            if exact != was_exact:
+                self.solved.emit()
 
     def set_guess(self, guess: str) -> None:
         self.guess = guess.strip()
         self.view_changed.emit()
 
     def pin(self, run: Run | None) -> None:
-        saved = Pin(self.experiment.plain_params(), self.seed, 0 if run is None else run.trials)
-        self.set_pinned(Pinned(self.experiment, self.solution, run, saved))
+        saved = Pin(
+            self.experiment.plain_params(), self.seed, 0 if run is None else run.trials, *self.asked.inquiry
+        )
+        self.set_pinned(Pinned(self.asked, self._known, run, saved))
 
     def unpin(self) -> None:
         self.set_pinned(None)
@@ -250,26 +339,44 @@ class Lab(QObject):
             self.view_changed.emit()
 
     def _solve(self) -> None:
+        self._resting.stop()
         self._notices.parameters = self.puzzle.parameters
         self._lanes["solver"].request(
             jobs.solve,
-            self.experiment,
+            self.asked,
             self.measure,
             self.exhibit.highlights,
             on_value=self._accept,
             on_error=self._fail,
         )
+        self._solve_table()
+
+    def _solve_table(self) -> None:
+        self._lanes.cancel("table")
+        if self.pair and self._table is None:
+            self._lanes["table"].request(
+                jobs.two_way,
+                self.asked,
+                self.pair,
+                on_value=self._take_table,
+                on_error=lambda error: self._take_table(Unknown(str(error))),
+            )
+
+    def _take_table(self, table: TwoWay | Unknown) -> None:
+        self._table = table
+        self.solved.emit()
 
     def add_counted(self, counted: Solution) -> None:
         """Take from a longer count the answers that the first, fixed amount of work does not reach."""
         self._counted = counted.filled_from(self._counted)
-        self._accept(self.solution)
+        self._accept(self._known)
 
     def _accept(self, solution: Solution) -> None:
         missing = self._counted.exact.keys() & {*solution.unsolved, *solution.exact} - solution.from_solver
-        self.solution = solution = solution.filled_from(self._counted) if missing else solution
+        solution = solution.filled_from(self._counted) if missing else solution
+        self._known = solution = solution.over(self._carried)
         self._notices.note("rules", solution.notes)
-        if self.pinned and self.pinned.experiment == self.experiment:
+        if self.pinned and self.pinned.experiment == self.asked:
             self.pinned = self.pinned._replace(solution=solution)
         self.solved.emit()
 
@@ -282,6 +389,6 @@ class Lab(QObject):
             if isinstance(error, Stopped)
             else reason
         )
-        missing = {m.name: reason for m in self.puzzle.measures if m.name not in self.solution.exact}
-        self._accept(dataclasses.replace(self.solution, unsolved=missing | dict(self.solution.unsolved)))
+        missing = {m.name: reason for m in self.asked.measures if m.name not in self._known.exact}
+        self._accept(dataclasses.replace(self._known, unsolved=missing | dict(self._known.unsolved)))
         self._notices.report(error)

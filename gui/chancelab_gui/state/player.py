@@ -84,6 +84,9 @@ class Player(QObject):
         """Whether the trial counts."""
         if self._new:
             return "new"
+        replay = self.replay
+        if replay and replay.measures and self.at_end and self._lab.measures_of(replay) is None:
+            return "set aside"
         return "in the tally" if self.in_tally else "not in the tally" if self.trial else "not counted"
 
     @property

@@ -11,16 +11,18 @@ from PySide6.QtGui import QGuiApplication
 
 from chancelab import ChancelabError, Experiment, Puzzle, Run
 from chancelab.experiments import DEFAULT_SEED
-from chancelab.lessons import Slide
+from chancelab.lessons import Observed, Slide
+from chancelab.lessons.checking import fitted_results
 from chancelab.sources import catalogue
 from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab.workers import jobs
 from chancelab_gui.state.appearance import Appearance
 from chancelab_gui.state.exhibit import Exhibits
 from chancelab_gui.state.history import History
-from chancelab_gui.state.lab import Lab, Pinned
+from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.notices import Notice, Notices
+from chancelab_gui.state.pinned import Pinned
 from chancelab_gui.state.player import END, Player
 from chancelab_gui.state.room import Room
 from chancelab_gui.state.settings import Settings
@@ -62,6 +64,7 @@ class Session(QObject):
         self.player = Player(self.lab, self.tally, lanes, self.appearance, self.notices, self)
         self.watchdog = Watchdog(self.lab, self.tally, self.player, lanes, self.notices, self)
         self.sought = ""
+        self._from_lesson: Observed | None = None
         self._dragged_at = -math.inf
         self.lab.editing.connect(self._record)
         self.history.changed.connect(self._withdraw_undo)
@@ -70,7 +73,7 @@ class Session(QObject):
     def settled(self) -> bool:
         """Whether nothing on show is still being worked out, tallied or played."""
         waiting = set(self.lanes.busy()) - {"engine"}
-        return self.tally.settled and not waiting and not self.player.moving
+        return self.tally.settled and not waiting and not (self.player.moving or self.lab.pending)
 
     def find_puzzle(self, ref: str, then: Callable[[Puzzle], object]) -> None:
         """Call `then` with a built-in puzzle at once, or with a file's outline once a worker has run it.
@@ -121,15 +124,17 @@ class Session(QObject):
         return _Shown(self.capture(), self.lab.puzzle.version, self.tally.run)
 
     def revert(self, state: _Shown) -> None:
-        """The tally comes back at once, however long it took. The view stays, unless the puzzle changes."""
+        """The tally comes back at once. The view stays, unless the puzzle or the question changes."""
         lab, slide = self.lab, state.slide
 
         def put_back(puzzle: Puzzle) -> None:
             run = state.run if puzzle.version == state.version else None
             self._put_on_show(slide, Experiment(puzzle, slide.params), run)
+            lab.set_observed(slide.observed)
 
         if slide.puzzle == lab.puzzle.entry.ref:
-            slide = replace(slide, view=lab.view)
+            view = slide.view if slide.inquiry != lab.asked.inquiry else lab.view
+            slide = replace(slide, view=replace(view, tab=lab.view.tab))
             self._deliver(put_back, lambda: lab.puzzle)
         else:
             self.find_puzzle(slide.puzzle, put_back)
@@ -146,7 +151,7 @@ class Session(QObject):
         position = player.resting_position
         step = None if player.at_end or position == END else math.floor(position)
         return Slide.of(
-            lab.experiment,
+            lab.asked,
             title=title,
             notes=notes,
             seed=lab.seed,
@@ -156,23 +161,35 @@ class Session(QObject):
             hidden=lab.hidden,
             view=lab.view,
             pinned=lab.saved_pin,
+            exact_hidden=lab.exact_hidden,
+            observed=lab.observed,
         )
 
     def restore(self, slide: Slide, experiment: Experiment) -> None:
         """Show a saved experiment. A long run refills in the background."""
-        pinned = None
+        pinned, asked = None, experiment.asking(slide.inquiry)
+        slide = replace(slide, observed=slide.observed and fitted_results(slide.observed, asked))
         if pin := slide.pinned:
-            pinned = Pinned(Experiment(experiment.puzzle, pin.params), jobs.Solution(), None, pin, True)
-        self.lab.set_hidden(slide.hidden)
+            pinned = Pinned(
+                Experiment(experiment.puzzle, pin.params).asking(pin.inquiry),
+                jobs.Solution(),
+                None,
+                pin,
+                True,
+            )
+        self.lab.set_hidden(slide.hidden, slide.exact_hidden)
         self.lab.guess = ""
         self._put_on_show(slide, experiment)
+        if slide.observed or self.lab.observed == self._from_lesson:  # What the user has typed stays.
+            self._from_lesson = slide.observed
+            self.lab.set_observed(slide.observed)
         if pinned or (self.lab.pinned and self.lab.pinned.from_lesson):  # The user's own pin stays.
             self.lab.set_pinned(pinned)
 
     def _put_on_show(self, slide: Slide, experiment: Experiment, run: Run | None = None) -> None:
-        self.lab.show(experiment, slide.seed, slide.view)
+        self.lab.show(experiment.asking(slide.inquiry), slide.seed, slide.view)
         if run is not None and run.trials:
-            self.tally.begin(experiment, slide.seed, run)
+            self.tally.begin(self.lab.asked, slide.seed, run, self.lab.pair)
         if slide.trials != self.tally.trials:
             self.tally.run_to(slide.trials, long_run=False)
         new = slide.trial == slide.trials + 1 and slide.step is not None

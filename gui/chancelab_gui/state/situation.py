@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from chancelab import Experiment, Puzzle, Run
-from chancelab.lessons import View
+from chancelab import Experiment, Puzzle, Run, Unknown
+from chancelab.lessons import Observed, View
 from chancelab.model.statement import Statement
+from chancelab.model.two_way import TwoWay
 from chancelab.workers.jobs import Solution
 from chancelab_gui.drawing.stage.scene import Scene
 from chancelab_gui.state.exhibit import Exhibit
-from chancelab_gui.state.lab import Pinned
+from chancelab_gui.state.pinned import Pinned
 from chancelab_gui.state.session import Session
 
 Work = Callable[..., Iterable[Any]]
@@ -31,6 +32,12 @@ class Situation(NamedTuple):
     pinned: Pinned | None
     hidden: bool
     guess: str
+    asked: Experiment
+    exact_hidden: bool
+    observed: Observed | None
+    pair: tuple[str, str] | None
+    exact_table: TwoWay | Unknown | None
+    shows_outlook: bool
     run: Run | None
     scene: Scene | None
     position: float
@@ -39,7 +46,10 @@ class Situation(NamedTuple):
     def of(cls, session: Session) -> "Situation":
         player = session.player
         rest = session.tally.run, player.scene if player.replay else None, player.resting_position
-        return cls._make([*(getattr(session.lab, name) for name in cls._fields[: -len(rest)]), *rest])
+        now = cls._make([*(getattr(session.lab, name) for name in cls._fields[: -len(rest)]), *rest])
+        if now.pinned and now.exact_hidden:
+            return now._replace(pinned=now.pinned._replace(solution=now.pinned.solution.veiled))
+        return now
 
     @property
     def puzzle(self) -> Puzzle:

@@ -27,13 +27,17 @@ class LiveTally(QObject, TallyMachine):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.wake)
         lab.restarted.connect(self._follow_lab)
+        lab.reasked.connect(self._follow_question)
         self._follow_lab()
 
     def close(self) -> None:
         self._timer.stop()
 
     def _follow_lab(self) -> None:
-        self.begin(self._lab.experiment, self._lab.seed)
+        self.begin(self._lab.asked, self._lab.seed, pair=self._lab.pair)
+
+    def _follow_question(self, delay: float) -> None:
+        self.reask(self._lab.asked, self._lab.pair, delay)
 
     def _send(self, order: host.Order) -> None:
         answers: list[Status | None] = []

@@ -5,11 +5,12 @@ There is no Qt and no waiting here. At most one order is under way, so a fast ru
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from chancelab import Experiment, Run
 from chancelab.parsing import MAX_TRIALS
+from chancelab.questions.held import carried
 from chancelab.runners.simulate.simulation import PACE_END, Status
 from chancelab.workers.host import PAUSE, Order
 
@@ -19,6 +20,8 @@ DEAF_SECONDS = 0.3
 WARM_UP_SECONDS = 0.25
 """How long the controls must rest before the rules are compiled ahead of need."""
 _BATCH_POLL_SECONDS = 0.01
+
+Pair = tuple[str, str] | None
 
 
 class Aim(Enum):
@@ -60,6 +63,8 @@ class TallyMachine:
         self.goal, self._unmet = 0, 0
         self._aim, self._engine, self._status = Aim.BATCH, Engine.OTHER, Status()
         self._subject: tuple[Experiment, int] | None = None
+        self._pair: Pair = None
+        self._owed = 0  # The trials that were in the tally when its question changed, until they are again.
         self._exchange: _Exchange | None = None
         self._must_tell = False  # Whether the engine has yet to hear of the goal and the aim.
         self._hosts_user_code = False
@@ -109,19 +114,29 @@ class TallyMachine:
     @property
     def silence(self) -> float | None:
         """The seconds since a user's rules last gave a trial; None if the engine is not at work on any."""
-        working = self._hosts_user_code and (self.running or self.compiling)
+        working = self._hosts_user_code and (self.running or self.refilling or self.compiling)
         return self._clock() - self._advanced_at if working else None
 
     @property
+    def refilling(self) -> bool:
+        """Whether the trials are being played again for a new question."""
+        return bool(self._owed) and not self._status.error
+
+    @property
+    def refilled(self) -> float:
+        """The share of them that is done."""
+        return min(1.0, self._heard_trials / self._owed) if self._owed else 1.0
+
+    @property
     def settled(self) -> bool:
-        return not self.running and self._aim is not Aim.PAUSE
+        return not (self.running or self.refilling) and self._aim is not Aim.PAUSE
 
     @property
     def counted(self) -> int:
         """N: the trials in the tally, with a batch that is on its way."""
         return self.trials if self.long_run and self.running else self.goal
 
-    def begin(self, experiment: Experiment, seed: int, run: Run | None = None) -> None:
+    def begin(self, experiment: Experiment, seed: int, run: Run | None = None, pair: Pair = None) -> None:
         """Start a fresh tally, or go on from an earlier `run` of this experiment and seed."""
         delay = 0 if self.running else WARM_UP_SECONDS
         if self._exchange:
@@ -129,19 +144,57 @@ class TallyMachine:
         self._subject, self._engine, self._status = (experiment, seed), Engine.OTHER, Status(run)
         self._advanced_at, self._warm_at = self._clock(), self._clock() + delay
         self.goal, self._unmet, self._aim, self._must_tell = self.trials, 0, Aim.BATCH, False
+        self._pair, self._owed = pair, 0
+        if run is not None and not self._is_complete(run):
+            self.reask(experiment, pair)
+            return
         if run is not None:  # The engine may be running another.
             self._order(Aim.PAUSE)
             return
         self._wake_in(delay)
         self._tell_change()
 
+    def _is_complete(self, run: Run) -> bool:
+        assert self._subject
+        found = (run.measures.get(each.name) for each in self._subject[0].measures)
+        has_table = self._pair in (None, run.two_way and run.two_way.names)
+        return has_table and all(each and len(each.history) for each in found)
+
+    def reask(self, experiment: Experiment, pair: Pair, delay: float = 0) -> None:
+        """Have the same trials answer other questions. What the tally already holds stays on show."""
+        assert self._subject
+        (before, seed), run = self._subject, self.run
+        if self._aim is Aim.PAUSE:
+            self._rest()
+        owed = max(self._owed, self.trials)
+        run = (
+            carried(run, experiment.rules.asked)
+            if run and before.inquiry.given == experiment.inquiry.given
+            else None
+        )
+        if run and run.two_way and run.two_way.names != pair:
+            run = replace(run, two_way=None)
+        if experiment == before and pair is None and self._engine is not Engine.OTHER:
+            self._pair, self._status = None, self._status._replace(run=run)  # A table in vain costs little.
+            self._tell_change()
+            return
+        if self._exchange:
+            self._exchange.outdated = True
+        self._subject, self._pair, self._engine = (experiment, seed), pair, Engine.OTHER
+        self._status = Status(run if run and run.trials else None, note=self._status.note)
+        self.goal, self._owed, self._heard_trials = max(self.goal, owed), owed, 0
+        self._advanced_at = self._asked_at = self._clock()
+        self._warm_at = self._clock() + delay
+        self._wake_in(delay)
+        self._tell_change()
+
     def reset(self) -> None:
         assert self._subject
-        self.begin(*self._subject)
+        self.begin(*self._subject, pair=self._pair)
 
     def run_to(self, trials: int = MAX_TRIALS, paced: bool = False, long_run: bool = True) -> None:
         """Make the tally hold exactly `trials`. Fewer than it has are run again from the first."""
-        if trials < self.trials:
+        if trials < max(self.trials, self._owed):
             self.reset()
         if self.silence is None:
             self._advanced_at = self._clock()
@@ -159,6 +212,7 @@ class TallyMachine:
             self._tell_stuck()
         elif self.running:
             self._unmet, self.goal = self.goal if self.goal < MAX_TRIALS else 0, self.trials
+            self._owed = min(self._owed, self.trials) if self._engine is not Engine.CURRENT else 0
             self._order(Aim.PAUSE)
 
     def toggle(self) -> None:
@@ -174,7 +228,7 @@ class TallyMachine:
         """Kill the engine. The tally on show stays, and is run again if more is asked for."""
         self._wake_in(None)
         self._kill()
-        self._must_tell = False
+        self._must_tell, self._owed = False, 0
         self._rest()
         self._tell_change()
 
@@ -183,16 +237,31 @@ class TallyMachine:
         if self._exchange:
             self._insist(self._exchange)
         is_fresh = self._engine is Engine.OTHER
-        if self._exchange or (is_fresh and self.run is not None and not (self._must_tell or self.running)):
+        is_wanted = self._must_tell or self.running or self.refilling
+        if self._exchange or (is_fresh and self.run is not None and not is_wanted):
+            return
+        if is_fresh and self.refilling and self._clock() < self._warm_at:
+            self._wake_in(self._warm_at - self._clock())
             return
         assert self._subject
         target = (PAUSE if self._aim is Aim.PAUSE else self.goal) if self._must_tell or is_fresh else None
+        if not self.refilling:
+            self._owed = 0
+        elif target is not None:  # First at full speed to where it was. It then hears of the goal.
+            target = self._owed
         if is_fresh:
             self._engine = Engine.CURRENT if self.run is None else Engine.BEHIND
             self._status, self._advanced_at = self._status._replace(error=None), self._clock()
             self._hosts_user_code = self._hosts_user_code or not self._subject[0].puzzle.origin.trusted
         self._must_tell, self._exchange = False, _Exchange(self._clock())
-        self._send(Order((*self._subject, self.threads) if is_fresh else None, target, self.paced))
+        self._send(
+            Order(
+                (*self._subject, self.threads) if is_fresh else None,
+                target,
+                self.paced and not self._owed,
+                self._pair,
+            )
+        )
 
     def answered(self, status: Status | None) -> None:
         """None is the answer of an engine that is stuck."""
@@ -251,10 +320,14 @@ class TallyMachine:
             self._engine = Engine.CURRENT
         if self._engine is not Engine.BEHIND:
             self._status = status
+        if self._owed and not status.error:
+            if status.trials >= self._owed:
+                self._owed, self._must_tell = 0, self.running or self._aim is Aim.PAUSE
+            return
         if self._must_tell:
             return  # This snapshot is older than the latest order.
         if status.error:
-            was_asked = self.running
+            was_asked = self.running or bool(self._owed)
             self._engine, self._status = Engine.OTHER, self._status._replace(error=status.error)
             self._rest()
             if was_asked:
@@ -271,6 +344,9 @@ class TallyMachine:
         """When to wake next, after an answer."""
         if self._must_tell or (self.running and self._engine is Engine.OTHER):
             self._wake_in(0)
+        elif self.refilling:
+            is_long = self._clock() - self._asked_at > NOTICED_SECONDS
+            self._wake_in(POLL_SECONDS if is_long else _BATCH_POLL_SECONDS)
         elif self.running:
             self._wake_in(POLL_SECONDS if self.long_run and self.trials else _BATCH_POLL_SECONDS)
         elif self.run is None and self._engine is Engine.OTHER and not self._status.error:

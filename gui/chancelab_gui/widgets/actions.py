@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QPushButton
 
 from chancelab_gui.widgets.basics import button, set_tip
 
-MENUS = ("&File", "&Edit", "&Trial", "&Run", "&Lesson", "&View", "&Help")
+MENUS = ("&File", "&Edit", "&Trial", "&Run", "&Ask", "&Lesson", "&View", "&Help")
 Keys = str | QKeySequence.StandardKey | Sequence[str]
 
 
@@ -42,7 +42,7 @@ class Actions:
             action.setShortcuts(keys)
         else:
             action.setShortcuts([QKeySequence(each) for each in ([keys] if isinstance(keys, str) else keys)])
-        action.triggered.connect(slot if checkable else lambda: slot())
+        action.triggered.connect(lambda *_: slot(action.isChecked()) if checkable else slot())
         self._window.addAction(action)  # Shortcuts then work while the menu bar is hidden.
         self.insert(place, action)
         return action

@@ -76,6 +76,14 @@ class Commands(QObject):
         )
         add("pin", ("View", 2), "&Pin This Result as a Ghost", self._pin, "P", checkable=True)
         add("hide", ("View", 3), "&Hide the Answer", lab.set_hidden, "H", checkable=True)
+        add(
+            "hide-exact",
+            ("View", 3),
+            "Hide Only the E&xact Answer",
+            partial(lab.set_hidden, False),
+            "Shift+H",
+            checkable=True,
+        )
         themes = QActionGroup(self)
         for name, text in _THEMES.items():
             choose = partial(self._choose_theme, name)
@@ -114,6 +122,7 @@ class Commands(QObject):
             "cumulative": lab.view.cumulative,
             "pin": lab.pinned is not None,
             "hide": lab.hidden,
+            "hide-exact": lab.exact_hidden,
             f"theme-{session.appearance.choice}": True,
             "reduced-motion": session.appearance.reduced_motion,
         }

@@ -21,6 +21,7 @@ from chancelab_gui.widgets.style import apply_theme
 from chancelab_gui.window.commands import Commands
 from chancelab_gui.window.editing import Editing
 from chancelab_gui.window.header import Header
+from chancelab_gui.window.question_commands import QuestionCommands
 from chancelab_gui.window.sidebar import Sidebar
 from chancelab_gui.window.tab_host import TabHost
 
@@ -72,6 +73,7 @@ class Window(QMainWindow):
         self.setWindowIcon(QIcon(str(resource("icons", "chancelab.svg"))))
         self.commands = Actions(self)
         Commands(self, session, self.commands)
+        QuestionCommands(self, session, self.commands)
         self.sidebar, self.header = Sidebar(session, self.commands), Header(session)
         self.tabs = TabHost(session, self.commands)
         play = self.tabs.tab(PLAY.key)

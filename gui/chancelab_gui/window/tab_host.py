@@ -74,7 +74,7 @@ class TabHost(QStackedWidget):
         self.bar.blockSignals(True)
         self.bar.setCurrentIndex(self._specs.index(spec))
         self.bar.blockSignals(False)
-        shown = self.veil if spec.tells and lab.hidden else self.tab(spec.key)
+        shown = self.veil if spec.tells and lab.veiled else self.tab(spec.key)
         had_focus = shown.isAncestorOf(self.focusWidget() or self)
         self.setCurrentWidget(shown)
         focused = shown.focusWidget()

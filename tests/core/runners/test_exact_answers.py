@@ -121,7 +121,7 @@ def test_floats_stand_in_where_fractions_would_take_too_long_and_say_so():
     wins = experiment.solved()["wins"]
     assert wins.fraction is None and "floating point" in wins.note
     assert wins.mean == pytest.approx(float(truth["wins"]), rel=1e-15, abs=0) and wins.mean < 1e-30
-    low, high = experiment._solving.count.finding("wins").bounds
+    low, high = experiment._answers.solving.count.finding("wins").bounds
     assert low < truth["wins"] < high
 
 

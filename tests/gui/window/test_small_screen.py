@@ -19,7 +19,8 @@ import chancelab
 from chancelab.workers.jobs import solve
 from chancelab_gui.drawing.plots.bars import Bars
 from chancelab_gui.drawing.plots.base import paint_chart
-from chancelab_gui.drawing.plots.histogram import HistogramChart, HistogramData
+from chancelab_gui.drawing.plots.histogram import HistogramChart
+from chancelab_gui.drawing.plots.histogram_data import HistogramData
 from chancelab_gui.tabs.tab_list import tabs_for
 from chancelab_gui.widgets.surface import Surface
 

@@ -173,9 +173,16 @@ def solve(p: Params) -> dict[str, Exact]:
         "a_wins": Exact.chance(wins),
         "tie": Exact.chance(tie),
         "b_wins": Exact.chance(losses),
-        "score_a": Exact(a.mean, a.distribution),
+        "score_a": Exact(a.mean, a.distribution, joint=lambda: series.both_scores(a, b)),
         "score_b": Exact(b.mean, b.distribution),
-        "winner": Exact.of({A_WINS: wins, TIE: tie, B_WINS: losses}),
+        "winner": Exact.of(
+            {A_WINS: wins, TIE: tie, B_WINS: losses},
+            fixes={
+                "a_wins": lambda w: w == A_WINS,
+                "tie": lambda w: w == TIE,
+                "b_wins": lambda w: w == B_WINS,
+            },
+        ),
     }
 
 

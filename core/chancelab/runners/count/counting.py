@@ -39,7 +39,7 @@ class Count:
 
     def __init__(self, rules: Rules, tolerance: float, measures: Iterable[str] | None = None) -> None:
         self.rules, self._tolerance = rules, tolerance
-        self._names = [m.name for m in rules.puzzle.measures] if measures is None else list(measures)
+        self._names = [m.name for m in rules.measures] if measures is None else list(measures)
         self._floats = rules.game
         with blaming(rules.puzzle.file):
             self._start(build_game(rules.puzzle, rules.values, exact=True))
@@ -53,7 +53,7 @@ class Count:
 
     @cached_property
     def planner(self) -> Planner:
-        return Planner(self.rules.puzzle, self.game)
+        return Planner(self.rules.puzzle, self.game, self.rules.asked)
 
     # Work
 
@@ -110,7 +110,7 @@ class Count:
     def _merged(self, meter: Meter, distributions: bool) -> Iterator[None]:
         rules, planner = self.rules, self.planner
         self._answers = {
-            name: Answer(rules, planner, rules.puzzle.measure(name), self._tolerance) for name in self._names
+            name: Answer(rules, planner, rules.measure(name), self._tolerance) for name in self._names
         }
         self._checks = Checks(planner)
 
@@ -170,7 +170,7 @@ class Count:
             stop = Stop.UNFINISHED if self.tree.walk.done else Stop.TOLERANCE
         measures = {}
         for name, each in found.items():
-            is_chance = isinstance(self.rules.puzzle.measure(name), YesNo)
+            is_chance = isinstance(self.rules.measure(name), YesNo)
             enclosure = Enclosure.of(each, is_chance, self.rules.axes[name])
             listed = None if stop is Stop.RUNNING else each.distribution or {}
             measures[name] = replace(enclosure, distribution=listed)

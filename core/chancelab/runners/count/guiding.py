@@ -54,7 +54,7 @@ class Guide:
 
     def _picture(self, name: str) -> tuple[Follower, Picture] | None:
         def make() -> tuple[Follower, Picture]:
-            measure = self._rules.puzzle.measure(name)
+            measure = self._rules.measure(name)
             follower = Follower(
                 self._count.planner, fixed_meter(_PICTURE_SHARE), name, isinstance(measure, Amount)
             )
@@ -98,7 +98,7 @@ class Guide:
 
     def _by_chain(self, replay: Replay) -> dict[int, Any]:
         if self._followed is None:
-            follower = Follower(self._count.planner, fixed_meter(), self._rules.puzzle.headline.name, False)
+            follower = Follower(self._count.planner, fixed_meter(), self._rules.headline.name, False)
             self._followed = follower, Chain(follower.machine, [])
         (follower, chain), self._followed = self._followed, None  # Work that is cut short leaves it unsound.
         follower.machine.setting.meter.renew()
@@ -126,7 +126,7 @@ class Guide:
         if tree.walk.unmet():
             return None
         tree.ledger.settle()
-        found = tree.ledger.finding(rules.puzzle.headline.name)
+        found = tree.ledger.finding(rules.headline.name)
         if found.unresolved > TOLERANCE or not found.bounds:
             raise TooMany
         return found.bounds[0] if not found.unresolved else float(found.bounds[0])

@@ -72,7 +72,7 @@ class Ledger:
     """Fractions are slow, so paths wait as whole numbers over their denominators until `settle`."""
 
     def __init__(self, rules: Rules) -> None:
-        self._accounts = {m.name: _Account(rules, m) for m in rules.puzzle.measures}
+        self._accounts = {m.name: _Account(rules, m) for m in rules.measures}
         self._pending: dict[tuple[Ending, tuple[Any, ...], int], int] = defaultdict(int)
         self.paths = 0
         self._unresolved, self._unfinished, self._kept = Fraction(1), Fraction(0), Fraction(1)

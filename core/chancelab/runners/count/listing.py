@@ -45,7 +45,7 @@ def list_outcomes(rules: Rules) -> Listing | None:
                 value: plain(_value_text(m, value, rules.values))
                 for value in {way.measures[m.name] for way in ways if way.kept}
             }
-            for m in puzzle.measures
+            for m in rules.measures
         }
     return Listing(tuple(sorted(ways, key=lambda way: way.branches)), words)
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from chancelab.errors import NeverMet, NotCountable
+from chancelab.errors import NeverMet, NotCountable, QuestionError
 from chancelab.model.exact import Exact, Unknown
 from chancelab.model.measures import YesNo
 from chancelab.model.notes import Note, Topic
 from chancelab.parsing import Number
+from chancelab.questions.deriving import NEVER
 from chancelab.runners.count.counting import Count
 from chancelab.runners.count.meter import Meter
 from chancelab.runners.count.results import TOLERANCE, Finding, Stop, bounds_text, unchecked_text
@@ -48,8 +49,10 @@ class Solving:
                 self._names, Unknown("Rules that draw a continuous number cannot be counted.")
             )
         except NeverMet as proof:
-            self.answers = dict.fromkeys(self._names, Unknown("Every trial is set aside."))
+            self.answers = dict.fromkeys(self._names, NEVER)
             self.notes = (Note(Topic.CONDITION, proof.cause, proof.file or "", proof.line),)
+        except QuestionError as error:
+            self.answers = dict.fromkeys(self._names, Unknown(str(error)))
         else:
             self.answers = {}
             self._gather()
@@ -59,7 +62,7 @@ class Solving:
             if name not in self.answers and self.count.is_settled(name):
                 found, is_chance = (
                     self.count.finding(name),
-                    isinstance(self._rules.puzzle.measure(name), YesNo),
+                    isinstance(self._rules.measure(name), YesNo),
                 )
                 if exact := found.answer(is_chance, partial(self._distribution, name)):
                     exact.note = f"{exact.note} {unchecked_text(self.count.unchecked)}".strip()

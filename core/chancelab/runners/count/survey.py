@@ -38,6 +38,7 @@ def survey(rules: Rules, effort: Effort = THOROUGH) -> tuple[Note, ...]:
 
 def surveying(rules: Rules, effort: Effort = THOROUGH) -> Iterator[tuple[Note, ...]]:
     """As `survey`, with the notes so far after each short stretch of work."""
+    rules = rules.unasked
     if not _is_playable(rules):
         yield ()
         return
@@ -60,7 +61,7 @@ def surveying(rules: Rules, effort: Effort = THOROUGH) -> Iterator[tuple[Note, .
 
 def survey_trials(rules: Rules, seed: int, numbers: Iterable[int]) -> tuple[Note, ...]:
     """The notes from particular trials of a user's rules."""
-    notebook = Notebook(rules)
+    notebook = Notebook(rules.unasked)
     notebook.try_trials(seed, numbers, THOROUGH.draws // 4)
     return notebook.notes
 

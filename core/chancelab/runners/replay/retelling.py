@@ -30,6 +30,8 @@ from chancelab.runners.rules import Rules
 
 def replay_trial(rules: Rules, seed: int, number: int, outlook: bool = False) -> Replay:
     """Raises `RulesError` if the trial fails."""
+    if rules.unasked is not rules:
+        return answered(rules, replay_trial(rules.unasked, seed, number))
     trial = _shown_trial(rules, seed, number, outlook)
     if rules.puzzle.origin.trusted:
         return record(rules, trial, seed, number, outlook)
@@ -41,6 +43,18 @@ def replay_trial(rules: Rules, seed: int, number: int, outlook: bool = False) ->
         if notebook.rounding.open:
             notebook.try_trials(seed, [number], 0)
     return replace(replay, notes=notebook.notes)
+
+
+def answered(rules: Rules, replay: Replay) -> Replay:
+    """A replay of the unasked rules with the answers added, or else set aside."""
+    if rules.unasked is rules or replay.ending is not Ending.FINISHED:
+        return replay
+    measures = rules.asked.answer(replay.measures, trial=replay.trial)
+    if measures is not None:
+        return replace(replay, measures=measures, labels=rules.labels, outlook=())
+    unmet = Condition(rules.asked.inquiry.given)
+    verdict = f"{replay.verdict} Set aside: this trial does not meet the condition “{unmet.text}”."
+    return replace(replay, measures={}, ending=Ending.SET_ASIDE, unmet=unmet, verdict=verdict, outlook=())
 
 
 def plain_numbers() -> AbstractContextManager[object]:

@@ -13,7 +13,7 @@ from chancelab.model.replay import Replay
 from chancelab.model.roll import Roll
 from chancelab.model.trial import NO_LIMIT, Unfinished
 from chancelab.runners.replay.recording import RecordingTrial
-from chancelab.runners.replay.retelling import plain_numbers, record
+from chancelab.runners.replay.retelling import answered, plain_numbers, record
 from chancelab.runners.replay.shown import ShownTrial
 from chancelab.runners.rules import Rules
 
@@ -56,7 +56,7 @@ class _RecordedScript(RecordingTrial, ScriptedTrial):
     pass
 
 
-def replay_way(rules: Rules, way: Way, outlook: bool = False) -> Replay:
+def replay_way(rules: Rules, way: Way, outlook: bool = False, answers: bool = True) -> Replay:
     puzzle = rules.puzzle
     trial = (
         ScriptedTrial(0, puzzle.draw_cap)
@@ -65,8 +65,9 @@ def replay_way(rules: Rules, way: Way, outlook: bool = False) -> Replay:
     )
     trial.script = iter(way.script)
     with plain_numbers():
-        replay = record(rules, trial, 0, 0, outlook)
+        told = record(rules.unasked, trial, 0, 0, outlook)
+    replay = answered(rules, told)
     alike = (math.isclose(value, way.measures[name], abs_tol=1e-9) for name, value in replay.measures.items())
     if replay.ending is not way.ending or list(trial.script) or not all(alike):
         raise ChancelabError(_OTHERWISE)
-    return replace(replay, title=f"Outcome {way.name}")
+    return replace(replay if answers else told, title=f"Outcome {way.name}")

@@ -23,11 +23,12 @@ from chancelab.model.measures import Measure, is_whole
 from chancelab.model.params import Choice
 from chancelab.model.plain_data import is_named_tuple
 from chancelab.model.puzzle import Puzzle
+from chancelab.questions import formula
 from chancelab.runners import stripping
 from chancelab.runners.rules import Rules
 from chancelab.runners.simulate import fallback, tally
 from chancelab.runners.simulate.kernel_cache import KernelFolder
-from chancelab.runners.simulate.native import exits, recording
+from chancelab.runners.simulate.native import answering, exits, recording
 from chancelab.runners.simulate.native.constants import constant, frozen
 from chancelab.runners.simulate.native.containers import sure
 from chancelab.runners.simulate.native.overloads import CAREFUL, INLINE, by_type, jitable
@@ -38,12 +39,15 @@ from chancelab.runners.simulate.plain import PlainKernel
 from chancelab.runners.simulate.rewriting.copies import Rewriter, describe
 
 _KERNEL = f"""\
-def kernel(key, first, count, cap, stop, tables, counts, examples, sums, {{arguments}}):
+def kernel(key, first, count, cap, stop, tables, counts, examples, sums, firsts, table, plan, {{arguments}}):
     game = {{game}}
     trial = new_trial(cap, stop, tables)
+    asking = plan[{answering.ASKING}] != 0 or len(table) > 0 or first <= {tally.FIRSTS}
     for number in range(first, first + count):
         begin(trial, key, number)
         status, outcome = attempt(play, trial, game)
+        if asking and status == {exits.FINISHED} and within_cap(trial):
+            status = answer(counts, examples, sums, firsts, table, plan, outcome, number)
         if status == {exits.FINISHED} and within_cap(trial):
             {{names}}, = outcome
 {{records}}
@@ -74,17 +78,19 @@ class CompiledKernel:
         """The arithmetic is `checked` unless the puzzle is ours, whose tests bound its numbers."""
         puzzle = rules.puzzle
         checked = not puzzle.origin.trusted if checked is None else checked
-        many_dice = not puzzle.origin.trusted and fallback.most_dice(rules, seed) > PACKED_DICE
+        many_dice = not puzzle.origin.trusted and fallback.most_dice(rules.unasked, seed) > PACKED_DICE
         self._plain, self._tables = PlainKernel(rules, seed), sorted_tables()
         self._key, self._cap = np.uint64(stream.seed_key(seed)), puzzle.draw_cap
         self.strays: list[int] = []
         """The line at which each of the first trials that strayed did so, or 0."""
         game = _Game(rules.game, puzzle)
         self._leaves = [0 if isinstance(leaf, str) else leaf for leaf in game.leaves]
-        blank = tally.Batch(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+        blank = tally.Batch(*(np.zeros(0, kind) for kind in (np.int64, np.int64, float, float, np.int64)))
+        self._plan = answering.Plan.of(rules.asked, puzzle.measures)
         signature = tuple(map(numba.typeof, self._arguments(1, 0, np.zeros(1, np.uint8), blank)))
         shape = (
             game.source,
+            self._plan.shape,
             signature,
             checked,
             many_dice,
@@ -94,14 +100,27 @@ class CompiledKernel:
         )
         known = _by_puzzle.setdefault(puzzle, {})
         if shape not in known:
-            known[shape] = _kernel(puzzle, game, signature, checked, many_dice), game.vocabulary
+            known[shape] = (
+                _kernel(puzzle, game, self._plan.shape, signature, checked, many_dice),
+                game.vocabulary,
+            )
         self._run, vocabulary = known[shape]
         self._leaves = [
             vocabulary.type.places[leaf] if isinstance(leaf, str) else leaf for leaf in game.leaves
         ]
 
     def _arguments(self, first: int, count: int, stop: Any, batch: tally.Batch) -> tuple[Any, ...]:
-        return (self._key, first, count, self._cap, stop, self._tables, *batch, *self._leaves)
+        return (
+            self._key,
+            first,
+            count,
+            self._cap,
+            stop,
+            self._tables,
+            *batch,
+            self._plan.numbers,
+            *self._leaves,
+        )
 
     def run(self, first: int, count: int, stop: Any, batch: tally.Batch) -> None:
         end = first + count
@@ -155,12 +174,19 @@ class _Game:
         return f"word_at(WORD, {argument})" if isinstance(value, str) else argument
 
 
-def _kernel(puzzle: Puzzle, game: _Game, signature: tuple[Any, ...], checked: bool, many_dice: bool) -> Any:
+def _kernel(
+    puzzle: Puzzle,
+    game: _Game,
+    asked: answering.Shape,
+    signature: tuple[Any, ...],
+    checked: bool,
+    many_dice: bool,
+) -> Any:
     names = [measure.name for measure in puzzle.measures]
     source = _source(puzzle.measures, game.source, len(game.leaves))
     rewriter = Rewriter(game.vocabulary, _orderer(names), many_dice)
     play = rewriter.copy(puzzle.play, is_rules=True)
-    parts = [_engine_digest(), source, f"{signature} {checked} {game.vocabulary.type}", *names]
+    parts = [_engine_digest(), source, f"{asked} {signature} {checked} {game.vocabulary.type}", *names]
     parts += [*map(describe, game.namespace.values()), *rewriter.fingerprint]
     digest = hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:24]
     options = CAREFUL if checked else INLINE | {"boundscheck": True}
@@ -172,7 +198,12 @@ def _kernel(puzzle: Puzzle, game: _Game, signature: tuple[Any, ...], checked: bo
             for copy in rewriter.copies:
                 jitable(copy, options)
             compiled = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)(play)
-            _kernels[digest] = _compile(digest, source, game.namespace | {"play": compiled}, signature)
+            _kernels[digest] = _compile(
+                digest,
+                source,
+                game.namespace | {"play": compiled, "answer": answering.answerer(asked)},
+                signature,
+            )
         return _kernels[digest]
 
 
@@ -234,7 +265,7 @@ def _compile(digest: str, source: str, namespace: dict[str, Any], signature: tup
 @cache
 def _engine_digest() -> str:
     """Changes with anything, outside the rules, that goes into a kernel."""
-    modules = (stream, trial, roll, stripping, powers)
+    modules = (stream, trial, roll, stripping, powers, formula)
     files = [
         *sorted(Path(__file__).parent.rglob("*.py")),
         *(Path(inspect.getfile(module)) for module in modules),

@@ -174,9 +174,9 @@ def straying_note(puzzle: Puzzle, strays: list[int], trials: int) -> str:
     )
 
 
-def first_trials(puzzle: Puzzle, kernel: tally.Kernel, count: int) -> list[tuple[list[int], list[float]]]:
+def first_trials(rules: Rules, kernel: tally.Kernel, count: int) -> list[tuple[list[int], list[float]]]:
     """What `kernel` records for each of the first trials: its small whole values, and the others."""
-    blank = tally.Tally(puzzle.measures, {measure.name: Axis(0, 1, 1) for measure in puzzle.measures}, 0)
+    blank = tally.Tally(rules.measures, {measure.name: Axis(0, 1, 1) for measure in rules.measures}, 0)
     records = []
     for number in range(1, count + 1):
         batch = blank.new_batch()
@@ -188,11 +188,11 @@ def first_trials(puzzle: Puzzle, kernel: tally.Kernel, count: int) -> list[tuple
     return records
 
 
-def disagreement(puzzle: Puzzle, kernel: tally.Kernel, truth: list[tuple[list[int], list[float]]]) -> str:
+def disagreement(rules: Rules, kernel: tally.Kernel, truth: list[tuple[list[int], list[float]]]) -> str:
     """A note if the compiled `kernel` does not repeat what `first_trials` gave in Python."""
     where = "one of the first trials"
     try:
-        compiled = first_trials(puzzle, kernel, len(truth))
+        compiled = first_trials(rules, kernel, len(truth))
     except Exception:
         compiled = []
     for number, (mine, theirs) in enumerate(zip(compiled, truth, strict=False), 1):
@@ -202,7 +202,7 @@ def disagreement(puzzle: Puzzle, kernel: tally.Kernel, truth: list[tuple[list[in
     else:
         if len(compiled) == len(truth):
             return ""
-    return f"{Path(puzzle.file).name}: the compiled rules disagree with Python on {where}.\n{_COST}"
+    return f"{Path(rules.puzzle.file).name}: the compiled rules disagree with Python on {where}.\n{_COST}"
 
 
 def most_dice(rules: Rules, seed: int) -> int:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from chancelab.errors import RulesError
+from chancelab.errors import QuestionError, RulesError
 from chancelab.runners.repeatability import check_rules
 from chancelab.runners.rules import Rules
 from chancelab.runners.simulate import fallback, tally
@@ -22,15 +22,15 @@ def load_kernel(rules: Rules, seed: int) -> tally.Kernel:
         return _compiled(rules, seed)
     checked, plain = check_rules(rules, seed), PlainKernel(rules, seed)
     try:
-        truth = fallback.first_trials(puzzle, plain, checked + 1)
-    except RulesError:
+        truth = fallback.first_trials(rules, plain, checked + 1)
+    except (RulesError, QuestionError):
         return plain  # The run is about to stop at this mistake, so compiling would be wasted.
     try:
         compiled = _compiled(rules, seed)
     except Exception as error:
         plain.note = fallback.compile_note(puzzle, error)
     else:
-        plain.note = fallback.disagreement(puzzle, compiled, truth)
+        plain.note = fallback.disagreement(rules, compiled, truth)
         compiled.note = fallback.straying_note(puzzle, compiled.strays, len(truth))
     return plain if plain.note else compiled
 

@@ -25,6 +25,8 @@ class PlainKernel:
                 counter = tally.SET_ASIDE if played.ending is Ending.SET_ASIDE else tally.UNFINISHED
                 tally.record_at(batch.counts, batch.examples, counter, number)
                 continue
-            for row, measure in enumerate(self._rules.puzzle.measures):
+            for row, measure in enumerate(self._rules.measures):
                 record = tally.record_whole if is_whole(measure) else tally.record_amount
-                record(*batch, row, played.measures[measure.name], number)
+                record(*batch[:3], row, played.measures[measure.name], number)
+            if number <= tally.FIRSTS or len(batch.table):
+                tally.record_together(batch, list(map(float, played.measures.values())), number)

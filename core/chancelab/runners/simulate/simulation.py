@@ -82,9 +82,10 @@ class Simulation:
         *,
         history: bool = True,
         axes: Mapping[str, Axis] | None = None,
+        pair: tuple[str, str] | None = None,
     ) -> None:
-        """Ready-made `axes` spare the pilot run that fits the experiment's own."""
-        self._axes = axes
+        """Ready-made `axes` spare the pilot run. The two measures of a `pair` are also tallied together."""
+        self._axes, self._pair = axes, pair
         self._rules, self._seed, self._history = rules, parse_seed(seed), history
         self._wanted_threads = default_threads() if threads is None else parse_threads(threads)
         self._lock = threading.RLock()
@@ -188,7 +189,7 @@ class Simulation:
 
     def _prepare(self) -> None:
         try:
-            tally = Tally(self._rules.puzzle.measures, self._axes or self._rules.axes, self._seed)
+            tally = Tally(self._rules.measures, self._axes or self._rules.axes, self._seed, self._pair)
             kernel = load_kernel(self._rules, self._seed)
         except Exception as error:
             self._fail(error)

@@ -1,12 +1,13 @@
 """Counts outcomes in fixed memory.
 
-The `record_*` functions run once per measure of every trial; `native_tally` has their compiled twins.
+The `record_*` functions run once per measure of every trial; `native/recording` has their compiled twins.
 Small whole numbers each have a cell, so they cost one increment, and their sums and extremes are
-worked out from the cells afterwards. Any other value goes straight to its bar.
+worked out from the cells afterwards. Any other value goes to one of the parts of its bar.
 """
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -14,20 +15,26 @@ from numpy.typing import NDArray
 
 from chancelab.model.axis import MAX_BARS, Axis
 from chancelab.model.measures import Category, Measure, YesNo
+from chancelab.model.profile import MOST_PARTS, Profile, finest, parts_of
 from chancelab.model.results import Estimate, Histogram, Record, Run
+from chancelab.model.two_way import TwoWay
 
 EXAMPLES = 5
 """How many of its earliest trials each bar remembers."""
 
 CELLS = 768
 LOWEST_CELL = -128
-ROW = CELLS + MAX_BARS + 6
-"""A measure's counters: its cells, then the slots of its axis. The last two count trials without measures."""
+ROW = CELLS + (MAX_BARS + 2) * MOST_PARTS + 4
+"""A measure's counters: its cells, then its finest slots. The last two count trials without measures."""
+
+SLOTS = MAX_BARS + 4
+FIRSTS = 2000
+"""So many first trials have their values kept."""
 
 SET_ASIDE, UNFINISHED = ROW - 2, ROW - 1
 
-EDGE, WIDTH, BARS, CENTRE, TOTAL, SQUARES, LOWEST, LOWEST_AT, HIGHEST, HIGHEST_AT = range(10)
-FIELDS = 10
+EDGE, WIDTH, BARS, PARTS, CENTRE, TOTAL, SQUARES, LOWEST, LOWEST_AT, HIGHEST, HIGHEST_AT = range(11)
+FIELDS = 11
 """A measure's row of floats. Sums are taken about `CENTRE`, which keeps the variance accurate."""
 
 _VALUES = np.arange(LOWEST_CELL, LOWEST_CELL + CELLS, dtype=np.float64)
@@ -40,14 +47,18 @@ def record_at(counts: Any, examples: Any, counter: int, trial: int) -> None:
         examples[counter * EXAMPLES + seen] = trial
 
 
+def _slot(sums: Any, measure: int, value: float) -> tuple[int, float]:
+    """With the value's place in bars."""
+    row = measure * FIELDS
+    place, bars = (value - sums[row + EDGE]) / sums[row + WIDTH], sums[row + BARS]
+    return int(min(place, bars)) + (0 if place == bars else 1) if place >= 0 else 0, place
+
+
 def record_amount(counts: Any, examples: Any, sums: Any, measure: int, value: float, trial: int) -> None:
     row = measure * FIELDS
-    place = (value - sums[row + EDGE]) / sums[row + WIDTH]
-    bars = sums[row + BARS]
-    slot = 0
-    if place >= 0:
-        slot = int(min(place, bars)) + (0 if place == bars else 1)
-    record_at(counts, examples, measure * ROW + CELLS + slot, trial)
+    (slot, place), parts = _slot(sums, measure, value), int(sums[row + PARTS])
+    part = min(int((place - (slot - 1)) * parts), parts - 1) if 0 < slot <= sums[row + BARS] else 0
+    record_at(counts, examples, measure * ROW + CELLS + (slot and (slot - 1) * parts + part + 1), trial)
     offset = value - sums[row + CENTRE]
     sums[row + TOTAL] += offset
     sums[row + SQUARES] += offset * offset
@@ -67,12 +78,27 @@ def record_whole(counts: Any, examples: Any, sums: Any, measure: int, value: Any
         )
 
 
+def record_together(batch: "Batch", values: Sequence[Any], trial: int) -> None:
+    if trial <= FIRSTS:
+        batch.firsts[(trial - 1) * len(values) : trial * len(values)] = values
+    if len(table := batch.table):
+        down, across = (_slot(batch.sums, row, float(values[row]))[0] for row in table[:2])
+        cell = 2 + 2 * (down * SLOTS + across)
+        table[cell : cell + 2] = table[cell] + 1, table[cell + 1] or trial
+
+
 class Batch(NamedTuple):
-    """The flat arrays that a stretch of consecutive trials is recorded in."""
+    """The flat arrays that a stretch of consecutive trials is recorded in.
+
+    All batches share `firsts`, the values of the first trials. `table` is empty, or has the rows of two
+    measures, and then the count and the first trial for each pair of their slots.
+    """
 
     counts: NDArray[np.int64]
     examples: NDArray[np.int64]
     sums: NDArray[np.float64]
+    firsts: NDArray[np.float64]
+    table: NDArray[np.int64]
 
 
 class Kernel(Protocol):
@@ -88,19 +114,28 @@ class Kernel(Protocol):
 class Tally:
     """Trials 1 to N. Batches must be added in order, so that the examples are the earliest."""
 
-    def __init__(self, measures: Sequence[Measure], axes: Mapping[str, Axis], seed: int) -> None:
+    def __init__(
+        self,
+        measures: Sequence[Measure],
+        axes: Mapping[str, Axis],
+        seed: int,
+        pair: tuple[str, str] | None = None,
+    ) -> None:
         self.trials = 0
         self._measures, self._seed = measures, seed
         self._axes = [axes[measure.name] for measure in measures]
         self._blank = np.zeros((len(measures), FIELDS))
         self._blank[:, :TOTAL] = [
-            (a.edge, a.width, a.bars, a.low + a.width * (a.bars // 2)) for a in self._axes
+            (a.edge, a.width, a.bars, parts_of(a), a.low + a.width * (a.bars // 2)) for a in self._axes
         ]
         self._blank[:, LOWEST], self._blank[:, HIGHEST] = math.inf, -math.inf
         self._sums = self._blank.copy()
         self._counts = np.zeros((len(measures), ROW), np.int64)
         self._examples = np.zeros((len(measures) * ROW, EXAMPLES), np.int64)
-        self._slots = [np.concatenate([a.slots(_VALUES), np.arange(a.bars + 2)]) for a in self._axes]
+        self._slots = [np.concatenate([a.slots(_VALUES), _slots_of_parts(a)]) for a in self._axes]
+        self._firsts = np.full((FIRSTS, len(measures)), math.nan)
+        self._pair, self._rows = pair, [[m.name for m in measures].index(name) for name in pair or ()]
+        self._table = np.zeros((SLOTS * SLOTS if pair else 0, 2), np.int64)
         self._offsets = _VALUES - self._blank[:, CENTRE, None]
         self._history: list[NDArray[np.float64]] = []
         impossible = np.zeros((len(measures), ROW), bool)
@@ -111,7 +146,10 @@ class Tally:
 
     def new_batch(self) -> Batch:
         size = self._counts.size
-        return Batch(np.zeros(size, np.int64), np.empty(size * EXAMPLES, np.int64), self._blank.flatten())
+        table = np.zeros(len(self._rows) + self._table.size, np.int64)
+        table[:2] = self._rows
+        counters = np.zeros(size, np.int64), np.empty(size * EXAMPLES, np.int64)
+        return Batch(*counters, self._blank.flatten(), self._firsts.reshape(-1), table)
 
     def is_sound(self, batch: Batch) -> bool:
         """Whether every value in the batch was one that its measure can hold."""
@@ -119,11 +157,15 @@ class Tally:
 
     def add(self, batch: Batch, trials: int) -> None:
         counts, examples = self._counts.reshape(-1), batch.examples.reshape(-1, EXAMPLES)
-        for counter in np.flatnonzero((batch.counts > 0) & (counts < EXAMPLES)):
-            held = counts[counter]
-            fresh = min(batch.counts[counter], EXAMPLES - held)
-            self._examples[counter, held : held + fresh] = examples[counter, :fresh]
+        wanting = np.flatnonzero((batch.counts > 0) & (counts < EXAMPLES))
+        for nth in range(EXAMPLES if len(wanting) else 0):
+            wanting = wanting[(batch.counts[wanting] > nth) & (counts[wanting] + nth < EXAMPLES)]
+            self._examples[wanting, counts[wanting] + nth] = examples[wanting, nth]
         counts += batch.counts
+        if self._pair:
+            cells, fresh = batch.table[2:].reshape(-1, 2), self._table[:, 0] == 0
+            self._table[fresh, 1] = cells[fresh, 1]
+            self._table[:, 0] += cells[:, 0]
         mine, theirs = self._sums, batch.sums.reshape(-1, FIELDS)
         mine[:, TOTAL:LOWEST] += theirs[:, TOTAL:LOWEST]
         lower, higher = theirs[:, LOWEST] < mine[:, LOWEST], theirs[:, HIGHEST] > mine[:, HIGHEST]
@@ -164,7 +206,14 @@ class Tally:
         }
         unfinished = int(self._counts[0, UNFINISHED]), tuple(self._earliest(UNFINISHED))
         rejected = self._rejected, tuple(self._earliest(SET_ASIDE))
-        return Run(self._seed, self.trials, *unfinished, estimates, *rejected)
+        return Run(self._seed, self.trials, *unfinished, estimates, *rejected, two_way=self._two_way())
+
+    def _two_way(self) -> TwoWay | None:
+        if not self._pair:
+            return None
+        down, across = (self._axes[row] for row in self._rows)
+        cells = self._table.reshape(SLOTS, SLOTS, 2)[: down.bars + 2, : across.bars + 2]
+        return TwoWay(self._pair, (down, across), cells[..., 0].copy(), cells[..., 1].copy())
 
     @property
     def _rejected(self) -> int:
@@ -175,27 +224,67 @@ class Tally:
 
     def _estimate(self, row: int, moments: NDArray[np.float64], history: NDArray[np.float64]) -> Estimate:
         axis, slots, sums = self._axes[row], self._slots[row], self._sums[row]
-        counts = [0] * (axis.bars + 2)
-        examples: list[list[int]] = [[] for _ in counts]
         records = [Record(float(sums[at]), int(sums[at + 1])) for at in (LOWEST, HIGHEST) if sums[at + 1]]
         used = np.flatnonzero(self._counts[row, : len(slots)])
-        for counter in used.tolist():
-            counts[slots[counter]] += int(self._counts[row, counter])
-            examples[slots[counter]] += self._earliest(row * ROW + counter)
+        weights, examples = self._counts[row, used], self._examples[row * ROW + used]
+        counts = np.zeros(axis.bars + 2, np.int64)
+        np.add.at(counts, slots[used], weights)
         cells = used[used < CELLS].tolist()
         records += [Record(c + LOWEST_CELL, self._earliest(row * ROW + c)[0]) for c in cells[:1] + cells[-1:]]
         lowest, highest = min(records, default=None), max(records, default=None)
         _, finished, mean, stderr = moments.tolist()
         if lowest and highest and lowest.value == highest.value:  # No rounding error in a constant.
             mean, stderr = float(lowest.value), 0.0 if finished > 1 else math.nan
-        earliest = tuple(tuple(sorted(trials)[:EXAMPLES]) for trials in examples)
+        firsts = self._firsts[: self.trials, row].copy()
         histogram = Histogram(
             axis.within(axis.limits, (record.value for record in records)),
-            tuple(counts),
-            earliest,
+            tuple(counts.tolist()),
+            _earliest_by_slot(slots[used], examples, len(counts)),
             self.trials - self._rejected,
         )
         is_chance = isinstance(self._measures[row], YesNo)
+        profile = self._profile(row, used, firsts)
         return Estimate(
-            int(finished), mean, stderr, is_chance, histogram, lowest, highest, history, self._rejected
+            int(finished),
+            mean,
+            stderr,
+            is_chance,
+            histogram,
+            lowest,
+            highest,
+            history,
+            self._rejected,
+            profile,
+            firsts,
         )
+
+    def _profile(self, row: int, used: NDArray[np.intp], firsts: NDArray[np.float64]) -> Profile:
+        cells, parts = used[used < CELLS], used[used >= CELLS]
+        if len(parts) and len(firsts) == self.trials:
+            trials = np.flatnonzero(~np.isnan(firsts))
+            values, at, weights = np.unique(firsts[trials], return_index=True, return_counts=True)
+            return Profile.of(values, weights, trials[at] + 1)
+        weights, examples = self._counts[row], self._examples[row * ROW : (row + 1) * ROW, 0]
+        small = Profile.of(_VALUES[cells], weights[cells], examples[cells])
+        if not len(parts):
+            return small
+        ends = float(self._sums[row, LOWEST]), float(self._sums[row, HIGHEST])
+        return small + Profile.of_slots(
+            finest(self._axes[row]), parts - CELLS, weights[parts], examples[parts], ends
+        )
+
+
+def _slots_of_parts(axis: Axis) -> NDArray[np.intp]:
+    return np.concatenate([[0], np.repeat(np.arange(1, axis.bars + 1), parts_of(axis)), [axis.bars + 1]])
+
+
+def _earliest_by_slot(
+    slots: NDArray[np.intp], examples: NDArray[np.int64], size: int
+) -> tuple[tuple[int, ...], ...]:
+    """`examples` has a row for each of `slots`, with 0 where there is no trial."""
+    owners, trials = np.repeat(slots, EXAMPLES)[examples.ravel() > 0], examples[examples > 0]
+    order = np.lexsort((trials, owners))
+    starts, ordered = np.searchsorted(owners[order], np.arange(size + 1)).tolist(), trials[order]
+    return tuple(
+        tuple(ordered[start : min(end, start + EXAMPLES)].tolist()) for start, end in pairwise(starts)
+    )

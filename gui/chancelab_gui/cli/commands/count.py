@@ -24,10 +24,17 @@ _TICKS = 1000
     metavar="P",
     help="Stop once no more than this probability is unresolved.",
 )
+@options.question_options
 @options.histogram_option()
 @options.json_option()
 def command(
-    puzzle: str, settings: tuple[str, ...], histograms: tuple[str, ...], as_json: bool, **budget: Any
+    puzzle: str,
+    settings: tuple[str, ...],
+    ask: tuple[str, ...],
+    given: tuple[str, ...],
+    histograms: tuple[str, ...],
+    as_json: bool,
+    **budget: Any,
 ) -> None:
     """Solve the rules alone, without the puzzle's solver.
 
@@ -41,8 +48,8 @@ def command(
 
     if POINT_GROUPED.fullmatch(budget["megabytes"].strip()):
         budget["megabytes"] = budget["megabytes"].replace(".", "")
-    experiment = options.read_experiment(puzzle, settings)
-    tabled = [experiment.puzzle.measure(name).name for name in histograms]
+    experiment = options.read_experiment(puzzle, settings, ask, given)
+    tabled = [experiment.measure(name).name for name in histograms]
     with output.progress_bar(_TICKS, unit="") as progress:
         for counted in experiment.counting(**budget):
             progress(int(_TICKS * (1 - counted.unresolved)))
@@ -96,7 +103,7 @@ def _print_means(experiment: "Experiment", counted: "Counted") -> None:
     from chancelab_gui.cli import output
 
     rows = []
-    for measure in filter(is_averaged, experiment.puzzle.measures):
+    for measure in filter(is_averaged, experiment.measures):
         found = counted[measure.name]
         fraction = wording.fraction_text(found.exact.fraction if found.exact else None)
         rows.append(

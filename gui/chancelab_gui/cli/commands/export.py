@@ -10,13 +10,24 @@ import click
 from chancelab_gui.cli import options
 
 if TYPE_CHECKING:
-    from chancelab import Puzzle
+    from chancelab import Experiment, Puzzle
     from chancelab.lessons import Slide, View
     from chancelab_gui.features.export.options import Options
 
 _DEFAULT_TRIALS = 10_000
 _PROGRESS_STEPS = 1000
 _LOOKS = ("light", "dark", "transparent", "transparent-dark")
+_AS_GIVEN = (
+    "log",
+    "cumulative",
+    "sweep_trials",
+    "counts",
+    "dots",
+    "percentiles",
+    "normal",
+    "table_as",
+    "table_exact",
+)
 _Given = dict[str, Any]
 
 
@@ -36,8 +47,8 @@ _Given = dict[str, Any]
     "--view",
     default="",
     metavar="VIEW",
-    help="window, stage, histogram, convergence, results, trials, explain, sweep, count, count-tree, "
-    "count-grid, count-list, count-states, count-trial, or a puzzle's own.",
+    help="window, stage, histogram, convergence, results, spread, table, trials, explain, sweep, count, "
+    "count-tree, count-grid, count-list, count-states, count-trial, or a puzzle's own.",
 )
 @options.seed_option(None)
 @options.trials_option(None, low=0, help=f"Trials in the tally; {_DEFAULT_TRIALS:,} by default.")
@@ -46,6 +57,19 @@ _Given = dict[str, Any]
 @click.option("--measure", metavar="MEASURE", help="The measure in the plots.")
 @click.option("--log/--no-log", default=None, help="A log scale for the histogram.")
 @click.option("--cumulative/--no-cumulative", default=None, help="A cumulative histogram.")
+@options.question_options
+@click.option("--counts/--no-counts", default=None, help="Trials in place of shares.")
+@click.option("--dots/--no-dots", default=None, help="A dot for each of the first trials.")
+@click.option("--percentiles/--no-percentiles", default=None, help="Marks for the spread, above the bars.")
+@click.option("--normal/--no-normal", default=None, help="A normal curve over the bars.")
+@click.option("--bar-width", metavar="N", help="In the measure's units. The nearest that can be had is used.")
+@click.option("--zoom", metavar="LOW..HIGH", help="The values in sight in the histogram.")
+@click.option("--table", nargs=2, metavar="ROWS COLUMNS", default=None, help="Two measures together.")
+@click.option(
+    "--table-as", type=click.Choice(("counts", "shares", "thousand", "scatter")), help="How to show them."
+)
+@click.option("--table-exact/--table-simulated", default=None, help="The exact table, or that of the trials.")
+@click.option("--class-results", metavar="FILE", help="What a class got for the measure in the histogram.")
 @click.option("--page", metavar="N", help="The step of Explain.")
 @click.option(
     "--sweep", metavar="RANGE", multiple=True, help="A range such as life=1..10. May be given twice."
@@ -60,6 +84,7 @@ _Given = dict[str, Any]
 @click.option(
     "--hide/--reveal", "hidden", default=None, help="Hide the answer, or reveal one that a lesson hides."
 )
+@click.option("--hide-exact", is_flag=True, help="Hide only the exact answer.")
 @click.option("--guess", default="", metavar="TEXT", help="The class's guess, shown beside the results.")
 @click.option("--size", metavar="WxH", help="In pixels, such as 1920x1080, or a width alone.")
 @click.option("--theme", type=click.Choice(_LOOKS, case_sensitive=False), default="light", show_default=True)
@@ -157,8 +182,17 @@ def _plan(
     ranges = [setting for setting in settings if is_range(puzzle, setting)]
     fixed = options.split_settings(setting for setting in settings if setting not in ranges)
     experiment = Experiment(puzzle, saved.params).changed(**fixed) if saved else Experiment(puzzle, fixed)
+    inquiry = options.read_inquiry(given["ask"], given["given"])
+    asks = inquiry.questions or (saved.ask if saved else ())
+    condition = inquiry.given if given["given"] or not saved else saved.given
+    experiment = experiment.ask(*asks, given=condition)
     given = given | {"sweep": (*ranges, *given["sweep"])}
-    slide = replace(saved or Slide(puzzle.entry.ref, trials=_DEFAULT_TRIALS), params=experiment.params)
+    slide = replace(
+        saved or Slide(puzzle.entry.ref, trials=_DEFAULT_TRIALS),
+        params=experiment.params,
+        ask=experiment.inquiry.questions,
+        given=condition,
+    )
 
     view = "trials" if given["per_trial"] else normal_name(given["view"])
     if not view and (wanted.frames or wanted.suffix == ".gif"):
@@ -166,16 +200,26 @@ def _plan(
     hinted = "sweep" if given["sweep"] else "explain" if given["page"] else slide.view.tab
     tab = normal_name(given["tab"] or "") or (hinted if view in ("", "window") else tab_for(view, puzzle))
     if not view and tab == "play":
-        view = "window" if wanted.suffix == ".png" else "histogram"
+        view = "window" if wanted.suffix == ".png" else "table" if given["table"] else "histogram"
 
     changes = {key: given[key] for key in ("seed", "trials", "trial", "hidden") if given[key] is not None}
+    if given["hidden"] is not None or given["hide_exact"]:
+        changes |= {"hidden": bool(given["hidden"]), "exact_hidden": given["hide_exact"]}
     if given["step"] is not None:
         at_end = normal_name(given["step"]) == "end"
         what = "The step, unless it is 'end',"
         changes["step"] = None if at_end else parse_whole(given["step"], what, 0, MAX_STEPS + 1)
     elif "trial" in changes:
         changes["step"] = None
-    shown = _view(replace(slide.view, tab=tab), puzzle, given)
+    shown = _view(replace(slide.view, tab=tab), experiment, given)
+    if given["class_results"]:
+        from chancelab_gui.cli import details, output
+
+        changes["observed"], how = details.read_class(
+            experiment, given["class_results"], [shown.measure] * bool(shown.measure)
+        )
+        shown = replace(shown, measure=changes["observed"].measure)
+        output.warn(how)
     if shown.sweep and tab == "sweep":
         from chancelab.sweep import Sweep
 
@@ -183,21 +227,31 @@ def _plan(
     return replace(slide, view=shown, **changes), view
 
 
-def _view(view: "View", puzzle: "Puzzle", given: _Given) -> "View":
+def _view(view: "View", experiment: "Experiment", given: _Given) -> "View":
+    from chancelab import YesNo
+    from chancelab.lessons.checking import parse_width, parse_zoom
     from chancelab.parsing import parse_whole
 
-    changes = {key: given[key] for key in ("log", "cumulative", "sweep_trials") if given[key] is not None}
+    changes = {key: given[key] for key in _AS_GIVEN if given[key] is not None}
+    readers: dict[str, Any] = {"bar_width": parse_width, "zoom": parse_zoom, "table": experiment.pair}
+    changes |= {key: read(given[key]) for key, read in readers.items() if given[key] is not None}
+    if given["table_as"] == "thousand":
+        changes.setdefault("table_exact", True)
+    if given["ask"]:  # As in the window, the histogram shows what the question is about.
+        asked, name = experiment.rules.asked, experiment.headline.name
+        about = asked.ranged(name)[0] or ("" if isinstance(experiment.headline, YesNo) else name)
+        changes |= {"measure": about, "sweep_measures": ()}
     measures = given["sweep_measure"]
     if view.tab == "sweep":  # As in `chancelab sweep`, these two then speak of the sweep.
         measures = measures or tuple(filter(None, [given["measure"]]))
         if given["trials"] is not None:
             changes.setdefault("sweep_trials", given["trials"])
     if given["measure"]:
-        changes["measure"] = puzzle.measure(given["measure"]).name
+        changes["measure"] = experiment.measure(given["measure"]).name
     if given["page"] is not None:
         changes["page"] = parse_whole(given["page"], "The page", 1, 1000)
     if given["sweep"]:
         changes["sweep"] = given["sweep"]
     if measures:
-        changes["sweep_measures"] = tuple(puzzle.measure(name).name for name in measures)
+        changes["sweep_measures"] = tuple(experiment.measure(name).name for name in measures)
     return replace(view, **changes)

@@ -1,5 +1,7 @@
 """`chancelab run`: a simulation, beside the exact answers."""
 
+from typing import Any
+
 import click
 
 from chancelab_gui.cli import options
@@ -10,7 +12,9 @@ from chancelab_gui.cli import options
 @options.trials_option()
 @options.seed_option()
 @options.threads_option()
+@options.question_options
 @options.histogram_option()
+@options.detail_options
 @options.json_option()
 def command(
     puzzle: str,
@@ -20,6 +24,9 @@ def command(
     threads: int | None,
     histograms: tuple[str, ...],
     as_json: bool,
+    ask: tuple[str, ...],
+    given: tuple[str, ...],
+    **more: Any,
 ) -> None:
     """Simulate, and compare with the exact answers.
 
@@ -28,12 +35,13 @@ def command(
     """
     from chancelab import wording
     from chancelab.model.agreement import warning
-    from chancelab_gui.cli import json_output, output, reports
+    from chancelab_gui.cli import details, json_output, output, reports
 
-    experiment = options.read_experiment(puzzle, settings)
+    experiment = options.read_experiment(puzzle, settings, ask, given)
+    extra = details.Details(experiment, histograms, **more)
     drawn = reports.histogram_names(experiment, histograms)
     with output.progress_bar(trials) as progress, output.telling_notes():
-        run = experiment.simulate(trials, seed, threads, progress=progress)
+        run = experiment.simulate(trials, seed, threads, progress=progress, two_way=extra.pair or ())
     wrong = experiment.disagreements(run)
     alarms = [warning(experiment.label(name), how) for name, how in wrong.items()]
     if as_json:
@@ -51,6 +59,7 @@ def command(
             rejected=run.rejected,
             disagreements=wrong,
             notes=run.notes,
+            **extra.fields(run),
         )
         return
     output.print_heading(experiment, f"{wording.plural(run.trials, 'trial')}, seed {seed}")
@@ -70,4 +79,5 @@ def command(
         )
     for name in drawn:
         reports.print_histogram(experiment, run, name)
+    extra.print(run)
     output.print_warnings(alarms)

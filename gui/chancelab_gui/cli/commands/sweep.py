@@ -16,6 +16,7 @@ _PROGRESS_STEPS = 1000
 @click.option(
     "--measure", "measures", metavar="MEASURE", multiple=True, help="What to show. May be repeated."
 )
+@options.question_options
 @options.trials_option(10_000, low=0, help="Trials at each point; 0 for exact values only.")
 @options.seed_option()
 @options.threads_option()
@@ -27,6 +28,8 @@ def command(
     puzzle: str,
     settings: tuple[str, ...],
     measures: tuple[str, ...],
+    ask: tuple[str, ...],
+    given: tuple[str, ...],
     trials: int,
     seed: int,
     threads: int | None,
@@ -53,7 +56,15 @@ def command(
     found = options.read_puzzle(puzzle)
     ranges = [setting for setting in settings if is_range(found, setting)]
     fixed = options.split_settings(setting for setting in settings if setting not in ranges)
-    sweep = Sweep.of(found, ranges, measures, params=fixed, trials=trials, seed=seed)
+    sweep = Sweep.of(
+        found,
+        ranges,
+        measures,
+        params=fixed,
+        trials=trials,
+        seed=seed,
+        inquiry=options.read_inquiry(ask, given),
+    )
     if path:
         writer_for(path)
         check_writable(path)

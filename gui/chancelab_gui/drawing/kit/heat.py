@@ -31,8 +31,12 @@ def heat_ink(share: float) -> QColor:
 
 def heat_map(c: Canvas, box: Box, shares: NDArray[np.float64]) -> None:
     """Cells for `shares[x, y]`, with x running right and y running up."""
-    columns, rows = shares.shape
-    pixels = _channels(shares.T[::-1])
+    paint_cells(c, box, _channels(shares.T[::-1]))
+
+
+def paint_cells(c: Canvas, box: Box, pixels: NDArray[np.uint8]) -> None:
+    """Rows of red, green, blue and alpha, from the top."""
+    rows, columns, pixels = len(pixels), len(pixels[0]), np.ascontiguousarray(pixels)
     if c.painter.paintEngine().type() == QPaintEngine.Type.Raster:
         image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888)
         c.painter.drawImage(QRectF(*box), image)

@@ -1,6 +1,7 @@
 """A histogram's columns: their places, heights, labels and words, with no drawing."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from chancelab import Run, wording
 from chancelab.model.axis import Axis
+from chancelab.model.regrouping import first_trials, regrouped, with_width
 from chancelab.workers.jobs import Solution
 from chancelab_gui.drawing.kit import ticks
 from chancelab_gui.drawing.plots.base import Ticks, tick_width
@@ -18,6 +20,13 @@ UNFINISHED = -1
 
 _VISIBLE_TAIL = 1e-9
 _APART = 0.6
+
+MOST_DOTS = 300
+
+
+def _nudge(cut: float, axis: Axis) -> float:
+    """A cut lies a hair to one side of its threshold. Dividing by the step must not lose which."""
+    return 0.0 if cut % 1 == 0 == axis.step % 1 else 1e-15 * max(abs(cut), abs(axis.low)) / axis.step
 
 
 def _strides(width: float) -> list[int]:
@@ -49,34 +58,56 @@ class Bars:
     """The exact share of every slot, also of one too small to have a column."""
     rejected: int = 0
     """The trials set aside. They are in no column, and not among `trials`."""
+    dotted: bool = False
+    """Whether each column has all of its trials as its examples."""
 
     @classmethod
-    def of(cls, measure: str, solution: Solution, run: Run | None) -> "Bars | None":
-        histogram = run[measure].histogram if run is not None and measure in run.measures else None
+    def of(
+        cls,
+        measure: str,
+        solution: Solution,
+        run: Run | None,
+        width: float = 0,
+        dotted: bool = False,
+        others: Sequence[float] = (),
+    ) -> "Bars | None":
+        """With bars as near to `width` as the tally allows. `dotted` ones are of the first trials alone.
+
+        There is a column for each of the `others` values too.
+        """
+        run = run if run is not None and measure in run.measures else None
+        histogram = run[measure].histogram if run is not None else None
         axis = histogram.axis if histogram else solution.axes.get(measure)
         if axis is None:
             return None
         if (expected := solution.expected.get(measure)) and expected.limits:
             records = (run[measure].lowest, run[measure].highest) if run is not None and histogram else ()
             axis = axis.within(expected.limits, (record.value for record in records if record))
-        slots, trials = axis.bars + 2, run.kept if run is not None else 0
-        exact = solution.shares.get(measure, np.full(slots, math.nan))
-        columns = []
+        exact = solution.shares.get(measure)
+        if (wider := with_width(axis, width)) is not axis:
+            axis, law = wider, solution.laws.get(measure)
+            exact = law.ending * law.profile.binned(axis) if law and law.profile else None
+            histogram = regrouped(run[measure], axis) if run is not None else None
+        if dotted and run is not None:
+            histogram = first_trials(run[measure], axis, MOST_DOTS)
+        slots, trials = axis.bars + 2, histogram.trials if histogram else 0
+        exact = np.full(slots, math.nan) if exact is None else exact
+        columns, needed = [], set(axis.slots(others).tolist())
         for slot in range(slots):
             count, examples = (histogram.counts[slot], histogram.examples[slot]) if histogram else (0, ())
             outside = _APART * ((slot > axis.bars) - (slot == 0))
-            if count or not outside or exact[slot] > _VISIBLE_TAIL:
+            if count or not outside or exact[slot] > _VISIBLE_TAIL or slot in needed:
                 columns.append(
                     Column(slot, slot + outside, count, count / max(trials, 1), exact[slot], examples)
                 )
-        if run is not None and run.unfinished:
+        if run is not None and run.unfinished and not dotted:
             x = columns[-1].x + 1 + _APART
             columns.append(
                 Column(
                     UNFINISHED, x, run.unfinished, run.unfinished / trials, math.nan, run.unfinished_examples
                 )
             )
-        return cls(axis, tuple(columns), trials, tuple(exact.tolist()), run.rejected if run else 0)
+        return cls(axis, tuple(columns), trials, tuple(exact.tolist()), run.rejected if run else 0, dotted)
 
     def heights(self, cumulative: bool) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The simulated and the exact height of each column."""
@@ -85,6 +116,29 @@ class Bars:
 
     def x_of(self, value: float) -> float:
         return (value - self.axis.edge) / self.axis.width + 0.5
+
+    def value_at(self, x: float) -> float:
+        return self.axis.edge + (x - 0.5) * self.axis.width
+
+    def x_of_cut(self, cut: float) -> float:
+        """Where the values from `cut` up begin. Off the axis, that is somewhere in the column there."""
+        axis = self.axis
+        if math.isinf(cut):
+            return cut
+        if axis.step:
+            cut = axis.low + axis.step * (math.ceil((cut - axis.low) / axis.step - _nudge(cut, axis)) - 0.5)
+        x = self.x_of(cut)
+        if x > axis.bars + 0.5 + 1e-6:
+            return axis.bars + 1 + _APART if self.columns[-1].x > axis.bars else min(x, axis.bars + 0.6)
+        return x if x > 0.5 - 1e-6 else -_APART if self.columns[0].x < 1 else max(x, 0.4)
+
+    def touched(self, left: float, right: float) -> tuple[float, float]:
+        """The outer edges of the bars that reach between these. One at the last bar is infinitely far."""
+        first, last = math.floor(left + 0.5), math.floor(right + 0.5)
+        first, last = min(first, self.axis.bars + 1), max(last, 0)
+        low = -math.inf if first < 1 or (first == 1 < last and self.columns[0].x >= 1) else first - 0.5
+        is_last = last > self.axis.bars or (first < last == self.axis.bars >= self.columns[-1].x)
+        return low, math.inf if is_last else last + 0.5
 
     def label(self, slot: int) -> str:
         return "unfinished" if slot == UNFINISHED else self.axis.label(slot)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from chancelab_gui.drawing.kit import Box, Canvas, Point, Scale, clamp
+from chancelab_gui.drawing.plots.dots import Dots
 from chancelab_gui.drawing.theme import metrics
 
 Ticks = Sequence[tuple[float, str]]
@@ -18,12 +19,14 @@ TICK_SIZE = 12
 class Chart:
     """Subclasses call `set_axes` in `lay_out`, and draw in `paint_marks`.
 
-    An `interactive` chart says what a click does. `pointer` is where the mouse is, or None.
+    An `interactive` chart says what a click does. `pointer` is where the mouse is, or None. A chart may
+    set `dots` as it is laid out. They lie between `paint_marks` and `paint_over`.
     """
 
     def __init__(self, interactive: bool = False) -> None:
         self.interactive = interactive
         self.pointer: Point | None = None
+        self.dots: Dots | None = None
         self.area = self.plot = Box(0, 0, 1, 1)
         self.x = self.y = Scale(0, 1, 0, 1)
         self._x_ticks: Ticks = ()
@@ -39,6 +42,14 @@ class Chart:
     def paint_marks(self, c: Canvas) -> None:
         raise NotImplementedError
 
+    def paint_over(self, c: Canvas) -> None:
+        pass
+
+    def pointed_trial(self) -> int:
+        """That of the dot under the mouse, or 0."""
+        index = self.dots.near(self.pointer) if self.dots else None
+        return int(self.dots.trials[index]) if self.dots and index is not None else 0
+
     def set_axes(self, x: Point, y: Point, x_ticks: Ticks, y_ticks: Ticks, margins: Sequence[float]) -> None:
         """Set the ranges and ticks. `margins` (left, top, right, bottom) hold the axes."""
         self.plot = self.area.inset(*margins)
@@ -47,6 +58,12 @@ class Chart:
 
     def paint(self, c: Canvas) -> None:
         """Paint it as it was last fitted."""
+        self.paint_under(c)
+        if self.dots:
+            self.dots.paint(c)
+        self.paint_over(c)
+
+    def paint_under(self, c: Canvas) -> None:
         plot = self.plot
         for value, text in self._x_ticks:
             if plot.x - 0.5 <= self.x(value) <= plot.right + 0.5:
@@ -72,11 +89,16 @@ class Chart:
                 return True
         return False
 
-    def paint_readout(self, c: Canvas, x: float, lines: Sequence[str]) -> None:
+    def paint_readout(self, c: Canvas, x: float, lines: Sequence[str], top: float | None = None) -> None:
         """A floating box beside `x`, with its first line in bold."""
         width = max(c.text_width(line, 12, not row) for row, line in enumerate(lines)) + 20
         left = x + 16 if x + 16 + width < c.area.right else x - 16 - width
-        box = Box(clamp(left, 0, c.area.right - width), self.plot.y, width, 10 + 17 * len(lines))
+        box = Box(
+            clamp(left, 0, c.area.right - width),
+            self.plot.y if top is None else top,
+            width,
+            10 + 17 * len(lines),
+        )
         c.rect(box, c.theme.ink, radius=7)
         for row, line in enumerate(lines):
             c.text(box.x + 10, box.y + 13.5 + 17 * row, line, 12, c.theme.card, bold=not row, align="left")

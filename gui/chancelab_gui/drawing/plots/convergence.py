@@ -1,6 +1,7 @@
 """The estimate against the number of trials, inside its 95% band."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ class ConvergenceData:
     ghost_exact: float | None = None
     hint: str = ""
     infinite: bool = False
+    guesses: tuple[float, ...] = ()
 
 
 class _Estimate(NamedTuple):
@@ -56,7 +58,7 @@ class ConvergenceChart(Chart):
         span = (clamp(last - 2, 0, max(1, math.log10(settled) - 1)), last + 0.02)
         low, high = self._y_range(settled)
         text = percent_tick if data.is_chance else value_text
-        known = data.points is not None or data.exact is not None
+        known = data.points is not None or data.exact is not None or data.guesses
         y_ticks = (
             [(value, text(value)) for value in ticks(low, high, (self.area.h - 66) / 32)] if known else []
         )
@@ -87,7 +89,7 @@ class ConvergenceChart(Chart):
 
     def _y_range(self, settled: float) -> Point:
         data = self.data
-        values = [value for value in (data.exact, data.ghost_exact) if value is not None]
+        values = [value for value in (data.exact, data.ghost_exact) if value is not None] + [*data.guesses]
         for curve in (data.points, data.ghost):
             if curve and len(curve.trials):
                 first = min(np.searchsorted(curve.trials, settled), len(curve.trials) - 1)
@@ -135,10 +137,16 @@ class ConvergenceChart(Chart):
                 c.polyline(curve, theme.cool, 1.7)
         if points and plot.y <= curve[-1][1] <= plot.bottom:
             c.circle(*curve[-1], 3, theme.cool)
+        for guess, count in Counter(data.guesses).items():
+            y = self.y(clamp(guess, self.y.low, self.y.high))
+            c.line((plot.x, y), (plot.right, y), translucent(theme.warm, 0.5), 1, dashed=True)
+            for x in (plot.right + 7 * (1 - at) for at in range(min(count, 20))):
+                c.polygon([(x + 4, y - 5), (x + 4, y + 5), (x - 5, y)], theme.warm, theme.card, 0.8)
         c.text(plot.cx, plot.bottom + 32, "trials", 12, theme.muted)
         key = ["band: 95% interval"] if points else []
         if data.exact is not None:
             key.append("dashes: exact")
+        key += ["◂ guesses"] * bool(data.guesses)
         if data.infinite:
             key = ["the exact mean is infinite, so no estimate can settle"]
         line = [] if data.exact is None else [(plot.cx, self.y(data.exact))]

@@ -4,19 +4,20 @@ There is no `pg.PlotItem` here. Each builds a menu of a hundred widgets, even wh
 no parent. That slows every change of theme, and crashes one during which the menu is collected as garbage.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame
 
 from chancelab.sweep import At
-from chancelab_gui.drawing.kit import Canvas, Point
+from chancelab_gui.drawing.kit import Canvas
 from chancelab_gui.drawing.plots.base import Chart
 from chancelab_gui.drawing.plots.convergence import ConvergenceChart, ConvergenceData
-from chancelab_gui.drawing.plots.histogram import HistogramChart, HistogramData
+from chancelab_gui.drawing.plots.items import Layer, Scatter, SelectingBox, is_on_screen
 from chancelab_gui.drawing.plots.sweep import SweepChart
 from chancelab_gui.drawing.plots.sweep_data import SweepData
 from chancelab_gui.drawing.theme import Theme, load_theme
@@ -28,36 +29,23 @@ _MOVES = {_Key.Key_Left: (-1, 0), _Key.Key_Right: (1, 0), _Key.Key_Down: (0, -1)
 _PICKS = (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Space)
 
 
-class _Marks(pg.GraphicsObject):
-    """One item over the whole scene, which asks its plot to paint."""
-
-    def __init__(self, paint: Callable[[QPainter], None]) -> None:
-        super().__init__()
-        self._paint, self._bounds = paint, QRectF()
-
-    def set_bounds(self, bounds: QRectF) -> None:
-        self.prepareGeometryChange()
-        self._bounds = bounds
-
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        self._paint(painter)
-
-
 class Plot(pg.GraphicsView, Generic[C]):
     """Shows a `chart`. `zoom` enlarges its type and lines for a projector.
 
     `view_box` lies over the chart's plot and has its ranges, so items added to it take data coordinates.
+    The chart's dots are a scatter item there, while the plot `scatters`: on screen, and not in an export.
     """
 
     def __init__(self, chart: C, name: str) -> None:
         super().__init__(background=None)
         self.chart, self.theme, self.zoom = chart, load_theme("light"), 1.0
-        self._marks = _Marks(self._paint_scene)
-        self.view_box = pg.ViewBox(enableMouse=False, enableMenu=False)
-        for height, item in enumerate((self._marks, self.view_box)):
+        self.scatters = True
+        self._layers = Layer(self._paint_under), Layer(self._paint_over)
+        self.view_box, self._scatter = SelectingBox(), Scatter()
+        self.view_box.addItem(self._scatter, ignoreBounds=True)
+        self.view_box.clicked.connect(self.pick)
+        items: tuple[Any, ...] = self._layers[0], self.view_box, self._layers[1]
+        for height, item in enumerate(items):
             item.setZValue(height)
             self.scene().addItem(item)
         self.setAccessibleName(name)
@@ -83,17 +71,44 @@ class Plot(pg.GraphicsView, Generic[C]):
         """Lay out and paint again."""
         chart = self.chart
         chart.fit(self.width() / self.zoom, self.height() / self.zoom)
-        self._marks.set_bounds(QRectF(0, 0, self.width(), self.height()))
+        for layer in self._layers:
+            layer.set_bounds(QRectF(0, 0, self.width(), self.height()))
         self.view_box.setGeometry(QRectF(*(self.zoom * length for length in chart.plot)))
-        if (ranges := [[*chart.x[:2]], [*chart.y[:2]]]) != self.view_box.viewRange():
+        if (ranges := [sorted(chart.x[:2]), sorted(chart.y[:2])]) != self.view_box.viewRange():
             self.view_box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
-        self._marks.update()
+        self._scatter.show_dots(chart.dots, chart.x, chart.y, self.theme, self.zoom)
+        self._layers[0].update()
 
-    def _paint_scene(self, painter: QPainter) -> None:
+    @contextmanager
+    def _canvas(self, painter: QPainter) -> Iterator[Canvas]:
         painter.save()
         painter.scale(self.zoom, self.zoom)
-        self.chart.paint(Canvas(painter, self.chart.area, self.theme))
+        yield Canvas(painter, self.chart.area, self.theme)
         painter.restore()
+
+    def _paint_under(self, painter: QPainter) -> None:
+        self.scatters = is_on_screen(painter)
+        with self._canvas(painter) as c:
+            self.chart.paint_under(c)
+            if self.chart.dots and not self.scatters:
+                self.chart.dots.paint(c)
+
+    def _paint_over(self, painter: QPainter) -> None:
+        with self._canvas(painter) as c:
+            self.chart.paint_over(c)
+
+    def show_cursor(self, shown: bool) -> None:
+        """The keyboard has come or gone."""
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.show_cursor(True)
+        self.refresh()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.show_cursor(False)
+        self.refresh()
 
     def pick(self) -> None:
         """Act on what the mouse or the keyboard points at."""
@@ -106,27 +121,42 @@ class Plot(pg.GraphicsView, Generic[C]):
         self.chart.pointer = (
             None if position is None else (position.x() / self.zoom, position.y() / self.zoom)
         )
-        self._marks.update()
+        self._layers[0].update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point(event.position())
+        self._point(None if event.buttons() else event.position())  # A readout would hide what is dragged.
+        super().mouseMoveEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._point(event.position())
+        """What lies in the view box may be dragged, so a click there waits for the release."""
+        self._point(event.position())
+        if self._drags and self.view_box.geometry().contains(event.position()):
+            super().mousePressEvent(event)
+        elif event.button() == Qt.MouseButton.LeftButton:
             self.pick()
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.accept()
 
-    def wheelEvent(self, event: QEvent) -> None:
-        event.ignore()
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._drags and self.view_box.geometry().contains(event.position()):
+            super().mouseDoubleClickEvent(event)
+        else:
+            self.mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._point(event.position())
+        if self._drags:
+            super().mouseReleaseEvent(event)
+        event.accept()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        super().wheelEvent(event) if self._drags else event.ignore()
+
+    @property
+    def _drags(self) -> bool:
+        return bool(self.view_box.mouseEnabled()[0])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = _Key(event.key())
@@ -153,62 +183,6 @@ class ConvergencePlot(Plot[ConvergenceChart]):
 
     def show_data(self, data: ConvergenceData) -> None:
         self.show_chart(ConvergenceChart(data))
-
-
-class HistogramPlot(Plot[HistogramChart]):
-    picked = Signal(object)
-    """A `Column` was clicked, or chosen by keyboard."""
-
-    def __init__(self) -> None:
-        super().__init__(HistogramChart(HistogramData(), interactive=True), "Histogram")
-        self._cursor = 0
-        self._timer = QTimer(self, interval=16)
-        self._timer.timeout.connect(self._ease)
-
-    @property
-    def data(self) -> HistogramData:
-        return self.chart.data
-
-    def show_data(self, data: HistogramData, animate: bool = False) -> None:
-        """With `animate`, bars grow to their new heights instead of jumping."""
-        chart = HistogramChart(data, interactive=True)
-        chart.cursor = self.chart.cursor
-        growing = animate and self.isVisible() and chart.grow_from(self.chart)
-        self.show_chart(chart)
-        if not growing:
-            self._timer.stop()
-        elif not self._timer.isActive():
-            self._ease()
-
-    def bar_top(self, slot: int) -> Point | None:
-        """Where a slot's bar ends, in the widget's pixels."""
-        top = self.chart.bar_top(slot)
-        return top and (top[0] * self.zoom, top[1] * self.zoom)
-
-    def _ease(self) -> None:
-        self._timer.start() if self.chart.ease() else self._timer.stop()
-        self.refresh()
-
-    def pick(self) -> None:
-        if self.data.bars and (index := self.chart.pointed()) is not None:
-            self.picked.emit(self.data.bars.columns[index])
-
-    def move_cursor(self, across: int, up: int) -> bool:
-        bars = self.data.bars
-        if bars and across:
-            self.chart.cursor = self._cursor = (self._cursor + across) % len(bars.columns)
-            self.setAccessibleDescription(". ".join(bars.describe(self._cursor, self.data.cumulative)))
-        return bool(bars and across)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self.chart.cursor = self._cursor
-        self.refresh()
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.chart.cursor = None
-        self.refresh()
 
 
 class SweepPlot(Plot[SweepChart]):
@@ -244,12 +218,5 @@ class SweepPlot(Plot[SweepChart]):
         self.setAccessibleDescription(". ".join(self.chart.describe(self._cursor)))
         return True
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self.chart.cursor = self._cursor
-        self.refresh()
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.chart.cursor = None
-        self.refresh()
+    def show_cursor(self, shown: bool) -> None:
+        self.chart.cursor = self._cursor if shown else None

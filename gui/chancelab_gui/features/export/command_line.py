@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterator, Sequence
 
+from chancelab.lessons import View
 from chancelab.sources.catalogue import name_to_type
 from chancelab_gui.features.export.options import STAGE, TRIAL_VIEWS, TRIALS, UNTALLIED_TABS, WINDOW, Options
 from chancelab_gui.features.export.subjects import Subject
@@ -43,6 +44,9 @@ def _state(subject: Subject) -> Iterator[str]:
         yield from ("--trials", str(slide.trials))
     if name in TRIAL_VIEWS or (name == WINDOW and view.tab in ("play", "count")):
         yield from ("--trial", str(slide.trial), "--step", "end" if slide.step is None else str(slide.step))
+    if name != STAGE:
+        yield from (f"--ask={question}" for question in slide.ask)
+        yield from [f"--given={slide.given}"] * bool(slide.given)
     if name == TRIALS:
         return
     if name != STAGE:
@@ -52,6 +56,7 @@ def _state(subject: Subject) -> Iterator[str]:
             yield "--log"
         if view.cumulative:
             yield "--cumulative"
+        yield from _marks(view, name)
     if view.tab == "explain":
         yield from ("--page", str(view.page))
     if view.tab == "sweep":
@@ -61,8 +66,22 @@ def _state(subject: Subject) -> Iterator[str]:
         yield from ("--sweep-trials", str(view.sweep_trials))
     if slide.hidden:
         yield "--hide"
-    if subject.guess and name in (WINDOW, "results"):
+    if slide.exact_hidden:
+        yield "--hide-exact"
+    if subject.guess and name in (WINDOW, "results", "histogram", "convergence"):
         yield f"--guess={subject.guess}"
+
+
+def _marks(view: View, name: str) -> Iterator[str]:
+    if name in (WINDOW, "histogram"):
+        yield from (
+            f"--{flag}" for flag in ("counts", "dots", "percentiles", "normal") if getattr(view, flag)
+        )
+        yield from [f"--bar-width={view.bar_width:.12g}"] * bool(view.bar_width)
+        yield from [f"--zoom={'..'.join(f'{end:.12g}' for end in view.zoom)}"] * bool(view.zoom)
+    if view.table and name in (WINDOW, "table"):
+        yield from ("--table", *view.table, "--table-as", view.table_as)
+        yield from ["--table-exact"] * view.table_exact
 
 
 def quoted_line(words: Sequence[str], windows: bool) -> str:

@@ -47,7 +47,9 @@ class Subject(NamedTuple):
     def caveat(self) -> str:
         lost = f"Neither the command nor the file can bring back {' or '.join(self.lost)}."
         pin = "The command leaves out the pinned result, which a saved PNG or SVG keeps."
-        return " ".join([lost] * bool(self.lost) + [pin] * self.ghosted)
+        ours = "The command leaves out the class’s results, which a saved PNG or SVG keeps."
+        has_class = self.slide.observed is not None and self.figure.view in (WINDOW, "histogram", "results")
+        return " ".join([lost] * bool(self.lost) + [pin] * self.ghosted + [ours] * has_class)
 
     def check(self, options: Options) -> None:
         """Raise `InputError` unless it can be exported like this."""
@@ -97,6 +99,6 @@ def subjects_of(session: Session, figures: Sequence[Figure], covered: bool = Fal
             lost.append("presentation mode")
         if lab.view.tab not in _SAVED_TABS and not figure.view.startswith("count-"):
             lost.append("choices made inside this tab, other than parameters")
-        return Subject(figure, lab.experiment, slide, lab.guess, tuple(lost), pinned and bool(slide.pinned))
+        return Subject(figure, lab.asked, slide, lab.guess, tuple(lost), pinned and bool(slide.pinned))
 
     return [*map(subject, figures), *([subject(Figure(TRIALS, "One row per trial", ""))] if playing else [])]

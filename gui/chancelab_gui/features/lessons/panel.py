@@ -134,11 +134,11 @@ class LessonPanel(QStackedWidget):
 
     def _show_notes(self) -> None:
         slide = self._document.current
-        if self._peeking_at != self._document.index or not self._lab.hidden:
+        if self._peeking_at != self._document.index or not self._lab.veiled:
             self._peeking_at = None
         if self.notes.hasFocus() and self.notes.document().isModified():
             self._peeking_at = self._document.index
-        folded = bool(slide and slide.notes and self._lab.hidden and self._peeking_at is None)
+        folded = bool(slide and slide.notes and self._lab.veiled and self._peeking_at is None)
         notes = slide.notes if slide and not folded else ""
         if notes != self.notes.toPlainText():
             self.notes.blockSignals(True)

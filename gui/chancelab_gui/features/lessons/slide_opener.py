@@ -61,8 +61,8 @@ class SlideOpener(QObject):
             self.allow(slide.puzzle)
             self._session.find_puzzle(slide.puzzle, restore)
 
-        if slide.hidden:  # At once, as its notes would show while a file loads or a question waits.
-            self._session.lab.set_hidden(True)
+        if slide.veiled:  # At once, as its notes would show while a file loads or a question waits.
+            self._session.lab.set_hidden(slide.hidden, slide.exact_hidden)
         if not slide.is_file or slide.puzzle in self._allowed:
             run()
             return

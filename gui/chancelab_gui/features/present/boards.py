@@ -4,10 +4,13 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPixmap, QResizeEvent, QShowEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
+from chancelab import wording
 from chancelab_gui.drawing.kit import Box, Canvas
 from chancelab_gui.features.lessons.feature import Lessons
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation
 from chancelab_gui.tabs.base import Tab
+from chancelab_gui.tabs.play import marks
 from chancelab_gui.tabs.play.results import HIDDEN, Line, paint_headline, result_lines
 from chancelab_gui.tabs.play.run_controls import tally_words
 from chancelab_gui.tabs.tab_list import SWEEP
@@ -33,7 +36,8 @@ class Heading(Surface):
 
     def _refresh(self) -> None:
         lab, slide, document = self.session.lab, self._lessons.opener.on_show, self._lessons.document
-        title = (slide and slide.title.strip()) or lab.statement.question or lab.puzzle.title
+        is_as_saved = slide and slide.inquiry == lab.asked.inquiry
+        title = (slide and is_as_saved and slide.title.strip()) or lab.statement.question or lab.puzzle.title
         # The story gives one value for each parameter, which a sweep does not keep to.
         story = lab.puzzle.title if lab.view.tab == SWEEP.key else lab.statement.story
         self.title, self.story = (" ".join(words.split())[:400] for words in (title, story))
@@ -99,6 +103,15 @@ class Numbers(Surface):
                 band.right - 9, band.cy, guess, band.h - 8, theme.warm, bold=True, align="right", room=room
             )
             rest = rest.inset(0, band.h + 4, 0, 0)
+        ours = marks.comparison(Situation.of(self.session))
+        notes = [
+            (wording.capitalised(self.session.lab.statement.given), theme.muted),
+            (f"Our class: {ours.seen}" if ours else "", theme.purple),
+        ]
+        for note, colour in notes:
+            if note and rest.h >= _ROW - 4:
+                c.text(box.x, rest.y + _ROW / 2, note, 15, colour, bold=True, align="left", room=box.w)
+                rest = rest.inset(0, _ROW, 0, 0)
         for index, line in enumerate(others[: max(0, int(rest.h // _ROW))]):
             y = rest.y + (index + 0.5) * _ROW
             c.text(box.x, y, line.label, 15, align="left", room=0.42 * box.w)
@@ -111,7 +124,13 @@ class Numbers(Surface):
         left, right = box.inset(6, 0).columns(1, 1, gap=20)
         c.text(left.x, box.cy, HIDDEN, 48, theme.good, bold=True, align="left")
         c.text(
-            left.x + 42, box.cy - 11, f"{self.lines[0].label}?", 20, bold=True, align="left", room=left.w - 42
+            left.x + 42,
+            box.cy - 11,
+            f"{self.session.lab.statement.titled(self.lines[0].label)}?",
+            20,
+            bold=True,
+            align="left",
+            room=left.w - 42,
         )
         c.text(left.x + 42, box.cy + 14, count, 15, theme.muted, align="left", room=left.w - 42)
         words, colour = (f"Our guess: {guess}", theme.warm) if guess else ("What is your guess?", theme.muted)

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from chancelab.lessons import Slide
 from chancelab_gui.features.lessons.document import Document
@@ -25,18 +25,24 @@ def stops(end: int) -> list[int]:
 
 
 def _same_experiment(one: Slide, other: Slide) -> bool:
-    return (one.puzzle, one.params) == (other.puzzle, other.params)
+    return (one.puzzle, one.params, one.inquiry) == (other.puzzle, other.params, other.inquiry)
 
 
 class Clicker(QObject):
-    """Forward goes through the trial, the run, the answer and the pages, and then to the next experiment."""
+    """Forward goes through the trial, the run, the answer and the pages, and then to the next experiment.
+
+    Where only the exact answer is hidden, it first asks for the class's guess.
+    """
+
+    guessing = Signal()
 
     def __init__(self, session: Session, tabs: TabHost, document: Document, opener: SlideOpener) -> None:
         super().__init__(tabs)
         self._session, self._tabs, self._document, self._opener = session, tabs, document, opener
         self._lab, self._player, self._tally = session.lab, session.player, session.tally
         self._left: dict[Slide, tuple[Slide, str]] = {}
-        self._revealed = False
+        self._revealed: tuple[bool, bool] | None = None
+        self._has_asked = False
         document.opened.connect(self._forget)
         self._lab.restarted.connect(self._forget_reveal)
 
@@ -44,7 +50,7 @@ class Clicker(QObject):
         if "loader" in self._session.lanes.busy():
             return
         in_play = self._lab.view.tab == PLAY.key
-        if self._lab.shows_trial and self._step():
+        if self._ask_guess() or (self._lab.shows_trial and self._step()):
             return
         if self._keeps_secret() or not ((in_play and self._run()) or self._reveal() or self._turn(1)):
             self._go_on()
@@ -56,6 +62,15 @@ class Clicker(QObject):
             return
         if not (self._turn(-1) or (hides and self._hide()) or (in_play and self._step_back())):
             self._go_back()
+
+    def _ask_guess(self) -> bool:
+        lab = self._lab
+        is_fresh = lab.view.tab == PLAY.key and not (self._tally.counted or self._player.resting_position)
+        if self._has_asked or lab.guess or not (lab.exact_hidden and is_fresh):
+            return False
+        self._has_asked = True
+        self.guessing.emit()
+        return True
 
     def _step(self) -> bool:
         player = self._player
@@ -97,32 +112,33 @@ class Clicker(QObject):
         """Whether the next experiment carries on with the same hidden question."""
         slide, following = self._opener.on_show, self._document.following
         return bool(
-            self._lab.hidden
+            self._lab.veiled
             and slide
             and following
-            and following.hidden
+            and following.veiled
             and _same_experiment(slide, following)
         )
 
     def _reveal(self) -> bool:
-        if not self._lab.hidden:
+        if not self._lab.veiled:
             return False
+        self._revealed = self._lab.hidden, self._lab.exact_hidden
         self._lab.set_hidden(False)
-        self._revealed = True
         return True
 
     def _hide(self) -> bool:
         slide, guess = self._opener.on_show, self._lab.guess
-        if self._lab.hidden or not (slide.hidden if slide else self._revealed):
+        veil = (slide.hidden, slide.exact_hidden) if slide else self._revealed
+        if self._lab.veiled or not (veil and any(veil)):
             return False
-        self._lab.set_hidden(True)
+        self._lab.set_hidden(*veil)
         self._lab.set_guess(guess)
         return True
 
     def _turn(self, steps: int) -> bool:
         """An experiment's pages run from its own to the one before the next experiment's."""
         lab, slide, following = self._lab, self._opener.on_show, self._document.following
-        if lab.view.tab != EXPLAIN.key or lab.hidden:
+        if lab.view.tab != EXPLAIN.key or lab.veiled:
             return False
         first, last = 1, getattr(self._tabs.tab(EXPLAIN.key), "page_count", 0)
         if not last:
@@ -167,4 +183,4 @@ class Clicker(QObject):
         self._left.clear()
 
     def _forget_reveal(self) -> None:
-        self._revealed = False
+        self._revealed, self._has_asked = None, False

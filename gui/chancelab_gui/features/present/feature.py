@@ -54,6 +54,9 @@ class Presenter(QObject):
         window.slots.under_results.add(self.guess)
         self.guess.follow()
         self._lab.view_changed.connect(self._follow_view)
+        self.clicker.guessing.connect(self._ask_guess)
+        actions["ask"].triggered.connect(self._begin_question)
+        actions["formula"].triggered.connect(self._begin_formula)
         window.jumping.connect(self.leave)
         window.installEventFilter(self)
 
@@ -101,8 +104,17 @@ class Presenter(QObject):
             self.guess.field.clearFocus()
         self.clicker.forward() if direction > 0 else self.clicker.back()
 
+    def _begin_question(self) -> None:
+        if self.screen:
+            self.screen.pop_up().question.take_keys()
+
+    def _begin_formula(self) -> None:
+        if self.screen:
+            self.screen.pop_up().question.take_keys(formula=True)
+
     def _ask_guess(self) -> None:
-        self._lab.set_hidden(True)
+        if not self._lab.veiled:
+            self._lab.set_hidden(True)
         if self.screen is None:
             self._lab.set_view(tab=PLAY.key)
         bar = self.screen.pop_up().guess if self.screen else self.guess

@@ -1,20 +1,15 @@
 """What the class sees. It is laid out on a small imaginary screen and enlarged to fill the real one."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from chancelab_gui.drawing.kit import Box, Canvas
-from chancelab_gui.drawing.plots.bars import Column
-from chancelab_gui.drawing.plots.views import HistogramPlot
 from chancelab_gui.features.lessons.feature import Lessons
 from chancelab_gui.features.present.boards import Heading, Numbers, TabBoard
 from chancelab_gui.features.present.strip import Strip
-from chancelab_gui.state.stagger import Stagger
-from chancelab_gui.tabs.play import charts, examples
 from chancelab_gui.tabs.play.flight import Flight
+from chancelab_gui.tabs.play.live_plots import LiveHistogram, LiveTable
 from chancelab_gui.tabs.play.stage_view import StageView
 from chancelab_gui.tabs.tab_list import PLAY
 from chancelab_gui.window.frame import Window
@@ -37,26 +32,21 @@ class Screen(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.heading, self.numbers = Heading(session, lessons), Numbers(session)
         self.stage, self.board = StageView(session), TabBoard(session, window.tabs)
-        self.histogram = HistogramPlot()
-        for part in (self.heading, self.numbers, self.stage, self.board, self.histogram):
+        self.histogram, self.table = LiveHistogram(session, titled=True), LiveTable(session)
+        for part in (self.heading, self.numbers, self.stage, self.board, self.histogram, self.table):
             part.setParent(self)
             part.setMinimumSize(0, 0)
             part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.histogram.picked.connect(self._replay_from)
         self.flight = Flight(session, self.stage, self.histogram, self)
         self.strip: Strip | None = None
         self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
         self._linger.timeout.connect(self._put_away_if_idle)
         lab = session.lab
-        Stagger(session, 2, self._grow, self)
-        for signal in (lab.solved, lab.view_changed, session.player.changed):
-            signal.connect(self._grow)
         lab.view_changed.connect(self._choose_parts)
         lab.puzzle_changed.connect(self._drop_strip)
         session.appearance.changed.connect(self._rebuild)
-        self._hidden = lab.hidden
+        self._parts = self._wanted_parts()
         self._choose_parts()
-        self._grow()
         self._linger.start()
 
     def pop_up(self) -> Strip:
@@ -137,24 +127,32 @@ class Screen(QWidget):
             self._banner.set_zoom(max(1.0, self.zoom))
 
     def _lay_out(self) -> None:
-        self._hidden = self._session.lab.hidden
+        self._parts = self._wanted_parts()
+        is_hidden, is_asked = self._parts
         self.zoom = zoom = max(0.5, min(self.width() / SMALLEST[0], self.height() / SMALLEST[1]))
         area = Box(0, 0, self.width() / zoom, self.height() / zoom).inset(_GAP, _GAP)
         body = area.inset(0, _HEADING + 2, 0, 0)
-        top, foot = body.rows(60, 40, gap=_GAP)
-        if self._hidden:  # The histogram would be empty.
+        top, foot = body.rows(*((45, 55) if is_asked else (60, 40)), gap=_GAP)
+        if is_hidden:  # The histogram would be empty.
             (stage, numbers), histogram = body.rows(84, 16, gap=_GAP), foot
         elif area.w > 1.55 * area.h:
             (stage, numbers), histogram = top.columns(71, 29, gap=_GAP), foot
         else:
             stage, (histogram, numbers) = top, foot.columns(63, 37, gap=_GAP)
-        self._cards = {self.board: body, self.stage: stage, self.numbers: numbers, self.histogram: histogram}
+        self._cards = {
+            self.board: body,
+            self.stage: stage,
+            self.numbers: numbers,
+            self.histogram: histogram,
+            self.table: histogram,
+        }
         places = {part: card.inset(3, 3) for part, card in self._cards.items()}
         for surface in (self.heading, self.board, self.stage, self.numbers):
             surface.zoom = zoom
         for part, box in (places | {self.heading: area._replace(h=_HEADING)}).items():
             part.setGeometry(QRectF(*(zoom * length for length in box)).toRect())
-        self.histogram.set_look(self._session.appearance.theme, zoom)
+        for plot in (self.histogram, self.table):
+            plot.set_look(self._session.appearance.theme, zoom)
         self.flight.setStyleSheet(f"font-size: {round(13 * zoom)}px")
         self.update()
 
@@ -165,19 +163,16 @@ class Screen(QWidget):
         self.board.setVisible(not in_play)
         self.stage.setVisible(in_play)
         self.numbers.setVisible(in_play)
-        self.histogram.setVisible(in_play and not self._session.lab.hidden)
-        if self._hidden != self._session.lab.hidden:
+        lab = self._session.lab
+        self.histogram.setVisible(in_play and not (lab.hidden or lab.pair))
+        self.table.setVisible(in_play and not lab.hidden and bool(lab.pair))
+        if self._parts != self._wanted_parts():
             self._lay_out()
 
-    def _grow(self) -> None:
-        lab, data = self._session.lab, charts.live_histogram_data(self._session)
-        data = replace(
-            data, x_label=data.x_label or lab.statement.charts[lab.measure]
-        )  # No card names it here.
-        self.histogram.show_data(data, not self._session.appearance.reduced_motion)
-
-    def _replay_from(self, picked: Column) -> None:
-        examples.show_another(self._session, picked.examples)
+    def _wanted_parts(self) -> tuple[bool, bool]:
+        """Whether there is no plot, and whether it needs more room. A drag must not change that."""
+        lab = self._session.lab
+        return lab.hidden, bool(lab.pair or lab.observed or lab.view.dots or lab.view.percentiles)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._session.appearance.theme

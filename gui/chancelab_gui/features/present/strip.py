@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
 from chancelab_gui.features.present.guess import GuessBar
 from chancelab_gui.state.exhibit import ToolSpec
 from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.play.question_bar import QuestionBar
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, column, literal, row
 from chancelab_gui.widgets.parameters import ParameterPanel
@@ -49,7 +50,8 @@ class Strip(QFrame):
         buttons = row(self.play, *trials, self.run, self.reset, STRETCH, self.cover, self.guess, self.leave)
         spec = session.lab.exhibit.stage_tool
         upper = self._with_tool(spec) if spec else self.parameters
-        self.setLayout(column(upper, buttons, gap=2, margins=(16, 10)))
+        self.question = QuestionBar(session, actions)
+        self.setLayout(column(upper, self.question, buttons, gap=2, margins=(16, 10)))
         self.guess.follow()
         self._enlarge(zoom)
         for signal in (session.tally.changed, session.player.changed, session.lab.view_changed):
@@ -88,4 +90,4 @@ class Strip(QFrame):
         session = self._session
         self.run.setText("Pause" if session.tally.pausable else "Run")
         self.play.setText("Pause" if session.player.playing or session.player.stuck else "Play")
-        self.cover.setVisible(not session.lab.hidden)
+        self.cover.setVisible(not session.lab.veiled)

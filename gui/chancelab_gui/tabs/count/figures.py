@@ -25,8 +25,8 @@ def solver_shares(now: Situation) -> list[float] | None:
 
 
 def count_figure(now: Situation, progress: Progress, budget: Budget) -> Figure:
-    lines = report.lines_of(now.puzzle, progress.counted, now.statement.labels, now.solution)
-    title, chart = f"{now.puzzle.title}: counted", now.statement.charts[now.measure]
+    lines = report.lines_of(now.asked, progress.counted, now.statement.labels, now.solution)
+    title, chart = now.statement.titled(f"{now.puzzle.title}: counted"), now.statement.charts[now.measure]
     status, height = report.status_text(progress.counted, budget, False), pictures.answers_height(lines)
     words = _STATUS_LINE * math.ceil(len(status) / _STATUS_LETTERS)
 
@@ -54,10 +54,10 @@ def all_figures(now: Situation, found: Found, route: Route, bars: list[Figure]) 
 
 def work_out(now: Situation, work: Work) -> list[Figure]:
     try:
-        progress = last(work(counts.count, now.experiment, FIRST_BUDGET))
+        progress = last(work(counts.count, now.asked, FIRST_BUDGET))
     except NotCountable:
         return []
-    found, route = last(work(finding.find, now.experiment, views.chain_measure(now))), ()
+    found, route = last(work(finding.find, now.asked, views.chain_measure(now))), ()
     if found.chain and now.scene:
-        route = last(work(finding.follow, now.experiment, found.measure, now.seed, now.scene.replay.trial))
+        route = last(work(finding.follow, now.asked, found.measure, now.seed, now.scene.replay.trial))
     return all_figures(now, found, route, [count_figure(now, progress, FIRST_BUDGET)])

@@ -43,7 +43,7 @@ class Finder(QObject):
     @property
     def found(self) -> Found | None:
         """None until it is known."""
-        return self._found.get(self._measure) if self._experiment == self._session.lab.experiment else None
+        return self._found.get(self._measure) if self._experiment == self._session.lab.asked else None
 
     @property
     def route(self) -> Route | None:
@@ -59,11 +59,11 @@ class Finder(QObject):
     @property
     def _trial(self) -> tuple[Experiment, str, int, int]:
         lab = self._session.lab
-        return lab.experiment, self._measure, lab.seed, self._session.player.trial
+        return lab.asked, self._measure, lab.seed, self._session.player.trial
 
     def ask(self) -> None:
         """For whatever is missing."""
-        experiment, found = self._session.lab.experiment, self.found
+        experiment, found = self._session.lab.asked, self.found
         if experiment != self._experiment:
             self._experiment, self._found = experiment, {}
         if found is None:
@@ -176,7 +176,7 @@ class HowPicture(Picture):
         if self.marking:
             session = self.session
             session.player.set_repeating(False)
-            session.player.load(ways.replay, session.lab.experiment, self.marking.listing, index)
+            session.player.load(ways.replay, session.lab.asked, self.marking.listing, index)
             session.lab.set_view(tab="play")
 
 

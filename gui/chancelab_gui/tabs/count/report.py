@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from chancelab import Exact, Puzzle, wording
+from chancelab import Exact, Experiment, wording
 from chancelab.model.measures import Measure, is_averaged
 from chancelab.runners.count.results import Counted, Enclosure, Stop
 from chancelab.runners.count.walk import Budget
@@ -68,10 +68,14 @@ def fraction_text(value: Fraction) -> str:
     return wording.signed(str(value)) if readable else ""
 
 
-def lines_of(puzzle: Puzzle, counted: Counted, labels: Mapping[str, str], solution: Solution) -> list[Line]:
+def lines_of(
+    experiment: Experiment, counted: Counted, labels: Mapping[str, str], solution: Solution
+) -> list[Line]:
     solved = {name: exact for name, exact in solution.exact.items() if name in solution.from_solver}
     return [
-        Line(labels[m.name], counted[m.name], solved.get(m.name)) for m in puzzle.measures if is_averaged(m)
+        Line(labels[m.name], counted[m.name], solved.get(m.name))
+        for m in experiment.measures
+        if is_averaged(m)
     ]
 
 

@@ -152,6 +152,7 @@ class CountTab(Tab):
         self.progress: Progress | None = None
         self.counting = False
         self._experiment: Experiment | None = None
+        session.lab.reasked.connect(self._follow_question)
         self._problem: Exception | None = None
         self._budget = FIRST_BUDGET
         self.heading, self.status = label(role="heading"), label(role="muted", wrap=True)
@@ -195,6 +196,10 @@ class CountTab(Tab):
         bars = frame("card", chart)
         self._for_bars, self._for_pictures = (self.heading, table, bars), (self.subject, self.answer, picture)
         self.setLayout(column(scrolling(column(top, (bars, 1), gap=14))))
+
+    def _follow_question(self) -> None:
+        if self._experiment != self.session.lab.asked:
+            self.invalidate()
 
     def load(self) -> None:
         self.progress, self.plot.slot, self._budget = None, None, FIRST_BUDGET
@@ -270,7 +275,7 @@ class CountTab(Tab):
         self._draw()
 
     def _start(self) -> None:
-        self.counting, self._problem, self._experiment = True, None, self.session.lab.experiment
+        self.counting, self._problem, self._experiment = True, None, self.session.lab.asked
         self.session.lanes["tab"].request(
             counts.count,
             self._experiment,
@@ -310,7 +315,7 @@ class CountTab(Tab):
             self.progress = progress
         elif counted.stop is not Stop.RUNNING:
             self.progress = before._replace(counted=replace(before.counted, stop=counted.stop))
-        if progress.solution and self._experiment == self.session.lab.experiment:
+        if progress.solution and self._experiment == self.session.lab.asked:
             self.session.lab.add_counted(progress.solution)
         self._draw()
 
@@ -327,7 +332,7 @@ class CountTab(Tab):
 
     def _draw(self) -> None:
         lab = self.session.lab
-        if self._experiment != lab.experiment:
+        if self._experiment != lab.asked:
             self.progress = None
         progress, measure = self.progress, lab.measure
         self.stop.setEnabled(self.counting)
@@ -341,7 +346,7 @@ class CountTab(Tab):
         self.subject.select(subject)
         self.subject.fit_to_choice(_WIDEST_PICKER)
         self.answer.setText(
-            report.answer_text(lab.puzzle.measure(subject), progress.counted[subject]) if progress else ""
+            report.answer_text(lab.asked.measure(subject), progress.counted[subject]) if progress else ""
         )
         if progress is None:
             self._draw_nothing()
@@ -350,7 +355,7 @@ class CountTab(Tab):
         self.heading.setText(report.resolved_text(counted))
         self.status.setText(report.status_text(counted, self._budget, self.counting))
         self.share.setValue(int(1000 * (1 - counted.unresolved)))
-        self.answers.show_lines(report.lines_of(lab.puzzle, counted, lab.statement.labels, lab.solution))
+        self.answers.show_lines(report.lines_of(lab.asked, counted, lab.statement.labels, lab.solution))
         self.plot.found, self.plot.solver = counted[measure], solver_shares(self.now)
         slot = self.plot.slot if self.plot.slot in report.shown_slots(counted[measure]) else None
         self.reading.setText("" if slot is None else report.slot_text(progress, measure, slot))

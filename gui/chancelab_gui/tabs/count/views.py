@@ -55,12 +55,15 @@ def chosen(now: Situation, found: Found) -> str:
 
 def chain_measure(now: Situation) -> str:
     """The one that the user chose, else the one that answers the question."""
-    return now.measure if now.view.measure else now.puzzle.headline.name
+    return now.measure if now.view.measure and not now.asked.inquiry.questions else now.asked.headline.name
 
 
 def marking_of(now: Situation, listing: Listing) -> Marking:
-    """The event is the measure on show, or else the first that is a yes or a no."""
-    labels, measures = now.statement.labels, (now.puzzle.measure(now.measure), *now.puzzle.measures)
+    """The event is the question or the measure on show, or else the first that is a yes or a no."""
+    labels, measures = (
+        now.statement.labels,
+        (*now.asked.rules.asked.added, now.asked.measure(now.measure), *now.asked.measures),
+    )
     event = next((measure.name for measure in measures if isinstance(measure, YesNo)), "")
     return Marking(listing, now.measure, labels[now.measure], event, labels.get(event, ""))
 
@@ -89,7 +92,7 @@ def paint_states(c: Canvas, layout: Layout, is_chance: bool, pointed: int | None
 
 
 def is_chance(now: Situation, found: Found) -> bool:
-    return isinstance(now.puzzle.measure(found.measure), YesNo)
+    return isinstance(now.asked.measure(found.measure), YesNo)
 
 
 def figures_of(now: Situation, found: Found, route: Route, view: str) -> list[Figure]:
@@ -122,9 +125,7 @@ def _listing_figure(now: Situation, marking: Marking, view: str) -> Figure:
         paint_listing(c, view, marking)
 
     table = partial(_listing_table, title, marking.listing, now.statement.labels)
-    return Figure(
-        f"count-{view}", f"Outcomes as a {view}", title, size, paint, table, small_print(now.experiment)
-    )
+    return Figure(f"count-{view}", f"Outcomes as a {view}", title, size, paint, table, small_print(now.asked))
 
 
 def _listing_table(title: str, listing: Listing, labels: Mapping[str, str]) -> Table:
@@ -152,7 +153,7 @@ def _states_figure(now: Situation, layout: Layout, is_chance: bool) -> Figure:
         paint_states(c, layout, is_chance)
 
     table = partial(_arrows_table, title, layout.diagram)
-    return Figure("count-states", "States", title, size, paint, table, small_print(now.experiment))
+    return Figure("count-states", "States", title, size, paint, table, small_print(now.asked))
 
 
 def _arrows_table(title: str, diagram: Diagram) -> Table:

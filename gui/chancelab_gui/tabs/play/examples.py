@@ -27,8 +27,8 @@ def offers(session: Session) -> list[tuple[str, Sequence[int]]]:
         else [m for m in puzzle.measures if isinstance(m, YesNo)][:1]
     )
     found: list[tuple[str, Sequence[int]]] = []
-    for case in cases:
-        histogram = run[case.name].histogram if run else None
+    for case in [*(each for each in lab.asked.rules.asked.added if isinstance(each, YesNo)), *cases]:
+        histogram = run[case.name].histogram if run and case.name in run.measures else None
         if isinstance(case, YesNo):
             named = {2: case.yes, 1: case.no}
             prefix = f"{lab.statement.labels[case.name]}: " if case.yes == YesNo.yes else ""

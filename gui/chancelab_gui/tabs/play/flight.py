@@ -4,9 +4,9 @@ from PySide6.QtCore import QEasingCurve, QPoint, QPropertyAnimation, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from chancelab import Replay
-from chancelab_gui.drawing.plots.bars import UNFINISHED
-from chancelab_gui.drawing.plots.views import HistogramPlot
+from chancelab_gui.drawing.plots.histogram_view import HistogramPlot
 from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.play.charts import slot_of
 
 _FLIGHT_MS = 650
 
@@ -28,10 +28,8 @@ class Flight(QLabel):
         bars, parent = self._plot.data.bars, self.parentWidget()
         if not (bars and parent and self._plot.isVisible()) or self._session.appearance.reduced_motion:
             return
-        if replay.rejected:
-            return
-        value = replay.measures.get(self._session.lab.measure)
-        top = self._plot.bar_top(UNFINISHED if value is None else int(bars.axis.slots(value)))
+        slot = slot_of(self._session.lab, replay, bars)
+        top = None if slot is None else self._plot.bar_top(slot)
         if top is None:
             return
         self.setText(f"trial {replay.trial:,}")

@@ -1,15 +1,25 @@
 """The two live plots, each in a card with its controls."""
 
+from dataclasses import replace
+
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from chancelab_gui.drawing.plots.bars import Column
-from chancelab_gui.drawing.plots.views import ConvergencePlot, HistogramPlot
+from chancelab_gui.drawing.plots.views import ConvergencePlot
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.situation import Situation
 from chancelab_gui.state.stagger import Stagger
 from chancelab_gui.tabs.play import charts, examples
+from chancelab_gui.tabs.play.live_plots import LiveHistogram
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, Picker, column, label, literal, menu_button, row
+
+_ROOMY = 560
+_VIEW_MENU = (
+    ("log", "cumulative", "counts", "dots"),
+    ("percentiles", "normal", "pin", "class"),
+    ("wider", "narrower", "zoom-in", "zoom-out", "usual-bars"),
+)
 
 
 class HistogramCard(QFrame):
@@ -17,24 +27,29 @@ class HistogramCard(QFrame):
         super().__init__()
         self._session, lab = session, session.lab
         self.setProperty("role", "card")
-        self.plot = HistogramPlot()
-        self.plot.picked.connect(self._replay_from)
+        self.plot = LiveHistogram(session)
         self.measure = Picker("Measure in the histogram", lambda name: lab.set_view(measure=name))
         self.measure.setProperty("role", "heading")
         self.measure.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.show_me, self.menu = menu_button("Show me", "small", "Replay a trial of a certain kind")
         self.menu.aboutToShow.connect(self._fill_menu)
-        keys = ("log", "cumulative", "pin")
-        self._toggles = [actions.button(key, key.capitalize(), "small") for key in keys]
-        self._folded, folded_menu = menu_button("View", "small", "Log scale, cumulative bars and the pin")
-        folded_menu.addActions([actions[key] for key in keys])
-        toggles = (*self._toggles, self._folded)
-        self._head = row((self.measure, 100), STRETCH, *toggles, self.show_me, gap=5, margins=(10, 0, 12, 0))
+        self._roomy = [
+            actions.button("dots", "Dots", "small"),
+            actions.button("class", "Class results", "small"),
+        ]
+        self.ask = actions.button("ask", "Ask", "small")
+        self.view, self.view_menu = menu_button(
+            "View", "small", "Scales, marks, the bars’ width and the zoom"
+        )
+        for keys in _VIEW_MENU:
+            self.view_menu.addActions([actions[key] for key in keys])
+            self.view_menu.addSeparator()
+        buttons = (self.ask, *self._roomy, self.view, self.show_me)
+        self._head = row((self.measure, 100), STRETCH, *buttons, gap=5, margins=(10, 0, 12, 0))
         self.setLayout(column(self._head, (self.plot, 1), gap=0, margins=(2, 8, 2, 6)))
-        Stagger(session, 2, self._grow, self)
         session.room.changed.connect(self._fit)
         self._fit()
-        for signal in (lab.solved, lab.view_changed, session.player.changed):
+        for signal in (lab.solved, lab.view_changed):
             signal.connect(self._refresh)
         session.appearance.changed.connect(self._dress)
         self._dress()
@@ -44,9 +59,11 @@ class HistogramCard(QFrame):
         self.plot.set_look(self._session.appearance.theme, self.plot.zoom)
 
     def _fit(self) -> None:
-        self._folded.setVisible(self._session.room.narrow)
-        for toggle in self._toggles:
-            toggle.setVisible(not self._session.room.narrow)
+        for each in self._roomy:
+            each.setVisible(not self._session.room.narrow and self.width() >= _ROOMY)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
     def _refresh(self) -> None:
         lab = self._session.lab
@@ -56,17 +73,6 @@ class HistogramCard(QFrame):
         self.measure.setMaximumWidth(
             self.measure.fontMetrics().horizontalAdvance(self.measure.currentText()) + 40
         )
-        self._grow()
-
-    def _grow(self) -> None:
-        self.plot.show_data(
-            charts.live_histogram_data(self._session), not self._session.appearance.reduced_motion
-        )
-
-    def _replay_from(self, picked: Column) -> None:
-        if not picked.examples:
-            self._session.notices.confirm("No trial has landed there yet.")
-        examples.show_another(self._session, picked.examples)
 
     def _fill_menu(self) -> None:
         self.menu.clear()
@@ -79,13 +85,14 @@ class HistogramCard(QFrame):
 
 
 class ConvergenceCard(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
         self.setProperty("role", "card")
         self.plot, self.title = ConvergencePlot(), label(role="heading")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        head = row(self.title, margins=(16, 5, 12, 4))
+        self.table = actions.button("table", "Two measures", "small")
+        head = row((self.title, 1), self.table, margins=(16, 2, 12, 2))
         self.setLayout(column(head, (self.plot, 1), gap=0, margins=(2, 8, 2, 6)))
         Stagger(session, 3, self._refresh, self)
         for signal in (session.lab.solved, session.lab.view_changed):
@@ -98,5 +105,10 @@ class ConvergenceCard(QFrame):
         self.plot.set_look(self._session.appearance.theme, self.plot.zoom)
 
     def _refresh(self) -> None:
+        if self._session.lab.asking:
+            return
         self.title.setText(charts.convergence_title(self._session))
-        self.plot.show_data(charts.convergence_data(Situation.of(self._session)))
+        tally, data = self._session.tally, charts.convergence_data(Situation.of(self._session))
+        if tally.refilling and tally.refilled and not self._session.lab.hidden:
+            data = replace(data, hint=f"Going over the trials again… {tally.refilled:.0%}")
+        self.plot.show_data(data)

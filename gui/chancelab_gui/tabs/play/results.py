@@ -12,7 +12,9 @@ from chancelab.model.measures import is_averaged, mean_label
 from chancelab_gui.drawing.kit import Box, Canvas, Scale, clamp
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.session import Session
+from chancelab_gui.state.situation import Situation
 from chancelab_gui.state.stagger import Stagger
+from chancelab_gui.tabs.play import marks
 from chancelab_gui.widgets.basics import set_tip
 from chancelab_gui.widgets.surface import Surface
 
@@ -39,21 +41,27 @@ class Line(NamedTuple):
     """What a reader should know of the exact value, or why there is none."""
 
 
-def result_lines(lab: Lab, run: Run | None) -> list[Line]:
+def result_lines(lab: Lab | Situation, run: Run | None) -> list[Line]:
     """The headline first."""
     lines, labels = [], lab.statement.labels
     found = disagreements(run, lab.solution.expected) if run and not lab.hidden else {}
     wrong = tuple((labels[name], found[name]) for name in labels if name in found)
-    for measure in [*filter(is_averaged, lab.puzzle.measures)] or [lab.puzzle.headline]:
+    for measure in [
+        lab.asked.headline,
+        *(m for m in lab.asked.measures if is_averaged(m) and m is not lab.asked.headline),
+    ]:
         name, label = measure.name, mean_label(measure, labels[measure.name])
         if lab.hidden:
             lines.append(Line(name, label, HIDDEN, "", HIDDEN))
             continue
-        estimate, exact = run[name] if run else None, lab.solution.exact.get(name)
+        estimate, exact = run.measures.get(name) if run else None, lab.solution.exact.get(name)
         simulated = (
             (wording.estimate_text(estimate), wording.interval_text(estimate)) if estimate else ("–", "–")
         )
-        if exact:
+        simulated = ("…", "") if run and not estimate else simulated
+        if lab.exact_hidden:
+            true = (HIDDEN, "")
+        elif exact:
             rarity = "" if exact.complement is None else wording.rarity(exact.mean, exact.complement)
             true = (wording.exact_text(exact), rarity or wording.fraction_text(exact.fraction))
             true = (true[0], "infinite") if math.isinf(exact.mean) else true
@@ -140,6 +148,8 @@ class Results(Surface):
         self._refresh()
 
     def _refresh(self) -> None:
+        if self.session.lab.asking:
+            return
         lines = result_lines(self.session.lab, self.session.tally.run)
         warnings = [warning(*each) for each in lines[0].wrong]
         remarks = [f"{line.label}: {line.note or line.remark}" for line in lines if line.note or line.remark]
@@ -149,8 +159,23 @@ class Results(Surface):
             set_tip(self, tip)
         self.lines, run = lines, self.session.tally.run
         self._over = ""
+        given = self.session.lab.statement.given
         if run and run.rejected and run.kept and not self.session.lab.hidden:
-            self._over = f"Over the {wording.plural(run.kept, 'trial')} not set aside."
+            self._over = f"Over the {wording.plural(run.kept, 'trial')} {given or 'not set aside'}."
+        elif given:
+            self._over = f"Over the trials {given}."
+        lab = self.session.lab
+        if (
+            lab.observed
+            and lab.observed.measure != lab.measure
+            and (ours := marks.comparison(Situation.of(self.session)))
+        ):
+            about = (
+                ""
+                if ours.about == lines[0].measure
+                else f" for “{self.session.lab.statement.labels[ours.about]}”"
+            )
+            self._over = f"{self._over} Our class{about}: {ours.seen}. {ours.verdict}".strip()
         spoken = (
             f"{n.label}: simulated {n.estimate}, interval {n.interval}, exact {n.exact}." for n in lines
         )
@@ -203,6 +228,7 @@ class Results(Surface):
     def _paint_gauge(self, c: Canvas, box: Box, measure: str) -> None:
         """The interval on a line, drawn to its own scale, with the exact value marked."""
         run, theme = self.session.tally.run, c.theme
+        run = run if run and measure in run.measures else None
         exact = self.session.lab.solution.exact.get(measure)
         y = box.y + 14
         c.line((box.x + 2, y), (box.right - 2, y), theme.faint, 4)

@@ -44,7 +44,7 @@ class StageView(Surface):
                 STILL_RUNNING if self.session.watchdog.overdue else str(self._labelled(player.problem))
             )
         elif player.scene and not player.loading:
-            player.scene.stage.answers_shown = not self.session.lab.hidden
+            player.scene.stage.answers_shown = self.session.lab.shows_outlook
             self._standing = self.standing()
             caption = player.scene.caption(player.position)
             if caption != self.accessibleDescription():

@@ -29,23 +29,25 @@ def wanted(now: Situation) -> tuple[tuple[str, ...], tuple[str, ...]]:
         return now.view.sweep, now.view.sweep_measures
     usual = next((preset for preset in now.puzzle.sweeps if fits(now.experiment, preset)), None)
     if usual:
-        return tuple(usual.ranges), now.view.sweep_measures or tuple(usual.measures)
+        return tuple(usual.ranges), now.view.sweep_measures or (
+            () if now.asked.inquiry.questions else tuple(usual.measures)
+        )
     names = [parameter.name for parameter in sweepable(now.puzzle)][:1]
     ranges = tuple(f"{name}={usual_values(now.experiment, name)}" for name in names)
     return ranges, now.view.sweep_measures
 
 
 def plan(now: Situation, ranges: tuple[str, ...], measures: tuple[str, ...] = ()) -> Sweep:
-    return Sweep.of(now.experiment, ranges, measures, trials=now.view.sweep_trials, seed=now.seed)
+    return Sweep.of(now.asked, ranges, measures, trials=now.view.sweep_trials, seed=now.seed)
 
 
 def pinned_sweep(now: Situation) -> Sweep | None:
     """The same sweep of the pinned experiment, if that is another one and can be swept so."""
-    if now.pinned and now.pinned.experiment != now.experiment:
+    if now.pinned and now.pinned.experiment != now.asked:
         with suppress(InputError):
-            return plan(
-                now._replace(experiment=now.pinned.experiment, seed=now.pinned.saved.seed), *wanted(now)
-            )
+            pinned = now.pinned.experiment
+            asked = pinned.asking(now.asked.inquiry._replace(given=pinned.inquiry.given))
+            return plan(now._replace(asked=asked, seed=now.pinned.saved.seed), *wanted(now))
     return None
 
 

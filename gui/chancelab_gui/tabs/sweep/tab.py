@@ -138,7 +138,8 @@ class SweepTab(Tab):
             shown.setChecked(self._is_on_show(preset))
 
     def _is_on_show(self, preset: SweepPreset) -> bool:
-        measures = set(preset.measures or [self.session.lab.puzzle.headline.name])
+        asked = self.session.lab.asked
+        measures = set(asked.rules.asked.leading or preset.measures or [asked.headline.name])
         same = tuple(preset.ranges) == wanted(self.now)[0] and measures == set(self._measures)
         return same and fits(self.session.lab.experiment, preset)
 
@@ -148,7 +149,10 @@ class SweepTab(Tab):
             experiment = lab.experiment.changed(**preset.params)
         except InputError:  # The preset suits the defaults, and conflicts with what has been changed.
             experiment = Experiment(lab.puzzle, preset.params)
-        lab.set_view(sweep=tuple(preset.ranges), sweep_measures=tuple(preset.measures))
+        lab.set_view(
+            sweep=tuple(preset.ranges),
+            sweep_measures=() if lab.asked.inquiry.questions else tuple(preset.measures),
+        )
         if experiment != lab.experiment:
             lab.open(experiment)
         self.load()
@@ -216,7 +220,7 @@ class SweepTab(Tab):
         """Those on show when the pin went in, if they are of the same sweep. Any others are worked out."""
         now = self.now
         pinned, sweep = now.pinned and now.pinned.experiment, pinned_sweep(now)
-        if pinned and pinned == now.experiment:
+        if pinned and pinned == now.asked:
             self._drop_ghost()
             self._ghost = (pinned, result) if result.done else None
         if not (pinned and sweep):
@@ -290,4 +294,12 @@ class SweepTab(Tab):
 
 def _work(sweep: Sweep) -> tuple[object, ...]:
     """All that filling depends on."""
-    return sweep.puzzle, dict(sweep.params), sweep.ranges, sweep.trials, sweep.seed
+    return (
+        sweep.puzzle,
+        dict(sweep.params),
+        sweep.ranges,
+        sweep.trials,
+        sweep.seed,
+        sweep.inquiry,
+        sweep.inquiry.given and sweep.measures,
+    )

@@ -8,7 +8,7 @@ from functools import cache, partial
 from itertools import count
 from typing import Any, NoReturn, TypeAlias
 
-from chancelab.errors import RulesError
+from chancelab.errors import QuestionError, RulesError
 from chancelab.model.puzzle import Puzzle
 from chancelab.runners.count.merging.constants import MARK, Constants
 from chancelab.runners.count.merging.counters import Affine, exactly
@@ -141,7 +141,7 @@ class Machine:
             if (name := frame.f_code.co_filename) in self._places
         ]
         found = blamed(error, self.setting.puzzle.file)
-        if not places:
+        if not places or isinstance(error, QuestionError):
             raise error
         file, line = (found.file, found.line) if found.line else places[-1][:2]
         raise RulesError(re.sub(rf"{MARK}+\w*", "", found.cause), file, line) from error

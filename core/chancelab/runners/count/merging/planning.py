@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from chancelab.model.puzzle import Puzzle
+from chancelab.questions.inquiry import Asked
 from chancelab.runners.count.merging.chain import fused
 from chancelab.runners.count.merging.counters import find_counters
 from chancelab.runners.count.merging.decks import Deck
@@ -37,8 +38,8 @@ class Lowered(NamedTuple):
 class Planner:
     """Keeps what has been learnt about one experiment's rules."""
 
-    def __init__(self, puzzle: Puzzle, game: Any) -> None:
-        self.puzzle, self.hints = puzzle, Hints()
+    def __init__(self, puzzle: Puzzle, game: Any, asked: Asked) -> None:
+        self.puzzle, self.hints, self._asked = puzzle, Hints(), asked
         self._game = game if puzzle.origin.exhibit else with_hands(game)
         self._labels: dict[Hashable, int] = {}
         self._retries = 0
@@ -57,7 +58,7 @@ class Planner:
     def lowered(self) -> Lowered:
         while self._lowered is None:
             try:
-                program = lowered(self.puzzle, self._game, self.hints, self._labels)
+                program = lowered(self.puzzle, self._game, self._asked, self.hints, self._labels)
             except Retry as retry:
                 self.heed(retry)
                 continue

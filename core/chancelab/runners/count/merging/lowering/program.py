@@ -6,8 +6,10 @@ from functools import partial
 from typing import Any
 
 from chancelab.model.puzzle import Puzzle
+from chancelab.questions.inquiry import Asked
 from chancelab.runners.count.merging.constants import MARK, Constants
 from chancelab.runners.count.merging.graph import Kind, Place, Program
+from chancelab.runners.count.merging.lowering.answers import add_answers
 from chancelab.runners.count.merging.lowering.building import Sink
 from chancelab.runners.count.merging.lowering.scopes import Scope, TheTrial
 from chancelab.runners.count.merging.lowering.statements import Statements
@@ -16,7 +18,7 @@ from chancelab.runners.game import read_outcome
 from chancelab.runners.source_code import functions_behind, references, syntax_of
 
 
-def lowered(puzzle: Puzzle, game: Any, hints: Hints, labels: dict[Hashable, int]) -> Program:
+def lowered(puzzle: Puzzle, game: Any, asked: Asked, hints: Hints, labels: dict[Hashable, int]) -> Program:
     """Raises `Retry` or `Unmergeable`."""
     constants = Constants()
     for function in functions_behind(puzzle.play, methods=True):
@@ -39,6 +41,7 @@ def lowered(puzzle: Puzzle, game: Any, hints: Hints, labels: dict[Hashable, int]
         builder.run(definition, Scope(play, builder.label(None, definition)), arguments, sink)
     except RecursionError:
         raise Unmergeable("the rules are nested too deeply") from None
+    results |= add_answers(builder, puzzle, asked, results)
     builder.add(Kind.END, keep=True)
     return Program(builder.start, constants, results)
 

@@ -201,7 +201,8 @@ class DeskTab(Panel):
         """From whichever worker answers first."""
         if odds := self.found.get("odds"):
             return desk.Chance(*odds.conquest)
-        exact = self.session.lab.solution.exact.get("conquered")
+        lab = self.session.lab
+        exact = None if lab.asked.inquiry.given else lab.solution.exact.get("conquered")
         return desk.Chance(exact.mean, exact.complement or 0.0) if exact else None
 
     def _margin(self) -> int | None:

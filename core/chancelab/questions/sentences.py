@@ -1,0 +1,143 @@
+"""The simple questions that fit a sentence, and any question in words."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from chancelab.errors import InputError
+from chancelab.model.measures import Category, Count, Measure, YesNo
+from chancelab.model.puzzle import Puzzle
+from chancelab.model.statement import Statement
+from chancelab.parsing import normal_name
+from chancelab.questions import syntax
+from chancelab.questions.inquiry import Asked
+from chancelab.wording import capitalised, signed
+
+AVERAGE, YES, NO = "on average", "true", "false"
+AT_LEAST, AT_MOST, EXACTLY, BETWEEN, OUTSIDE = "at least", "at most", "exactly", "between", "outside"
+MORE, LESS, OTHER = "more than", "less than", "not"
+
+_FORMS = {
+    AT_LEAST: "{m} >= {a}",
+    AT_MOST: "{m} <= {a}",
+    EXACTLY: "{m} == {a}",
+    BETWEEN: "{a} <= {m} <= {b}",
+    OUTSIDE: "{m} < {a} or {m} > {b}",
+    MORE: "{m} > {a}",
+    LESS: "{m} < {a}",
+    OTHER: "{m} != {a}",
+    AVERAGE: "{m}",
+    YES: "{m}",
+    NO: "not {m}",
+}
+
+
+class Sentence(NamedTuple):
+    """`first` and `second` are numbers or parameters as they are written, or a category's name."""
+
+    measure: Measure
+    relation: str
+    first: str = ""
+    second: str = ""
+
+    @property
+    def text(self) -> str:
+        first = syntax.in_quotes(self.first) if isinstance(self.measure, Category) else self.first
+        name = self.measure.name
+        return _FORMS[self.relation].format(
+            m=name if name.isidentifier() else f"({name})", a=first, b=self.second
+        )
+
+    def words(self, label: str) -> str:
+        measure, first, second = self.measure, signed(self.first), signed(self.second)
+        if isinstance(measure, YesNo) and self.relation == NO:
+            return f"{label}: no" if measure.no == YesNo.no else measure.no
+        if self.relation in (YES, AVERAGE):
+            return label
+        if isinstance(measure, Category):
+            return f"{label}: {'not ' * (self.relation == OTHER)}{self.first}"
+        if isinstance(measure, Count) and measure.sides and re.fullmatch("-?[1-9][0-9]*", self.first):
+            is_gain = self.first[0] != "-"
+            if self.relation in (EXACTLY, AT_LEAST if is_gain else AT_MOST):
+                side = capitalised(measure.sides[is_gain])
+                return f"{side}: {EXACTLY if self.relation == EXACTLY else AT_LEAST} {self.first.lstrip('-')}"
+        ends = {BETWEEN: f"from {first} to {second}", OUTSIDE: f"outside {first} to {second}"}
+        return f"{label}: {ends.get(self.relation, f'{self.relation} {first}')}"
+
+
+def relations_of(measure: Measure) -> list[str]:
+    if isinstance(measure, YesNo):
+        return [YES, NO]
+    return [EXACTLY, OTHER] if isinstance(measure, Category) else list(_FORMS)[:-2]
+
+
+def operands(relation: str) -> int:
+    return len(set(re.findall("{[ab]}", _FORMS[relation])))
+
+
+def sentence_of(text: str, puzzle: Puzzle) -> Sentence | None:
+    """None for a formula that fits no sentence."""
+    with suppress(InputError):
+        found = _signed_tokens(text)
+        named = {normal_name(each.name): each for each in puzzle.measures}
+        used = {
+            named[key].name for t in found if t.kind == syntax.NAME and (key := normal_name(t.text)) in named
+        }
+        if len(used) == 1:
+            measure = puzzle.measure(used.pop())
+            matches = (_matched(found, measure, relation) for relation in relations_of(measure))
+            return next(filter(None, matches), None)
+    return None
+
+
+def _signed_tokens(text: str) -> list[syntax.Part]:
+    """With a minus sign that begins a number joined to it, and a fraction as one number."""
+    found: list[syntax.Part] = []
+    for token in syntax.tokens(text)[:-1]:
+        kinds = [each.kind for each in found[-2:]]
+        if token.kind == syntax.NUMBER and kinds[-1:] == ["-"] and set(kinds[:-1]) <= {*syntax.COMPARISONS}:
+            found[-1] = token._replace(text=f"-{token.text}")
+        elif token.kind == syntax.NUMBER and kinds == [syntax.NUMBER, "/"] and "/" not in found[-2].text:
+            found[-2:] = [token._replace(text=f"{found[-2].text}/{token.text}")]
+        else:
+            found.append(token)
+    return found
+
+
+def _matched(found: list[syntax.Part], measure: Measure, relation: str) -> Sentence | None:
+    form, ends = _FORMS[relation].split(), dict[str, str]()
+    kinds = (syntax.WORD,) if isinstance(measure, Category) else (syntax.NUMBER, syntax.NAME)
+    if len(form) != len(found):
+        return None
+    for wanted, token in zip(form, found, strict=True):
+        is_measure = token.kind == syntax.NAME and normal_name(token.text) == normal_name(measure.name)
+        if wanted in ("{a}", "{b}") and token.kind in kinds and not is_measure:
+            ends[wanted] = token.text
+        elif not (is_measure if wanted == "{m}" else wanted == token.kind):
+            return None
+    first = ends.get("{a}", "")
+    if isinstance(measure, Category) and first not in measure.names:
+        first = next((each for each in measure.names if normal_name(each) == normal_name(first)), first)
+    return Sentence(measure, relation, first, ends.get("{b}", ""))
+
+
+def in_words(text: str, puzzle: Puzzle, labels: Mapping[str, str]) -> str:
+    """A formula stands for itself."""
+    sentence = sentence_of(text, puzzle)
+    return sentence.words(labels[sentence.measure.name]) if sentence else " ".join(text.split())
+
+
+def restated(statement: Statement, puzzle: Puzzle, asked: Asked) -> Statement:
+    """The words of an experiment with the user's question in place of the puzzle's."""
+    added = {each.name: in_words(each.name, puzzle, statement.labels) for each in asked.added}
+    labels, question = {**statement.labels, **added}, statement.question
+    given = asked.inquiry.given and f"given “{in_words(asked.inquiry.given, puzzle, labels)}”"
+    if asked.leading or given:
+        name = asked.leading[0] if asked.leading else puzzle.headline.name
+        measure = next(each for each in (*asked.added, *puzzle.measures) if each.name == name)
+        wanted = "how often is" if isinstance(measure, YesNo | Category) else "what is the average of"
+        question = f"{wanted.capitalize()} “{labels[name]}”{given and ', '}{given}?"
+    return statement._replace(
+        question=question, labels=labels, charts={**statement.charts, **added}, given=given
+    )

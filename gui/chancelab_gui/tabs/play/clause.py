@@ -1,0 +1,208 @@
+"""One half of the question bar: a sentence about one measure, or a formula."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from chancelab import Category, InputError, QuestionError, YesNo
+from chancelab.model.measures import Measure
+from chancelab.parsing import number_text, parse_number
+from chancelab.questions import sentences
+from chancelab.questions.sentences import Sentence
+from chancelab.questions.syntax import MAX_LENGTH
+from chancelab_gui.state.notices import Notice
+from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.play.asking import written
+from chancelab_gui.widgets.basics import Picker, label, row, set_tip
+from chancelab_gui.widgets.field import Field
+
+ANYTHING, FORMULA = "", "="
+_HELP = 'Measures, parameters, numbers, "names" in quotes, + - * /, comparisons, and, or, not.'
+
+
+def word_picker(name: str, picked: Callable[[str], object]) -> Picker:
+    made = Picker(name, picked)
+    made.setProperty("role", "word")
+    return made
+
+
+class Clause(QWidget):
+    """`chosen` gets the text of each new choice, and may raise `InputError`. A `condition` may be empty."""
+
+    def __init__(self, session: Session, chosen: Callable[[str], object], condition: bool) -> None:
+        super().__init__()
+        self._session, self._chosen, self._condition = session, chosen, condition
+        self._text, self._typing, self._widest = "", False, 0
+        self._sentence: Sentence | None = None
+        what = "condition" if condition else "question"
+        self.measure = word_picker(f"The measure of the {what}", self._pick_measure)
+        self.relation = word_picker(f"What the {what} asks of it", self._pick_relation)
+        self.value = word_picker(f"The value in the {what}", lambda name: self._choose(first=name))
+        self.first = Field(f"The number in the {what}", lambda text: self._enter(first=text), self._complain)
+        self.second = Field(
+            f"The second number in the {what}", lambda text: self._enter(second=text), self._complain
+        )
+        self.formula = Field(f"The {what} as a formula", self._enter_formula, self._complain)
+        self.formula.setMaxLength(20 * MAX_LENGTH)  # One that is too long is refused, and not cut short.
+        self.formula.setMinimumWidth(110)
+        for field in (self.first, self.second):
+            field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._and = label("and")
+        self.setLayout(
+            row(
+                self.measure, self.relation, self.value, self.first, self._and, self.second, (self.formula, 1)
+            )
+        )
+
+    @property
+    def is_formula(self) -> bool:
+        return self._typing or (bool(self._text) and self._sentence is None)
+
+    def show_text(self, text: str, widest: int) -> None:
+        """`widest` is the room for a measure's name."""
+        lab = self._session.lab
+        self._typing = self._typing and (text == self._text or self.formula.hasFocus())
+        is_new, self._text, self._widest = text != self._text, text, widest
+        sentence = self._sentence = sentences.sentence_of(text, lab.puzzle) if text else None
+        labels = {each.name: lab.statement.labels[each.name] for each in lab.puzzle.measures}
+        self.measure.offer(
+            {**({ANYTHING: "anything"} if self._condition else {}), **labels, FORMULA: "a formula"}
+        )
+        sentence = None if self.is_formula else sentence
+        self.measure.select(FORMULA if self.is_formula else sentence.measure.name if sentence else ANYTHING)
+        is_named = sentence is not None and isinstance(sentence.measure, Category)
+        operands = sentences.operands(sentence.relation) if sentence and not is_named else 0
+        has_relation = sentence is not None and sentence.relation != sentences.AVERAGE
+        if sentence and has_relation:
+            relations = (
+                each for each in sentences.relations_of(sentence.measure) if each != sentences.AVERAGE
+            )
+            self.relation.offer(
+                {each: "equal to" if is_named and each == sentences.EXACTLY else each for each in relations}
+            )
+            self.relation.select(sentence.relation)
+        if sentence and isinstance(sentence.measure, Category):
+            self.value.offer({name: name for name in sentence.measure.names})
+            self.value.select(sentence.first)
+        for field, value in (
+            (self.first, sentence and sentence.first),
+            (self.second, sentence and sentence.second),
+            (self.formula, text),
+        ):
+            if is_new or not (field.invalid or field.isModified()):
+                field.show_value(value or "")
+        for field in (self.first, self.second):
+            field.setFixedWidth(
+                max(field.fontMetrics().horizontalAdvance(each) for each in (field.text()[:12], "0000")) + 24
+            )
+        for picker in (self.measure, self.relation, self.value):
+            picker.fit_to_choice(widest)
+        shown = {
+            self.relation: has_relation,
+            self.value: is_named,
+            self.first: operands > 0,
+            self._and: operands > 1,
+            self.second: operands > 1,
+            self.formula: self.is_formula,
+        }
+        for widget, is_shown in shown.items():
+            if widget.isHidden() == is_shown:
+                widget.setVisible(is_shown)
+        if self.is_formula:
+            set_tip(self.formula, f"{_HELP}\nMeasures: {', '.join(labels)}")
+            self.formula.setPlaceholderText(", ".join(labels))
+
+    def forget(self) -> None:
+        """Drop whatever is half typed."""
+        self._typing, self._text = False, "\n"
+
+    def type_formula(self) -> None:
+        self._typing = True
+        self.show_text(self._text, self._widest)
+        self.formula.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def usual(self, measure: Measure) -> Sentence:
+        """A sentence to start from: that a number is past its middle."""
+        if isinstance(measure, YesNo | Category):
+            return Sentence(
+                measure,
+                sentences.relations_of(measure)[0],
+                measure.names[0] if isinstance(measure, Category) else "",
+            )
+        lab, run = self._session.lab, self._session.tally.run
+        axis, law = lab.solution.axes.get(measure.name), lab.solution.laws.get(measure.name)
+        if axis is None:
+            return Sentence(measure, sentences.AT_LEAST, "1", "2")
+        middle = axis.low + axis.width * (axis.bars // 3)
+        if law and not lab.hidden:
+            middle = law.percentiles.get(50, middle)
+        elif run and run[measure.name].finished and not lab.hidden:
+            middle = run[measure.name].median
+        start = axis.low + axis.width * min(
+            math.floor((middle - axis.low) / axis.width + 1e-9) + 1, axis.bars - 1
+        )
+        return Sentence(measure, sentences.AT_LEAST, written(start), written(start + axis.width))
+
+    def _pick_measure(self, name: str) -> None:
+        if name == FORMULA:
+            self.type_formula()
+            return
+        self._typing = False
+        sentence = self.usual(self._session.lab.puzzle.measure(name)) if name else None
+        is_average = self._sentence and self._sentence.relation == sentences.AVERAGE
+        if sentence and is_average and sentences.AVERAGE in sentences.relations_of(sentence.measure):
+            sentence = sentence._replace(relation=sentences.AVERAGE)
+        self._say(sentence.text if sentence else "")
+
+    def _pick_relation(self, relation: str) -> None:
+        assert self._sentence
+        second, axis = self._sentence.second, self._session.lab.solution.axes.get(self._sentence.measure.name)
+        with suppress(InputError):
+            second = second or written(
+                float(parse_number(self._sentence.first)) + (axis.width if axis else 1)
+            )
+        self._choose(relation=relation, second=second or self._sentence.first)
+
+    def _choose(self, **parts: str) -> None:
+        assert self._sentence
+        self._say(self._sentence._replace(**parts).text)  # type: ignore[arg-type]
+
+    def _say(self, text: str) -> None:
+        try:
+            self._chosen(text)
+        except InputError as error:
+            self._complain(str(error))
+        self.show_text(self._text, self._widest)
+
+    def _enter(self, **typed: str) -> None:
+        """A number, or the name of a parameter."""
+        if self._sentence is None:
+            return
+        ((key, text),) = typed.items()
+        if not text.strip().isidentifier():
+            try:
+                text = number_text(parse_number(text))
+            except InputError as error:
+                raise InputError(f"The question needs a number here: {error}.") from None
+        sentence = self._sentence._replace(**{key: text.strip()})  # type: ignore[arg-type]
+        ends = [sentence.first, sentence.second]
+        is_range = sentences.operands(sentence.relation) == 2 and not any(
+            each.isidentifier() for each in ends
+        )
+        if is_range and parse_number(ends[0]) > parse_number(ends[1]):  # The other end gives way.
+            sentence = sentence._replace(first=text, second=text)
+        self._chosen(sentence.text)
+
+    def _enter_formula(self, text: str) -> None:
+        try:
+            self._chosen(text)
+        except QuestionError as error:
+            if error.place is not None:
+                self.formula.setCursorPosition(error.place + len(text) - len(text.lstrip()))
+            raise
+
+    def _complain(self, problem: str) -> None:
+        self._session.notices.show(Notice(problem, is_error=True) if problem else None)
