@@ -1,0 +1,1 @@
+"""The tail chances behind `luck`: of a count, of a sum and of Pearson's statistic."""

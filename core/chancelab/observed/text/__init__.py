@@ -1,0 +1,1 @@
+"""The steps of `reading`: from text to rows, to a table, to its layouts and to a tally."""
