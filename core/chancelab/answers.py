@@ -9,7 +9,7 @@ import numpy as np
 
 from chancelab.errors import QuestionError, RulesError, TooHard, unknown
 from chancelab.model.exact import Distribution, Exact, Unknown
-from chancelab.model.measures import Measure, YesNo, is_whole
+from chancelab.model.measures import Measure, YesNo, is_whole, limits_of
 from chancelab.model.two_way import TwoWay
 from chancelab.questions.deriving import NEVER, derived
 from chancelab.runners.failures import blaming
@@ -64,15 +64,18 @@ class Answers:
                 for name, each in solving.answers.items()
                 if isinstance(each, Exact) or found[name] is _LEFT_OUT
             }
+            for name in (name for name in wanted if settled and isinstance(found[name], Unknown)):
+                rough = self._derived(self._rules.measure(name), exact_only(settled))
+                found[name] = rough if isinstance(rough, Exact) else found[name]
             self.solving = solving if measures is None else self.solving
         if measures is None:
             self.all = found
         yield found
 
-    def _from_unasked(self, found: Found, everything: bool) -> Generator[Found, None, Collection[str]]:
-        """With no condition, the puzzle's own measures are as they were. Gives their names."""
+    def _from_unasked(self, found: Found, everything: bool) -> Generator[Found, None, Found]:
+        """With no condition, the puzzle's own measures are as they were. Gives those."""
         if self._unasked is None or self._rules.asked.given:
-            return ()
+            return {}
         asked, own = self._rules.asked, Found()
         needed = None if everything else set().union(*(asked.formulas[name].names for name in found))
         for own in self._unasked.finding(needed):
@@ -128,7 +131,7 @@ class Answers:
                 if not isinstance(answer, Exact | Unknown):
                     answer = Exact.chance(answer) if isinstance(measure, YesNo) else Exact(answer)
                 if isinstance(answer, Exact):
-                    answer.whole = is_whole(measure)
+                    answer.whole, answer.limits = is_whole(measure), limits_of(measure, self._rules.values)
                 answers[name] = answer
         return answers
 

@@ -1,12 +1,41 @@
 """Works a window as a user does: by mouse and keyboard."""
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeySequence
+import time
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 PATIENCE_MS = 90_000
 """Only a hang takes this long, even when the rules must first be compiled on a busy machine."""
+_BETWEEN_MOVES = 0.012
+"""pyqtgraph passes over moves that come faster than a hundred a second."""
+
+
+def drag(widget, places, button=Qt.MouseButton.LeftButton, meanwhile=lambda: None):
+    """Press at the first of the places, move through the rest, and let go."""
+
+    def send(kind, place, changed, held):
+        event = QMouseEvent(
+            kind,
+            QPointF(place),
+            widget.mapToGlobal(QPointF(place)),
+            changed,
+            held,
+            Qt.KeyboardModifier.NoModifier,
+        )
+        QApplication.sendEvent(widget, event)
+
+    none = Qt.MouseButton.NoButton
+    time.sleep(_BETWEEN_MOVES)
+    send(QEvent.Type.MouseMove, places[0], none, none)
+    send(QEvent.Type.MouseButtonPress, places[0], button, button)
+    for place in places[1:]:
+        time.sleep(_BETWEEN_MOVES)
+        send(QEvent.Type.MouseMove, place, none, button)
+        meanwhile()
+    send(QEvent.Type.MouseButtonRelease, places[-1], button, none)
 
 
 class Driver:
@@ -48,6 +77,11 @@ class Driver:
         field.selectAll()
         QTest.keyClicks(field, text)
         QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def choose(self, picker, text):
+        assert picker.isVisible() and picker.findText(text) >= 0
+        picker.setCurrentIndex(index := picker.findText(text))
+        picker.activated.emit(index)
 
     def set_parameter(self, name, text):
         panel = self.window.sidebar.parameters

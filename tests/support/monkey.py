@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
@@ -25,7 +26,9 @@ from chancelab.disk.resources import resource
 from chancelab_gui.drawing.plots.views import Plot
 from chancelab_gui.features.export.options import LOOKS, STILLS, SUFFIXES, TRIALS, WINDOW, Options
 from chancelab_gui.features.export.subjects import subjects
+from chancelab_gui.tabs.play import asking
 from chancelab_gui.widgets.surface import Surface
+from support.driving import drag
 from support.garbage import live_garbage
 
 ENTRIES = (
@@ -49,6 +52,9 @@ ENTRIES = (
     "1..9",
     "HTH",
     "<b>&",
+    "score_a - score_b",
+    "rounds / margin > 1",
+    "not tie",
 )
 KEYS = (
     Qt.Key.Key_Left,
@@ -109,6 +115,8 @@ class Monkey:
             self.command: 6,
             self.click: 5,
             self.point: 4,
+            self.drag: 2,
+            self.ask: 2,
             self.type: 4,
             self.slide: 2,
             self.choose: 2,
@@ -122,7 +130,7 @@ class Monkey:
         elif dialog:
             moves = {self.click: 2, self.type: 2, self.choose: 2, self.point: 1}
         (move,) = self.random.choices(list(moves), list(moves.values()))
-        self.done.append(f"{move.__name__} in {self.session.lab.experiment!r}, {self.session.lab.view.tab}")
+        self.done.append(f"{move.__name__} in {self.session.lab.asked!r}, {self.session.lab.view.tab}")
         move()
         if popup := QApplication.activePopupWidget():
             popup.close()
@@ -172,6 +180,34 @@ class Monkey:
             QTest.mouseMove(target, place)
             if isValid(target):  # The move lets events through, and a new puzzle may retire its tab.
                 QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=place)
+
+    def drag(self):
+        if plot := self._any(Plot):
+            target, button = (
+                plot.viewport(),
+                self.random.choice([Qt.MouseButton.LeftButton] * 3 + [Qt.MouseButton.RightButton]),
+            )
+            places = [
+                QPoint(self.random.randrange(-20, target.width() + 20), target.height() // 2)
+                for _ in range(3)
+            ]
+            drag(target, places, button)
+
+    def ask(self):
+        lab, names = self.session.lab, [each.name for each in self.session.lab.puzzle.measures]
+        forms = ("{} >= 2", "{} - {}", "{} / {}", "{} > {}", "0.5 < {} < 1e9", "not {}", "{}")
+        question, given = (
+            self.random.choice(forms).format(*self.random.choices(names, k=2)) for _ in range(2)
+        )
+        self.done[-1] += f": {question} given {given}"
+        with suppress(chancelab.QuestionError):
+            lab.ask(*lab.asked.inquiry.questions, given=given) if self.random.random() < 0.4 else asking.ask(
+                lab, question
+            )
+        if self.random.random() < 0.3:
+            lab.set_observed(
+                lessons.Observed(lab.measure, (0, 1), (3, self.random.choice([1, 900])), guesses=(0.5, 7))
+            )
 
     def type(self):
         if field := self._any(QLineEdit):

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
+from chancelab import wording
 from chancelab.model import spread
 from chancelab.parsing import Number, parse_share
 
@@ -42,7 +43,8 @@ class Exact:
             combine them then need no counting.
         joint: A function that lists all the measures together, as pairs of their values and a chance. It may
             give None, and may leave out what is negligible.
-        whole: Whether it is known to take whole numbers alone.
+        whole: Whether it is known to take whole numbers alone. `limits` are the ends that it cannot pass.
+        error: How far `mean` may be off, if it is only known between bounds.
     """
 
     def __init__(
@@ -63,6 +65,7 @@ class Exact:
         self.complement = None if complement is None else as_float(complement)
         self.cdf, self.note, self.ending = cdf, note, ending
         self._distribution, self.fixes, self.joint, self.whole = distribution, fixes or {}, joint, False
+        self.limits, self.error = (-math.inf, math.inf), 0.0
 
     @classmethod
     def chance(cls, p: Number, complement: Number | None = None) -> "Exact":
@@ -96,6 +99,20 @@ class Exact:
         if chances is None and self.cdf and self.whole:
             chances = spread.wholes_listed(self.cdf, self._size)
         return spread.Listed.of(chances) if chances else None
+
+    def listed_by(self, distribution: Callable[[], Distribution | None] | None) -> "Exact":
+        self._distribution = distribution
+        return self
+
+    def with_law_of(self, other: "Exact") -> "Exact":
+        self._distribution, self.listed = other.distribution, other.listed
+        return self
+
+    @property
+    def rarity(self) -> str:
+        """A remark such as "1 in 149" on a chance that is near 0 or 1, if it is known that closely."""
+        is_known = self.complement is not None and 100 * self.error <= min(self.mean, self.complement)
+        return wording.rarity(self.mean, self.complement) if is_known else ""
 
     @cached_property
     def together(self) -> "Exact | None":
@@ -137,7 +154,9 @@ class Exact:
     def summary(self) -> "Exact":
         """A small copy of plain data, without the distribution."""
         mean = self.mean if self.fraction is None else self.fraction
-        return Exact(mean, complement=self.complement, note=self.note, ending=self.ending)
+        small = Exact(mean, complement=self.complement, note=self.note, ending=self.ending)
+        small.error = self.error
+        return small
 
     def __repr__(self) -> str:
         return f"Exact(mean={self.mean!r})"

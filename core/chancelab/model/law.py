@@ -10,11 +10,11 @@ import numpy as np
 from chancelab.model.axis import Axis
 from chancelab.model.exact import Exact, as_float
 from chancelab.model.profile import Profile, finest
+from chancelab.model.spread import CLEAR
 
 PERCENTILES = (5, 25, 50, 75, 95)
 
 _MOST_VALUES = 20_000
-_CLEAR = 1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,11 @@ class Law:
         if known is None or known[0] != axis:
             found = {each: exact.quantile(each / 100) for each in PERCENTILES}
             percentiles = {each: float(value) for each, value in found.items() if value is not None}
-            gaps = (exact.listed.missing, exact.listed.cut) if exact.listed else (0.0, (False, False))
+            gaps = (
+                (exact.listed.doubt, exact.listed.open_ends(exact.limits))
+                if exact.listed
+                else (0.0, (False, False))
+            )
             known = _known[exact] = (
                 axis,
                 cls(exact.sd, percentiles, _profile(exact, axis), *gaps, exact.ending),
@@ -47,7 +51,7 @@ class Law:
         if self.profile is None:
             return None
         yes, no = (self.profile.weight_within(cuts, side) for side in (below, not below))
-        is_plain = yes.least == yes.most and min(yes.least, no.least) >= _CLEAR * self.missing
+        is_plain = yes.least == yes.most and min(yes.least, no.least) >= CLEAR * self.missing
         return Exact.chance(float(yes.least), float(no.least)) if is_plain else None
 
     def rules_out(self, value: float) -> bool:

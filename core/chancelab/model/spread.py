@@ -6,6 +6,7 @@ Each gives None where the law does not settle the answer, as when a list is cut 
 import heapq
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
@@ -13,6 +14,9 @@ from typing import Any, NamedTuple
 from chancelab.parsing import Number
 
 Cdf = Callable[[float], float]
+
+CLEAR = 1e6
+"""A chance is trusted if it is this many times what a law may leave out of it."""
 
 _FADING = 1e-9
 """A list whose last chance is below this may have been cut there."""
@@ -47,6 +51,23 @@ class Listed(NamedTuple):
             cut = (True, True)
         return cls(pairs, max(float(rest), _CUT) if any(cut) else 0.0, cut)
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is in fractions that add up to 1."""
+        return not self.missing and not any(isinstance(p, float) for _, p in self.pairs)
+
+    @property
+    def doubt(self) -> float:
+        """As `missing`, with what could hide in the rounding of floats."""
+        return 0.0 if self.is_whole else max(self.missing, 1 - float(total([p for _, p in self.pairs])), _CUT)
+
+    def open_ends(self, limits: tuple[float, float]) -> tuple[bool, bool]:
+        """Whether values may lie beyond each end. A list that begins firmly at 0 or 1 does begin there."""
+        if self.is_whole:
+            return False, False
+        first, last = self.pairs[0][0], self.pairs[-1][0]
+        return first > limits[0] and (self.cut[0] or first not in (0, 1)), last < limits[1]
+
     def settles(self, size: Callable[[Any], float]) -> bool:
         """Whether the mean of `size` owes next to nothing to the ends where the list is cut."""
         whole = math.fsum(size(value) * float(p) for value, p in self.pairs)
@@ -60,10 +81,13 @@ class Listed(NamedTuple):
                 return False
         return True
 
-    def sd(self, mean: Number) -> float | None:
-        if not self.settles(lambda value: (float(value) - float(mean)) ** 2):
-            return None
-        return math.sqrt(total([(value - mean) ** 2 * p for value, p in self.pairs]))
+    def sd(self, mean: Any) -> float | None:
+        with suppress(OverflowError):
+            if self.settles(lambda value: (float(value) - float(mean)) ** 2):
+                sd = math.sqrt(total([(value - mean) ** 2 * p for value, p in self.pairs]))
+                off = abs(total([value * p for value, p in self.pairs]) - mean)
+                return sd if off <= _SETTLED * sd + _FADING * abs(mean) else None
+        return None
 
     def quantile(self, share: Fraction) -> Any:
         if self.missing and any(

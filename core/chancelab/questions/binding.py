@@ -1,7 +1,7 @@
 """Gives the names in a question their meaning for one experiment, and checks that its parts fit together."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import reduce
@@ -14,6 +14,8 @@ from chancelab.model.puzzle import Puzzle
 from chancelab.parsing import normal_name, parse_number
 from chancelab.questions import syntax
 from chancelab.questions.formula import (
+    LARGEST,
+    TURNED,
     Constant,
     Formula,
     Product,
@@ -23,11 +25,10 @@ from chancelab.questions.formula import (
     Within,
     compared,
     joined,
+    solved_for,
 )
 from chancelab.questions.syntax import Part
 
-_LARGEST = 10**300
-_TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _ARITHMETIC = {"+": (Sum, operator.add), "*": (Product, operator.mul), "/": (Quotient, operator.truediv)}
 _MINUS_ONE = Constant(Fraction(-1))
 
@@ -41,9 +42,12 @@ class Term(NamedTuple):
     named: bool = False
 
 
-def bind(text: str, puzzle: Puzzle, values: Params, truth: bool = False) -> Term:
-    """Raises `QuestionError`, also if the answer is to be a `truth` and is not."""
-    binder, tree = _Binder(text, puzzle, values), syntax.parse(text)
+def bind(text: str, puzzle: Puzzle, values: Params, truth: bool = False, as_written: bool = False) -> Term:
+    """Raises `QuestionError`, also if the answer is to be a `truth` and is not.
+
+    Comparisons are rearranged, unless they are wanted `as_written`.
+    """
+    binder, tree = _Binder(text, puzzle, values, compared if as_written else solved_for), syntax.parse(text)
     if truth:
         return Term(binder.truth(tree), True)
     term = binder.number(tree)
@@ -55,8 +59,8 @@ def value_of(measure: Measure) -> Value:
 
 
 class _Binder:
-    def __init__(self, text: str, puzzle: Puzzle, values: Params) -> None:
-        self._text, self._puzzle, self._values = text, puzzle, values
+    def __init__(self, text: str, puzzle: Puzzle, values: Params, compare: Callable[..., Within]) -> None:
+        self._text, self._puzzle, self._values, self._compare = text, puzzle, values, compare
 
     def _mistake(self, part: Part, cause: str) -> QuestionError:
         return syntax.mistake(self._text, part.place, cause)
@@ -112,7 +116,7 @@ class _Binder:
         if not (isinstance(left, Constant) and isinstance(right, Constant)):
             return kind(left, right)
         number = work_out(left.number, right.number)
-        if number and not Fraction(1, _LARGEST) < abs(number) < _LARGEST:
+        if number and not Fraction(1, LARGEST) < abs(number) < LARGEST:
             raise self._mistake(
                 part, f"This makes a number that is too {'large' if abs(number) > 1 else 'small'}."
             )
@@ -120,7 +124,7 @@ class _Binder:
 
     def _comparison(self, first: Part, sign: str, second: Part) -> Formula:
         if first.kind == syntax.WORD and second.kind != syntax.WORD:
-            return self._comparison(second, _TURNED.get(sign, sign), first)
+            return self._comparison(second, TURNED.get(sign, sign), first)
         left = self._term(first)
         right = (
             Term(Constant(self._place_of(second, left))) if second.kind == syntax.WORD else self._term(second)
@@ -129,12 +133,14 @@ class _Binder:
             raise self._mistake(
                 second, f"{first.text} and {second.text} have different names for their values."
             )
+        if second.kind != syntax.WORD and left.named != right.named:
+            self.number(first if left.named else second)
         subject, number = left.formula, right.formula
         if isinstance(subject, Constant):
-            subject, sign, number = number, _TURNED.get(sign, sign), subject
+            subject, sign, number = number, TURNED.get(sign, sign), subject
         if not isinstance(number, Constant):
             subject, number = self._arithmetic(first, "-", subject, number), Constant(Fraction(0))
-        found = compared(subject, sign, number.number)
+        found = self._compare(subject, sign, number.number)
         if isinstance(subject, Constant):
             return Within(value_of(self._puzzle.measures[0]), (), found.holds(subject.number))
         return found

@@ -9,15 +9,14 @@ from typing import Any
 from chancelab.errors import QuestionError
 from chancelab.model.exact import Distribution, Exact, Unknown
 from chancelab.model.measures import Measure, YesNo
-from chancelab.model.spread import Cdf, Listed, cdf_moments, total
-from chancelab.questions.formula import Formula, Value, Within, linear_terms
+from chancelab.model.spread import CLEAR, Listed, total
+from chancelab.questions.cumulative import from_cdf, scaled_cdf
+from chancelab.questions.formula import Formula, Within, linear_terms
 from chancelab.questions.inquiry import Asked, worked_out
 
 NEVER = Unknown("Every trial is set aside.")
 
-_CLEAR = 1e6
-"""A chance is trusted if it is this many times what the law may leave out of it."""
-_CDF_ERROR = 1e-13
+_MOST_UNLISTED = 20_000
 
 
 def derived(
@@ -29,34 +28,46 @@ def derived(
 ) -> Exact | Unknown | None:
     """None if `known` does not settle it. `counted` lists the values where only a mean can be found here.
 
-    With `whole_lists`, only a law that is complete and in fractions is used.
+    With `whole_lists`, a mean is taken only from a law that is complete and in fractions.
     """
     formula, is_chance = asked.formulas[measure.name], isinstance(measure, YesNo)
     if not asked.given and measure.name in known:
         return known[measure.name]
+    terms = None if asked.given or is_chance else linear_terms(formula)
+    is_linear = terms is not None and all(
+        name in known and math.isfinite(known[name].mean) for name in terms if name
+    )
     try:
-        found = _from_laws(asked, measure.name, formula, is_chance, known, whole_lists)
+        found = _from_laws(asked, measure, known, whole_lists and not is_linear)
     except QuestionError as error:
         return Unknown(str(error))
-    terms = None if asked.given or is_chance else linear_terms(formula)
-    if terms is None or not all(name in known and math.isfinite(known[name].mean) for name in terms if name):
+    if terms is None or not is_linear:
         return found
-    means = {name: each.mean if each.fraction is None else each.fraction for name, each in known.items()}
-    note = " ".join(dict.fromkeys(known[name].note for name in terms if name)).strip()
-    mean = total([factor * means.get(name, 1) for name, factor in terms.items()])
-    ending = min(each.ending for each in known.values()) if known else 1.0
-    return Exact(mean, found.distribution if isinstance(found, Exact) else counted, note=note, ending=ending)
+    used = {name: known[name] for name in terms if name}
+    means = {name: each.mean if each.fraction is None else each.fraction for name, each in used.items()}
+    answer = Exact(
+        total([factor * means.get(name, 1) for name, factor in terms.items()]),
+        note=" ".join(dict.fromkeys(each.note for each in used.values())).strip(),
+        ending=min((each.ending for each in used.values()), default=1.0),
+        cdf=scaled_cdf(terms, used),
+    )
+    return (
+        answer.with_law_of(found)
+        if isinstance(found, Exact)
+        else answer.listed_by(None if answer.cdf else counted)
+    )
 
 
 def _from_laws(
-    asked: Asked, name: str, formula: Formula, is_chance: bool, known: Mapping[str, Exact], whole_lists: bool
+    asked: Asked, measure: Measure, known: Mapping[str, Exact], whole_lists: bool
 ) -> Exact | Unknown | None:
     found: Exact | Unknown | None
+    formula = asked.formulas[measure.name]
     for source, exact in _laws_of(asked, formula, known):
         if exact.cdf and exact.distribution is None and not whole_lists:
-            found = _from_cdf(asked.given, formula, exact, exact.cdf)
-        elif (listed := exact.listed) and not (whole_lists and not _is_whole(listed)):
-            found = _from_list(asked, name, formula, is_chance, source, exact, listed)
+            found = from_cdf(asked.given, formula, source, exact, exact.cdf)
+        elif (listed := exact.listed) and not (whole_lists and not listed.is_whole):
+            found = _List(asked, source, exact, listed).answer(measure)
         else:
             continue
         if found:
@@ -75,109 +86,90 @@ def _laws_of(asked: Asked, formula: Formula, known: Mapping[str, Exact]) -> Iter
             yield "", exact.together
 
 
-def _is_whole(listed: Listed) -> bool:
-    return not listed.missing and not any(isinstance(p, float) for _, p in listed.pairs)
+class _List:
+    """The listed law of the measure `source`. It may stop short, and no answer may rest on what it lacks."""
 
+    def __init__(self, asked: Asked, source: str, exact: Exact, listed: Listed) -> None:
+        self._asked, self._source, self._exact, self._listed = asked, source, exact, listed
+        self._open = listed.open_ends(exact.limits)
 
-def _kept_values(
-    asked: Asked, source: str, exact: Exact, listed: Listed
-) -> Iterator[tuple[dict[str, Any], Any]]:
-    """The measures that go with each value of `source` that meets the condition, and its chance."""
-    for value, p in listed.pairs:
-        values = {source: value} | {name: _plain(fix(value)) for name, fix in exact.fixes.items()}
-        if not asked.given or worked_out(asked.inquiry.given, asked.given, values, True):
-            yield values, p
+    def _kept(self, value: Any) -> dict[str, Any] | None:
+        """The measures that go with a value of the source, if they meet the condition."""
+        fixed = ((name, fix(value)) for name, fix in self._exact.fixes.items())
+        values = {self._source: value} | {
+            name: int(each) if isinstance(each, bool) else each for name, each in fixed
+        }
+        given = self._asked.given
+        return values if not given or worked_out(self._asked.inquiry.given, given, values, True) else None
 
-
-def _plain(value: Any) -> Any:
-    return int(value) if isinstance(value, bool) else value
-
-
-def _may_miss(test: Formula | None, wanted: bool, source: str, listed: Listed) -> bool:
-    """Whether a test may have the `wanted` result for values that are not listed."""
-    if not isinstance(test, Within) or test.measure != source:
-        return bool(listed.missing) and (wanted or test is not None)
-    first, last = listed.pairs[0][0], listed.pairs[-1][0]
-    ranges = (test if wanted else test.denied()).ranges
-    return any(
-        (listed.cut[0] and low < first) or (listed.cut[1] and high > last + 1e-9) for low, high in ranges
-    )
-
-
-def _from_list(
-    asked: Asked, name: str, formula: Formula, is_chance: bool, source: str, exact: Exact, listed: Listed
-) -> Exact | Unknown | None:
-    terms: dict[Any, list[Any]] = defaultdict(list)
-    for values, p in _kept_values(asked, source, exact, listed):
-        terms[worked_out(name, formula, values, True)].append(p)
-    chances = {value: total(terms[value]) for value in sorted(terms)}
-    missing = listed.missing * _may_miss(asked.given, True, source, listed)
-    kept = total(list(chances.values()))
-    if kept <= _CLEAR * missing:
-        return None if missing else NEVER
-    unsure = [_may_miss(formula, answer, source, listed) for answer in (False, True)]
-    if is_chance and missing and not asked.given and unsure[0] != unsure[1]:
-        chances[unsure[1]] = chances.get(unsure[1], 0) + max(1 - kept, 0)
-    if missing:
-        chances, kept = {value: float(p) for value, p in chances.items()}, float(kept)
-    if asked.given:
-        chances, missing = {value: p / kept for value, p in chances.items()}, missing / kept
-    if is_chance:
-        no, yes = (chances.get(value, 0) for value in (0, 1))
-        if any(p < _CLEAR * missing * doubt for p, doubt in zip((no, yes), unsure, strict=True)):
+    def _unlisted(self, name: str, formula: Formula) -> set[Any] | None:
+        """The formula's results for the values beyond the list that meet the condition. None if unknown."""
+        (low, high), pairs = self._exact.limits, self._listed.pairs
+        beyond = [(low, pairs[0][0] - 1), (pairs[-1][0] + 1, high)]
+        beyond = [ends for ends, is_open in zip(beyond, self._open, strict=True) if is_open]
+        if not beyond:
+            return set()
+        if self._exact.whole and sum(end - start for start, end in beyond) < _MOST_UNLISTED:
+            values = (
+                value for start, end in beyond for value in range(math.ceil(start), math.floor(end) + 1)
+            )
+            return {worked_out(name, formula, kept, True) for kept in map(self._kept, values) if kept}
+        given = self._asked.given
+        ranges = given.ranges if isinstance(given, Within) and given.measure == self._source else None
+        if ranges is not None and not self._reaches(ranges):
+            return set()
+        if not (isinstance(formula, Within) and formula.measure == self._source):
             return None
-        found = Exact.chance(*((yes, no) if yes and no else (int(not no), int(not yes))))
-    else:
-        by_rarity = Listed(sorted(chances.items(), key=lambda each: each[1]), missing, (True, False))
-        if not by_rarity.settles(lambda value: abs(float(value))):
+        sides = (formula.denied(), formula)
+        return {answer for answer, side in enumerate(sides) if self._reaches(side.among(ranges))}
+
+    def _reaches(self, ranges: list[tuple[float, float]]) -> bool:
+        first, last, step = self._listed.pairs[0][0], self._listed.pairs[-1][0], self._exact.whole or 1e-9
+        return any(
+            (self._open[0] and low < first) or (self._open[1] and high > last + step) for low, high in ranges
+        )
+
+    def answer(self, measure: Measure) -> Exact | Unknown | None:
+        name, formula, given = measure.name, self._asked.formulas[measure.name], self._asked.given
+        terms: dict[Any, list[Any]] = defaultdict(list)
+        for value, p in self._listed.pairs:
+            if values := self._kept(value):
+                terms[worked_out(name, formula, values, True)].append(p)
+        chances = {value: total(terms[value]) for value in sorted(terms)}
+        others, kept = self._unlisted(name, formula), total(list(chances.values()))
+        missing = 0.0 if others == set() else self._listed.doubt
+        if kept <= CLEAR * missing:
+            return None if missing else NEVER
+        if others is not None and len(only := {*others, *chances}) == 1:
+            chances, kept, missing = {only.pop(): 1}, 1, 0.0
+        elif missing:
+            chances, kept = {value: float(p) for value, p in chances.items()}, float(kept)
+        if others and len(others) == 1 and not given:  # All that is not listed belongs here.
+            chances[min(others)] = chances.get(min(others), 0) + max(1 - kept, 0)
+        if given:
+            chances, missing = {value: Fraction(1) * p / kept for value, p in chances.items()}, missing / kept
+        found = (
+            self._chance(chances, missing, others)
+            if isinstance(measure, YesNo)
+            else self._mean(chances, missing)
+        )
+        if found:
+            found.note, found.ending = self._exact.note, self._exact.ending
+        return found
+
+    def _chance(self, chances: Mapping[Any, Any], missing: float, others: set[Any] | None) -> Exact | None:
+        no, yes = (chances.get(value, 0) for value in (0, 1))
+        if any(p < CLEAR * missing for side, p in enumerate((no, yes)) if others is None or side in others):
+            return None
+        return Exact.chance(*((yes, no) if yes and no else (int(not no), int(not yes))))
+
+    def _mean(self, chances: Mapping[Any, Any], missing: float) -> Exact | None:
+        pairs = [pair for pair in chances.items() if pair[1]]
+        by_rarity = Listed(sorted(pairs, key=lambda pair: pair[1]), missing, (True, False))
+        is_flat = missing and not any(value for value, _ in pairs)
+        if is_flat or not by_rarity.settles(lambda value: abs(float(value))):
             return None
         found = Exact.of(chances)
-    found.note, found.ending = exact.note, exact.ending
-    return found
-
-
-def _from_cdf(given: Formula | None, formula: Formula, exact: Exact, cdf: Cdf) -> Exact | None:
-    if not (given is None or (isinstance(given, Within) and given.measure)):
-        return None
-    kept = given.ranges if given else [(-math.inf, math.inf)]
-
-    def under(end: float) -> float:
-        if math.isinf(end):
-            return float(end > 0)
-        return min(max(cdf(end - 1 if isinstance(end, int) else math.nextafter(end, -math.inf)), 0.0), 1.0)
-
-    def chance(ranges: list[tuple[float, float]]) -> float:
-        shared = ((max(low, start), min(high, end)) for low, high in ranges for start, end in kept)
-        return math.fsum(max(0.0, under(high) - under(low)) for low, high in shared if low < high)
-
-    whole = chance(kept)
-    if whole < _CLEAR * _CDF_ERROR:
-        return None
-    if isinstance(formula, Within) and formula.measure:
-        yes, no = chance(formula.ranges), chance(formula.denied().ranges)
-        is_point = not exact.whole and all(
-            high - low < 1e-9 * abs(low) + 1e-300 for low, high in formula.ranges
-        )
-        if is_point and yes < _CLEAR * _CDF_ERROR * 1000:
-            return Exact(
-                Fraction(0), {0: 1, 1: 0}, complement=1, note="A continuous measure is never exactly that."
-            )
-        return Exact.chance(yes / whole, no / whole) if min(yes, no) > _CLEAR * _CDF_ERROR else None
-    if not isinstance(formula, Value) or exact.sd is None:
-        return None
-
-    def narrowed(end: float) -> float:
-        return (
-            chance([(-math.inf, math.floor(end) + 1 if exact.whole else math.nextafter(end, math.inf))])
-            / whole
-        )
-
-    found = Exact(0.0, cdf=narrowed, note="Integrated numerically, to about five digits.")
-    found.whole, found.mean = exact.whole, exact.mean
-    if listed := found.listed:
-        found.mean = total([value * p for value, p in listed.pairs])
-    elif moments := cdf_moments(narrowed, exact.mean):
-        found.mean = moments.mean
-    else:
-        return None
-    return found
+        if missing and any(self._listed.cut):
+            found.listed = Listed(pairs, missing, (pairs[0][1] < 1e-3, pairs[-1][1] < 1e-3))
+        return found

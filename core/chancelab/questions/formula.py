@@ -9,12 +9,16 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, reduce
 from typing import Any, TypeAlias
 
 from chancelab.model.axis import Axis
+from chancelab.model.rational import rational
 
 ROUNDING = 1e-13
 MOST_ROUNDING = 0.25
+LARGEST = 10**300
+TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 Values: TypeAlias = Mapping[str, Any]
 
@@ -25,13 +29,13 @@ def blur(number: Any) -> float:
 
 
 class Formula:
-    """`value` raises `ArithmeticError` where there is none. If `exact`, it makes no float of its own."""
+    """`value` raises `ArithmeticError` where there is none. If `exact`, it works in fractions."""
 
     @property
     def parts(self) -> tuple["Formula", ...]:
         return ()
 
-    @property
+    @cached_property
     def whole(self) -> bool:
         return all(part.whole for part in self.parts)
 
@@ -49,7 +53,7 @@ class Value(Formula):
     name: str
     is_whole: bool
 
-    @property
+    @cached_property
     def whole(self) -> bool:
         return self.is_whole
 
@@ -58,14 +62,15 @@ class Value(Formula):
         return frozenset([self.name])
 
     def value(self, values: Values, exact: bool = False) -> Any:
-        return values[self.name]
+        value = values[self.name]
+        return rational(value) if exact and isinstance(value, float) else value
 
 
 @dataclass(frozen=True)
 class Constant(Formula):
     number: Fraction
 
-    @property
+    @cached_property
     def whole(self) -> bool:
         return self.number.denominator == 1
 
@@ -93,7 +98,7 @@ class Sum(Operation):
     def value(self, values: Values, exact: bool = False) -> Any:
         added = self.right.value(values, exact)
         total = _finite(self.left.value(values, exact) + added)
-        return 0.0 if isinstance(total, float) and abs(total) <= blur(added) else total
+        return total if self.whole or abs(total) > blur(added) else total - total
 
 
 class Product(Operation):
@@ -102,7 +107,7 @@ class Product(Operation):
 
 
 class Quotient(Operation):
-    @property
+    @cached_property
     def whole(self) -> bool:
         return False
 
@@ -138,7 +143,7 @@ class Within(Formula):
     def parts(self) -> tuple[Formula, ...]:
         return (self.subject,)
 
-    @property
+    @cached_property
     def whole(self) -> bool:
         return True
 
@@ -151,13 +156,20 @@ class Within(Formula):
         return self.below != bool(bisect_right(self.cuts, number) % 2)
 
     def value(self, values: Values, exact: bool = False) -> Any:
-        return int(self.holds(self.subject.value(values, exact)))
+        return int(self.holds(self.subject.value(values, exact and not self.measure)))
 
     @property
     def ranges(self) -> list[tuple[float, float]]:
         """Where it holds: from each first number up to, but without, the second."""
         ends = [-math.inf, *self.cuts, math.inf][not self.below :]
         return list(zip(ends[::2], ends[1::2], strict=False))
+
+    def among(self, others: list[tuple[float, float]] | None) -> list[tuple[float, float]]:
+        """The parts of `ranges` that lie within the others, if there are any."""
+        if others is None:
+            return self.ranges
+        shared = ((max(low, start), min(high, end)) for low, high in self.ranges for start, end in others)
+        return [(low, high) for low, high in shared if low < high]
 
     def denied(self) -> "Within":
         return Within(self.subject, self.cuts, not self.below)
@@ -169,13 +181,16 @@ class Cell(Operation):
 
     axes: tuple[Axis, Axis]
 
-    @property
+    @cached_property
     def whole(self) -> bool:
         return True
 
     def value(self, values: Values, exact: bool = False) -> Any:
         pairs = zip(self.axes, self.parts, strict=True)
-        row, column = (axis.slot(float(part.value(values, exact))) for axis, part in pairs)
+        row, column = (
+            axis.slot(float(part.value(values, exact and not isinstance(part, Value))))
+            for axis, part in pairs
+        )
         return row * (self.axes[1].bars + 2) + column
 
 
@@ -188,6 +203,32 @@ def compared(subject: Formula, sign: str, number: Fraction) -> Within:
         cuts = float(number) - blur(number), math.nextafter(float(number) + blur(number), math.inf)
     wanted = {"<": cuts[:1], ">=": cuts[:1], "<=": cuts[1:], ">": cuts[1:]}.get(sign)
     return Within(subject, wanted or (cuts if cuts[0] < cuts[1] else ()), sign in ("<", "<=", "!="))
+
+
+def solved_for(subject: Formula, sign: str, number: Fraction) -> Within:
+    """As `compared`, with a sum of multiples rearranged so that nothing is rounded that need not be."""
+    terms = linear_terms(subject) or {}
+    factors = {leaf: terms[leaf.name] for leaf in _leaves(subject) if terms.get(leaf.name)}
+    rest = number - terms.get("", 0)
+    if len(factors) == 1:
+        ((leaf, factor),) = factors.items()
+        if abs(rest / factor) < LARGEST:
+            return compared(leaf, sign if factor > 0 else TURNED.get(sign, sign), rest / factor)
+    scale = math.lcm(*(factor.denominator for factor in factors.values()))
+    if factors and not subject.whole and all(leaf.whole for leaf in factors) and scale < 2**32:
+        products: list[Formula] = [
+            Product(Constant(factor * scale), leaf) for leaf, factor in factors.items()
+        ]
+        return compared(reduce(Sum, products), sign, rest * scale)
+    return compared(subject, sign, number)
+
+
+def _leaves(formula: Formula) -> list[Value]:
+    return (
+        [formula]
+        if isinstance(formula, Value)
+        else [leaf for part in formula.parts for leaf in _leaves(part)]
+    )
 
 
 def joined(left: Formula, right: Formula, both: bool) -> Formula:

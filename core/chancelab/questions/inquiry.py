@@ -50,6 +50,7 @@ class Asked:
             raise QuestionError(f"An experiment may be asked {MAX_QUESTIONS} questions at once, and no more.")
         self.inquiry, self.added, self.leading = inquiry, list[Measure](), list[str]()
         self.formulas: dict[str, Formula] = {each.name: value_of(each) for each in puzzle.measures}
+        self._written: dict[str, Formula] = {}
         for text in inquiry.questions:
             term = bind(text, puzzle, values)
             if isinstance(term.formula, Value) and normal_name(text) == normal_name(term.formula.name):
@@ -59,11 +60,17 @@ class Asked:
             self.added.append(kind(text))
             self.leading.append(text)
             self.formulas[text] = term.formula
+            self._written[text] = term.formula
+            if term.truth and inquiry.questions[1:]:  # It may be about the values of another question.
+                written = bind(text, puzzle, values, as_written=True).formula
+                others = (bind(other, puzzle, values).formula for other in inquiry.questions)
+                if isinstance(written, Within) and written.subject in others:
+                    self._written[text] = written
         self.given = bind(inquiry.given, puzzle, values, truth=True).formula if inquiry.given else None
 
     def ranged(self, name: str) -> tuple[str, Within | None]:
         """For a question that asks whether another measure is in some ranges: its name, and those."""
-        formula = self.formulas[name]
+        formula = self._written.get(name)
         if not isinstance(formula, Within):
             return "", None
         subject = next((other for other, each in self.formulas.items() if each == formula.subject), "")
@@ -89,7 +96,8 @@ def worked_out(text: str, formula: Formula, values: Values, exact: bool, trial: 
     """Raises `QuestionError` where the formula has no value."""
     try:
         value = formula.value(values, exact)
-        float(value)
+        if not exact:
+            float(value)
     except ArithmeticError as error:
         is_zero = isinstance(error, ZeroDivisionError)
         what = "divides by zero" if is_zero else "makes a number that is too large"

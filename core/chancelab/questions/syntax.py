@@ -8,6 +8,7 @@ from chancelab.errors import QuestionError
 
 MAX_LENGTH = 500
 MAX_NESTING = 20
+MAX_VALUES = 60
 
 NAME, NUMBER, WORD, NEGATIVE, COMPARISON, END = "name", "number", "word", "negative", "comparison", "end"
 COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
@@ -68,6 +69,11 @@ def tokens(text: str) -> list[Part]:
             kind = written.lower()
         found.append(Part(kind, written, place))
         place = match.end()
+    values = [each for each in found if each.kind in (NAME, NUMBER, WORD)]
+    if values[MAX_VALUES:]:
+        raise mistake(
+            text, values[MAX_VALUES].place, f"A question may have {MAX_VALUES} names and numbers at most."
+        )
     return [*found, Part(END, "", len(text))]
 
 

@@ -26,8 +26,7 @@ def print_results(experiment: Experiment, run: Run | None) -> None:
             seen = [wording.estimate_text(run[name]), wording.interval_text(run[name])]
         if exact := answers.get(name):
             fraction = wording.fraction_text(exact.fraction) if run is None else ""
-            rarity = "" if exact.complement is None else wording.rarity(exact.mean, exact.complement)
-            truth = [wording.exact_text(exact), fraction, rarity]
+            truth = [wording.exact_text(exact), fraction, exact.rarity]
         if run is not None or exact:
             label = mean_label(experiment.measure(name), experiment.label(name))
             rows.append((label, plain(seen[0], "bold"), seen[1], plain(truth[0], "cyan"), *truth[1:]))

@@ -249,6 +249,8 @@ class Lab(QObject):
         if not (same_trials and isinstance(self._table, TwoWay) and self._table.names == self.pair):
             self._table = None
         self._lanes.cancel("solver", "table")
+        if self._notices.current and self._notices.current.is_error:
+            self._notices.clear()
         self._resting.start(_REST_MS) if dragging else self._solve()
         self.asking = True
         try:

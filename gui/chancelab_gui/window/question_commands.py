@@ -17,9 +17,9 @@ from chancelab_gui.widgets.actions import Actions
 _ZOOM = 1.6
 _SWITCHES = {
     "counts": ("Counts Instead of Shar&es", ""),
-    "dots": ("A D&ot for Each Trial", "D"),
+    "dots": ("A Dot &for Each Trial", "D"),
     "percentiles": ("Percent&iles", ""),
-    "normal": ("Norm&al Curve", ""),
+    "normal": ("Normal Curve", ""),
 }
 
 
@@ -30,11 +30,11 @@ class QuestionCommands(QObject):
         super().__init__(window)
         self._window, self._session, self._actions, lab = window, session, actions, session.lab
         self._lab, add = lab, actions.add
-        add("ask", ("Ask", 1), "&Ask Your Own Question", self._to_play, "?")
+        add("ask", ("Ask", 1), "&Ask Your Own Question", self._to_play, "Shift+A")
         add("formula", ("Ask", 1), "Type a &Formula", self._to_play, "F")
         add("clear-question", ("Ask", 1), "C&lear the Question", self._clear, "Shift+F")
         add("table", ("Ask", 2), "&Two Measures Together", self._show_table, "T", checkable=True)
-        add("class", ("Ask", 2), "The &Class’s Results…", self._enter_results, "K")
+        add("class", ("Ask", 2), "The Cla&ss’s Results…", self._enter_results, "K")
         for key, (text, keys) in _SWITCHES.items():
             add(key, ("View", 2), text, partial(self._switch, key), keys or (), checkable=True)
         add("wider", ("View", 4), "&Wider Bars", partial(self._widen, 1), "W")

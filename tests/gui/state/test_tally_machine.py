@@ -9,12 +9,25 @@ import pytest
 from support.puzzle_files import write_rules
 
 import chancelab
+from chancelab import Run
 from chancelab.parsing import MAX_TRIALS
 from chancelab.runners.simulate.simulation import Status
 from chancelab.workers.host import PAUSE
 from chancelab_gui.state.tally_machine import DEAF_SECONDS, WARM_UP_SECONDS, TallyMachine
 
 DUEL = chancelab.experiment("duel")
+ASKED = [
+    DUEL,
+    DUEL.ask("score_a > score_b"),
+    DUEL.ask(given="not tie"),
+    DUEL.ask("score_a > score_b", given="tie"),
+]
+
+
+def run_of(experiment, seed, trials):
+    """Its estimates say only under which condition they were tallied."""
+    estimate = SimpleNamespace(history=[0], given=experiment.inquiry.given)
+    return Run(seed, trials, 0, (), {each.name: estimate for each in experiment.measures})
 
 
 class Bench(TallyMachine):
@@ -23,7 +36,7 @@ class Bench(TallyMachine):
     def __init__(self, experiment=DUEL):
         self.now, self.due, self.order = 0.0, None, None
         self.held, self.done, self.target = None, 0, 0
-        self.errors, self.kills, self.stuck = [], 0, 0
+        self.errors, self.paces, self.kills, self.stuck = [], [], 0, 0
         super().__init__(lambda: self.now)
         self.begin(experiment, 1)
 
@@ -58,11 +71,12 @@ class Bench(TallyMachine):
     def answer(self, error=None):
         order, self.order = self.order, None
         if order.fresh:
-            self.held, self.done, self.target = order.fresh[1], 0, 0
+            self.held, self.done, self.target = order.fresh[:2], 0, 0
+        self.paces.append(order.paced)
         assert self.held is not None, "a new engine must be told the experiment"
         if order.target is not None:
             self.target = self.done if order.target == PAUSE else max(order.target, self.done)
-        self.answered(Status(SimpleNamespace(trials=self.done, seed=self.held), error=error))
+        self.answered(Status(run_of(*self.held, self.done), paced=order.paced, error=error))
 
     def exchange(self, trials=MAX_TRIALS):
         self.tick()
@@ -85,7 +99,7 @@ def test_the_rules_are_compiled_once_the_controls_have_rested():
     bench = Bench()
     assert bench.due == WARM_UP_SECONDS
     bench.tick()
-    assert bench.order == ((DUEL, 1, None), 0, False)
+    assert bench.order == ((DUEL, 1, None), 0, False, None)
 
 
 def test_a_snapshot_of_the_last_experiment_is_never_shown():
@@ -150,7 +164,7 @@ def test_an_earlier_run_is_on_show_at_once_and_stops_the_engine():
     bench = Bench()
     bench.run_to()
     bench.exchange(50)
-    bench.begin(DUEL, 2, SimpleNamespace(trials=700, seed=2))
+    bench.begin(DUEL, 2, run_of(DUEL, 2, 700))
     assert bench.trials == 700
     bench.settle()
     assert (bench.trials, bench.target) == (700, 0)
@@ -179,21 +193,65 @@ def test_a_users_rules_that_will_not_pause_are_killed_after_a_moment(tmp_path):
 def test_whatever_happens_the_tally_is_this_experiments_and_ends_at_the_number_asked_for(seed):
     chance, bench, current = random.Random(seed), Bench(), 1
 
+    asked = DUEL
+
+    def reask():
+        nonlocal asked
+        bench.reask(asked := chance.choice(ASKED), None, chance.choice([0, 0.15]))
+
     def die():
         bench.lost(chancelab.ChancelabError("died"))
 
     for _ in range(60):
         if chance.random() < 0.08:
             current += 1
-            bench.begin(DUEL, current)
+            bench.begin(asked, current)
         moves = [bench.tick, bench.tick, lambda: bench.work(chance.randrange(400))]
         moves += [bench.answer] * 4 + [die, lambda: bench.answered(None)] if bench.order else []
         wishes = [bench.toggle, bench.pause, bench.abandon, bench.reset, bench.full_speed]
         wishes += [lambda: bench.add(10), lambda: bench.run_to(chance.randrange(1000))]
+        wishes += [reask] * 2
         chance.choice(wishes if chance.random() < 0.3 else moves)()
-        assert bench.run is None or bench.run.seed == current
+        assert bench.run is None or (bench.run.seed, bench.run["tie"].given) == (current, asked.inquiry.given)
         assert bench.settled or bench.order or bench.due is not None, "nothing would ever move it on"
     bench.run_to(777)
     for _ in range(30):
         bench.exchange(500)
-    assert bench.settled and bench.trials == 777
+    assert bench.settled and bench.trials == 777 and asked.headline.name in bench.run.measures
+
+
+@pytest.mark.parametrize("asked", ASKED[1:])
+def test_a_new_question_is_answered_by_the_same_number_of_trials(asked):
+    bench = Bench()
+    bench.add(900)
+    bench.settle()
+    bench.reask(asked, None, 0.15)
+    assert bench.trials == (0 if asked.inquiry.given else 900) and bench.counted == 900 and not bench.settled
+    assert bench.due == bench.now + 0.15
+    while not bench.settled:
+        bench.exchange(400)
+    assert bench.trials == 900 and asked.headline.name in bench.run.measures
+
+
+def test_a_watched_run_catches_up_at_full_speed_and_then_goes_on_at_its_pace():
+    bench = Bench()
+    bench.toggle()
+    bench.exchange(500), bench.exchange(0)
+    bench.paces.clear()
+    bench.reask(ASKED[1], None)
+    for _ in range(5):
+        bench.exchange(300)
+    assert bench.trials > 500 and bench.paced and not bench.paces[0] and bench.paces[-1]
+
+
+def test_a_question_that_fails_costs_no_trials():
+    bench = Bench()
+    bench.add(900)
+    bench.settle()
+    bench.reask(ASKED[1], None)
+    bench.tick()
+    bench.answer(error := chancelab.QuestionError("divides by zero"))
+    assert bench.errors == [error] and bench.settled
+    bench.reask(DUEL, None)
+    bench.settle()
+    assert bench.trials == 900

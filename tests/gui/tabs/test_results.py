@@ -25,7 +25,11 @@ def solved(experiment):
 
 def lines_of(experiment, run, hidden=False):
     lab = SimpleNamespace(
-        puzzle=experiment.puzzle, statement=experiment.statement, solution=solved(experiment), hidden=hidden
+        asked=experiment,
+        exact_hidden=False,
+        statement=experiment.statement,
+        solution=solved(experiment),
+        hidden=hidden,
     )
     return result_lines(lab, run)
 

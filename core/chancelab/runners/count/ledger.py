@@ -12,8 +12,8 @@ from typing import Any, TypeAlias
 from chancelab.errors import RulesError
 from chancelab.model.ending import Ending, Played
 from chancelab.model.measures import Amount, Category, Measure, given
+from chancelab.model.rational import rational
 from chancelab.parsing import number_text
-from chancelab.runners.count.outcomes import rational
 from chancelab.runners.count.results import Finding
 from chancelab.runners.failures import blaming
 from chancelab.runners.rules import Rules

@@ -11,7 +11,7 @@ from chancelab.model.listing import MAX_WAYS, Branch, Listing, Way
 from chancelab.model.measures import Category, Count, Measure, YesNo, given
 from chancelab.model.params import Params
 from chancelab.model.plain_data import plain
-from chancelab.runners.count.outcomes import rational
+from chancelab.model.rational import rational
 from chancelab.runners.count.stages import StagedTrial
 from chancelab.runners.count.tree import Frontier, Halt
 from chancelab.runners.failures import blaming

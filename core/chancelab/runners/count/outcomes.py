@@ -2,16 +2,13 @@
 
 import itertools
 import math
-import numbers
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
-from chancelab.parsing import as_fraction
+from chancelab.model.rational import rational
 
-_ROUNDING = 2e-15
 _LISTED_DICE = 16_000
 _LONGEST_POWER_BITS = 1_000_000
 
@@ -31,20 +28,6 @@ class Outcomes(Protocol):
         """How many outcomes have a probability above 0."""
 
     def at(self, rank: int) -> Outcome: ...
-
-
-def rational(number: Any) -> Fraction:
-    """The exact number that the rules mean."""
-    if isinstance(number, numbers.Rational):
-        return Fraction(int(number.numerator), int(number.denominator))
-    return _meant(float(number))
-
-
-@lru_cache(maxsize=4096)
-def _meant(number: float) -> Fraction:
-    """As `as_fraction`, but a float that has been through arithmetic, such as 1 − 0.9, is a tenth too."""
-    simple = Fraction(number).limit_denominator(10**6)
-    return simple if abs(simple - number) <= _ROUNDING * abs(number) else as_fraction(number)
 
 
 def _outcome(value: Any, top: int, bottom: int) -> Outcome:

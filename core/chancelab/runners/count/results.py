@@ -14,8 +14,8 @@ from chancelab.model.axis import Axis
 from chancelab.model.by_measure import ByMeasure
 from chancelab.model.exact import Exact, as_float
 from chancelab.model.notes import Note
+from chancelab.model.rational import rational
 from chancelab.parsing import Number
-from chancelab.runners.count.outcomes import rational
 
 TOLERANCE = 1e-12
 
@@ -117,7 +117,9 @@ class Finding:
             return Exact(mean, distribution, note=note, ending=ending)
         rest = (self.distribution or {}).get(0) if self.rounded and not self.unresolved else None
         other = 1 - mean if low == high else as_float(rest or 1 - (low + high) / 2)
-        return Exact(mean, {0: other, 1: mean}, complement=other, note=note, ending=ending)
+        found = Exact(mean, {0: other, 1: mean}, complement=other, note=note, ending=ending)
+        found.error = as_float(high - low) if self.unresolved else 0.0
+        return found
 
     @property
     def listed(self) -> Mapping[Any, Number] | None:

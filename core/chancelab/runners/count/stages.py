@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from chancelab import wording
 from chancelab.model.listing import MAX_POOL, MAX_STAGES, MAX_WAYS, Branch
 from chancelab.model.plain_data import plain
+from chancelab.model.rational import rational
 from chancelab.model.roll import MAX_DICE, MAX_SIDES, Roll
 from chancelab.model.steps import as_written
 from chancelab.model.trial import DRAWS, NO_LIMIT, Items, Trial, indexed
@@ -67,7 +68,7 @@ class StagedTrial(CountingTrial):
 
     def _stage(self, kind: str, weights: Sequence[Any], label: Callable[[int], str]) -> int:
         """The place of one of `weights`."""
-        exact = [weight if type(weight) is int else outcomes.rational(weight) for weight in weights]
+        exact = [weight if type(weight) is int else rational(weight) for weight in weights]
         scale = math.lcm(*(weight.denominator for weight in exact))
         tops = [int(weight * scale) for weight in exact]
         width = sum(map(bool, tops))
@@ -77,7 +78,7 @@ class StagedTrial(CountingTrial):
         return place
 
     def _try(self, kind: str, p: float) -> bool:
-        exact = outcomes.rational(p)
+        exact = rational(p)
         return self._stage(kind, (exact, 1 - exact), ("yes", "no").__getitem__) == 0
 
     def _told(self, answer: Any) -> Any:
@@ -141,7 +142,7 @@ class StagedTrial(CountingTrial):
         if len(given) != len(options) or not _are_weights(given):
             return super().choice(options, given)
         groups = _groups(options)
-        exact = given if weights is None else list(map(outcomes.rational, given))
+        exact = given if weights is None else list(map(rational, given))
         totals = [sum(exact[at] for at in group) for group in groups]
         group = groups[self._stage("Choice", totals, lambda at: _label(options[groups[at][0]]))]
         return options[self._told(next(at for at in group if given[at]))]

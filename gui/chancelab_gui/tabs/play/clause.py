@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from chancelab import Category, InputError, QuestionError, YesNo
@@ -20,6 +20,7 @@ from chancelab_gui.widgets.basics import Picker, label, row, set_tip
 from chancelab_gui.widgets.field import Field
 
 ANYTHING, FORMULA = "", "="
+_WIDEST_VALUE = 200
 _HELP = 'Measures, parameters, numbers, "names" in quotes, + - * /, comparisons, and, or, not.'
 
 
@@ -32,10 +33,13 @@ def word_picker(name: str, picked: Callable[[str], object]) -> Picker:
 class Clause(QWidget):
     """`chosen` gets the text of each new choice, and may raise `InputError`. A `condition` may be empty."""
 
+    reshaped = Signal()
+
     def __init__(self, session: Session, chosen: Callable[[str], object], condition: bool) -> None:
         super().__init__()
         self._session, self._chosen, self._condition = session, chosen, condition
-        self._text, self._typing, self._widest = "", False, 0
+        self._text, self._typing = "", False
+        self.name_width = self.other_width = 0
         self._sentence: Sentence | None = None
         what = "condition" if condition else "question"
         self.measure = word_picker(f"The measure of the {what}", self._pick_measure)
@@ -61,11 +65,11 @@ class Clause(QWidget):
     def is_formula(self) -> bool:
         return self._typing or (bool(self._text) and self._sentence is None)
 
-    def show_text(self, text: str, widest: int) -> None:
-        """`widest` is the room for a measure's name."""
+    def show_text(self, text: str) -> None:
+        """This sets `name_width`, which the measure's name would like, and `other_width` for the rest."""
         lab = self._session.lab
         self._typing = self._typing and (text == self._text or self.formula.hasFocus())
-        is_new, self._text, self._widest = text != self._text, text, widest
+        is_new, self._text = text != self._text, text
         sentence = self._sentence = sentences.sentence_of(text, lab.puzzle) if text else None
         labels = {each.name: lab.statement.labels[each.name] for each in lab.puzzle.measures}
         self.measure.offer(
@@ -99,7 +103,7 @@ class Clause(QWidget):
                 max(field.fontMetrics().horizontalAdvance(each) for each in (field.text()[:12], "0000")) + 24
             )
         for picker in (self.measure, self.relation, self.value):
-            picker.fit_to_choice(widest)
+            picker.fit_to_choice(_WIDEST_VALUE if picker is self.value else 1000)
         shown = {
             self.relation: has_relation,
             self.value: is_named,
@@ -111,6 +115,8 @@ class Clause(QWidget):
         for widget, is_shown in shown.items():
             if widget.isHidden() == is_shown:
                 widget.setVisible(is_shown)
+        widths = (each.minimumWidth() or each.sizeHint().width() for each in shown if shown[each])
+        self.name_width, self.other_width = self.measure.width(), sum(width + 6 for width in widths)
         if self.is_formula:
             set_tip(self.formula, f"{_HELP}\nMeasures: {', '.join(labels)}")
             self.formula.setPlaceholderText(", ".join(labels))
@@ -121,7 +127,7 @@ class Clause(QWidget):
 
     def type_formula(self) -> None:
         self._typing = True
-        self.show_text(self._text, self._widest)
+        self._show_again()
         self.formula.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def usual(self, measure: Measure) -> Sentence:
@@ -175,7 +181,11 @@ class Clause(QWidget):
             self._chosen(text)
         except InputError as error:
             self._complain(str(error))
-        self.show_text(self._text, self._widest)
+        self._show_again()
+
+    def _show_again(self) -> None:
+        self.show_text(self._text)
+        self.reshaped.emit()
 
     def _enter(self, **typed: str) -> None:
         """A number, or the name of a parameter."""

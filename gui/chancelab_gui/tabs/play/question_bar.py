@@ -1,8 +1,8 @@
 """The question as a sentence to fill in."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy
 
 from chancelab import Amount, InputError, YesNo
 from chancelab_gui.state.session import Session
@@ -13,8 +13,7 @@ from chancelab_gui.widgets.basics import STRETCH, label, row
 
 OFTEN, AVERAGE = "often", "average"
 _LEADS = {OFTEN: "How often is", AVERAGE: "What is the average of"}
-_FIXED = 720
-"""About the width of all but the measures' names, in the longest sentence."""
+_NARROWEST_NAME = 105
 
 
 class QuestionBar(QFrame):
@@ -30,20 +29,17 @@ class QuestionBar(QFrame):
         self.question = Clause(session, self._ask, condition=False)
         self.condition = Clause(session, self._give, condition=True)
         self.clear = actions.button("clear-question", "Clear", "link")
-        self._row = row(
-            self.lead,
-            self.question,
-            label("given"),
-            self.condition,
-            STRETCH,
-            self.clear,
-            margins=(8, 5, 14, 5),
-        )
-        self._row.setSizeConstraints(
+        self._first = row(self.lead, self.question)
+        self._second = row(label("given"), self.condition, STRETCH, self.clear)
+        self._first.addStretch(0)
+        self._rows = row(self._first, (self._second, 1), margins=(8, 5, 14, 5))
+        self._rows.setSizeConstraints(
             QLayout.SizeConstraint.SetNoConstraint, QLayout.SizeConstraint.SetFixedSize
         )
-        self.setLayout(self._row)
+        self.setLayout(self._rows)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        for clause in (self.question, self.condition):
+            clause.reshaped.connect(self._fit)
         self._lab.puzzle_changed.connect(self._forget)
         self._lab.solved.connect(self._refresh)
         self._refresh()
@@ -56,6 +52,9 @@ class QuestionBar(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit()
+
     def _forget(self) -> None:
         self._shown = None
         self.question.forget()
@@ -64,22 +63,46 @@ class QuestionBar(QFrame):
     def _refresh(self) -> None:
         lab, headline = self._lab, self._lab.asked.headline
         questions, given = lab.asked.inquiry
-        zoom = self.fontMetrics().horizontalAdvance("0") / 8.2
-        widest = round(min(max((self.width() / zoom - _FIXED) / 2, 0) + (118 if given else 170), 300) * zoom)
         labels = [lab.statement.labels[each.name] for each in lab.puzzle.measures]
-        if self._shown == (shown := (lab.asked.inquiry, labels, widest)):
+        if self._shown == (shown := (lab.asked.inquiry, labels, self.width())):
             return
         self._shown = shown
+        self.clear.setVisible(bool(lab.asked.inquiry))
         has_numbers = any(isinstance(each, Amount) for each in lab.asked.measures)
         self.lead.offer(_LEADS if has_numbers else {OFTEN: _LEADS[OFTEN]})
         self.lead.select(AVERAGE if isinstance(headline, Amount) else OFTEN)
         self.lead.fit_to_choice(1000)
         usual = headline.name if isinstance(headline, Amount | YesNo) else self.question.usual(headline).text
-        self.question.show_text(questions[0] if questions else usual, widest)
-        self.condition.show_text(given, widest)
-        self.clear.setVisible(bool(lab.asked.inquiry))
-        self._row.setStretchFactor(self.question, 30 * self.question.is_formula)
-        self._row.setStretchFactor(self.condition, 20 * self.condition.is_formula)
+        self.question.show_text(questions[0] if questions else usual)
+        self.condition.show_text(given)
+        self._fit()
+
+    def _fit(self) -> None:
+        """The measures' names give way first, and then the condition takes a line of its own."""
+        clauses, margins = (self.question, self.condition), self._rows.contentsMargins()
+        room = self.width() - margins.left() - margins.right() - 8 * self._rows.spacing()
+        first = self.lead.width() + self.question.other_width
+        second = self.fontMetrics().horizontalAdvance("given") + self.condition.other_width
+        second += 0 if self.clear.isHidden() else self.clear.sizeHint().width()
+        wanted, left = [each.name_width for each in clauses], room - first - second
+        least = _NARROWEST_NAME * self.fontMetrics().height() // 16
+        wraps = self.isVisible() and left < sum(min(each, least) for each in wanted)
+        widths = (
+            (room - first, room - second)
+            if wraps
+            else [max(left // 2, left - other, 60) for other in wanted[::-1]]
+        )
+        for clause, width in zip(clauses, widths, strict=True):
+            clause.measure.fit_to_choice(width)
+        self._rows.setDirection(
+            QBoxLayout.Direction.TopToBottom if wraps else QBoxLayout.Direction.LeftToRight
+        )
+        self._second.setContentsMargins(8 * wraps, 0, 0, 0)
+        self._first.setStretch(1, int(self.question.is_formula))
+        self._first.setStretch(2, int(wraps and not self.question.is_formula))
+        self._second.setStretch(1, 30 * self.condition.is_formula)
+        self._rows.setStretch(0, 30 * self.question.is_formula)
+        self._rows.setStretch(1, 20 if self.condition.is_formula else 1)
 
     def _ask(self, text: str) -> None:
         asking.ask(self._lab, text if text.strip() else self._lab.puzzle.headline.name)

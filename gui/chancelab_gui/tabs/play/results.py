@@ -62,8 +62,7 @@ def result_lines(lab: Lab | Situation, run: Run | None) -> list[Line]:
         if lab.exact_hidden:
             true = (HIDDEN, "")
         elif exact:
-            rarity = "" if exact.complement is None else wording.rarity(exact.mean, exact.complement)
-            true = (wording.exact_text(exact), rarity or wording.fraction_text(exact.fraction))
+            true = (wording.exact_text(exact), exact.rarity or wording.fraction_text(exact.fraction))
             true = (true[0], "infinite") if math.isinf(exact.mean) else true
         else:
             true = ("–", lab.solution.unsolved[name]) if name in lab.solution.unsolved else ("…", "")

@@ -49,7 +49,8 @@ def test_a_lesson_fills_about_ten_minutes(name):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_hidden_answer_is_revealed_from_many_trials(name):
     """The clicker starts a run only for an experiment that brings none of its own."""
-    assert all(slide.trials == 0 or slide.trials >= 10_000 for slide in load(name) if slide.hidden)
+    assert all(slide.trials == 0 or slide.trials >= 10_000 for slide in load(name) if slide.veiled)
+    assert sum(slide.exact_hidden for slide in load(name)) >= 2
 
 
 def test_the_duel():

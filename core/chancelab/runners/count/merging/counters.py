@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from gmpy2 import mpq
 
+from chancelab.model.rational import rational
 from chancelab.runners.count.merging.graph import Kind, Node, assigned, variables
 from chancelab.runners.count.merging.signals import Caution, Hints, Retry
-from chancelab.runners.count.outcomes import rational
 
 ONE = -1
 """The place of the constant term."""

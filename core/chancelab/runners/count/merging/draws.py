@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 from gmpy2 import mpq
 
+from chancelab.model.rational import rational
 from chancelab.model.roll import MAX_DICE, MAX_SIDES, Roll
 from chancelab.model.trial import MAX_POOL, Trial, pool
 from chancelab.runners.count.merging import decks
@@ -19,7 +20,6 @@ from chancelab.runners.count.merging.lowering.scopes import text_of
 from chancelab.runners.count.merging.order import ITEM, Needs
 from chancelab.runners.count.merging.signals import ContinuousDraw, TooMany, Unmergeable
 from chancelab.runners.count.meter import Meter
-from chancelab.runners.count.outcomes import rational
 
 _OUTCOME_BYTES = 250
 _DECK_BYTES = 200

@@ -10,13 +10,13 @@ from gmpy2 import mpq
 from chancelab import wording
 from chancelab.errors import RulesError
 from chancelab.model.measures import Measure, expectation
+from chancelab.model.rational import rational
 from chancelab.runners.count.ledger import check_within, limits_for
 from chancelab.runners.count.merging.chain import Chain
 from chancelab.runners.count.merging.flow import ERROR
 from chancelab.runners.count.merging.graph import Kind, mention
 from chancelab.runners.count.merging.signals import Caution, Retry
 from chancelab.runners.count.merging.totals import Totals
-from chancelab.runners.count.outcomes import rational
 from chancelab.runners.count.results import Finding
 from chancelab.runners.game import returns_at
 from chancelab.runners.rules import Rules

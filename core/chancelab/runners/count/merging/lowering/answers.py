@@ -51,6 +51,8 @@ def _turned(below: bool, *passed: Any) -> int:
 
 
 def _accepted(puzzle: Puzzle, name: str, returned: Any) -> Any:
+    if type(returned) is int:  # A far state may hold one that is too large for a float.
+        return returned
     measure = puzzle.measure(name)
     if (value := measure.accept(returned)) is None:
         cause = f"play returned {returned!r:.80} for {name}, which must be {expectation(measure)}."
