@@ -39,11 +39,10 @@ class Exact:
         cdf: For a continuous measure, the function x → P(measure ≤ x).
         note: What a reader should know of an answer from the rules, such as that it is rounded.
         ending: The share of trials that end, of those not set aside. All else is over these.
-        fixes: Other measures that follow from this one, each as a function of its value. Questions that
-            combine them then need no counting.
         joint: A function that lists all the measures together, as pairs of their values and a chance. It may
             give None, and may leave out what is negligible.
         whole: Whether it is known to take whole numbers alone. `limits` are the ends that it cannot pass.
+        formula: What `same_as` has said.
         error: How far `mean` may be off, if it is only known between bounds.
     """
 
@@ -56,7 +55,6 @@ class Exact:
         complement: Number | None = None,
         note: str = "",
         ending: float = 1.0,
-        fixes: Mapping[str, Callable[[Any], Any]] | None = None,
         joint: Callable[[], Sequence[tuple[Mapping[str, Any], Number]] | None] | None = None,
     ) -> None:
         """Pass a slow `distribution` as a function: it is called only when someone looks."""
@@ -64,7 +62,7 @@ class Exact:
         self.fraction = Fraction(mean) if isinstance(mean, int | Fraction) else None
         self.complement = None if complement is None else as_float(complement)
         self.cdf, self.note, self.ending = cdf, note, ending
-        self._distribution, self.fixes, self.joint, self.whole = distribution, fixes or {}, joint, False
+        self._distribution, self.joint, self.whole, self.formula = distribution, joint, False, ""
         self.limits, self.error = (-math.inf, math.inf), 0.0
 
     @classmethod
@@ -77,13 +75,11 @@ class Exact:
         return cls(p, {0: complement, 1: p}, complement=complement)
 
     @classmethod
-    def of(
-        cls, distribution: Distribution, fixes: Mapping[str, Callable[[Any], Any]] | None = None
-    ) -> "Exact":
+    def of(cls, distribution: Distribution) -> "Exact":
         """A measure known by its whole distribution."""
         terms = [value * chance for value, chance in distribution.items()]
         rational = all(isinstance(term, int | Fraction) for term in terms)
-        return cls(sum(terms) if rational else math.fsum(terms), distribution, fixes=fixes)
+        return cls(sum(terms) if rational else math.fsum(terms), distribution)
 
     @property
     def distribution(self) -> Distribution | None:
@@ -100,6 +96,11 @@ class Exact:
             chances = spread.wholes_listed(self.cdf, self._size)
         return spread.Listed.of(chances) if chances else None
 
+    def same_as(self, formula: str) -> "Exact":
+        """Say how the measure follows from another, as in a question. The two then need no counting."""
+        self.formula = formula
+        return self
+
     def listed_by(self, distribution: Callable[[], Distribution | None] | None) -> "Exact":
         self._distribution = distribution
         return self
@@ -115,13 +116,14 @@ class Exact:
         return wording.rarity(self.mean, self.complement) if is_known else ""
 
     @cached_property
-    def together(self) -> "Exact | None":
-        """`joint` as the law of one more measure, which fixes all the others: the place in its list."""
+    def together(self) -> tuple["Exact", list[Mapping[str, Any]]] | None:
+        """The values in `joint`, the likeliest first, and the law of the place among them."""
         ways = sorted((self.joint and self.joint()) or (), key=lambda way: -way[1])
-        fixes = (
-            {name: [values[name] for values, _ in ways].__getitem__ for name in ways[0][0]} if ways else {}
+        return (
+            (Exact.of({at: p for at, (_, p) in enumerate(ways)}), [values for values, _ in ways])
+            if ways
+            else None
         )
-        return Exact.of({at: chance for at, (_, chance) in enumerate(ways)}, fixes) if ways else None
 
     @property
     def _size(self) -> float:

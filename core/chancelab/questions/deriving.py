@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -11,7 +11,7 @@ from chancelab.model.exact import Distribution, Exact, Unknown
 from chancelab.model.measures import Measure, YesNo
 from chancelab.model.spread import CLEAR, Listed, total
 from chancelab.questions.cumulative import from_cdf, scaled_cdf
-from chancelab.questions.formula import Formula, Within, linear_terms
+from chancelab.questions.formula import Formula, Values, Within, linear_terms
 from chancelab.questions.inquiry import Asked, worked_out
 
 NEVER = Unknown("Every trial is set aside.")
@@ -62,12 +62,12 @@ def _from_laws(
     asked: Asked, measure: Measure, known: Mapping[str, Exact], whole_lists: bool
 ) -> Exact | Unknown | None:
     found: Exact | Unknown | None
-    formula = asked.formulas[measure.name]
-    for source, exact in _laws_of(asked, formula, known):
+    plain = asked.in_terms_of({name: exact.formula for name, exact in known.items() if exact.formula})
+    for each, source, exact, ways in _laws_of((asked, plain), measure.name, known):
         if exact.cdf and exact.distribution is None and not whole_lists:
-            found = from_cdf(asked.given, formula, source, exact, exact.cdf)
+            found = from_cdf(each.given, each.formulas[measure.name], source, exact, exact.cdf)
         elif (listed := exact.listed) and not (whole_lists and not listed.is_whole):
-            found = _List(asked, source, exact, listed).answer(measure)
+            found = _List(each, source, exact, listed, ways).answer(measure)
         else:
             continue
         if found:
@@ -75,30 +75,34 @@ def _from_laws(
     return None
 
 
-def _laws_of(asked: Asked, formula: Formula, known: Mapping[str, Exact]) -> Iterator[tuple[str, Exact]]:
-    """The measures whose value settles both the condition and the formula."""
-    needed = formula.names | (asked.given.names if asked.given else frozenset())
-    for name, exact in sorted(known.items(), key=lambda each: bool(each[1].fixes)):
-        if needed <= {name, *exact.fixes} and not (asked.given and exact.ending < 1):
-            yield name, exact
+def _laws_of(
+    forms: Sequence[Asked], name: str, known: Mapping[str, Exact]
+) -> Iterator[tuple[Asked, str, Exact, Sequence[Values]]]:
+    """A measure that settles both the condition and the question, or else a list of all measures together."""
+    needs = [each.formulas[name].names | (each.given.names if each.given else set()) for each in forms]
+    for asked, needed in zip(forms, needs, strict=True):
+        for source, exact in known.items():
+            if needed == {source} and not (asked.given and exact.ending < 1):
+                yield asked, source, exact, ()
     for exact in known.values():
-        if exact.together and needed <= set(exact.together.fixes):
-            yield "", exact.together
+        if exact.together and needs[0] <= set(exact.together[1][0]):
+            yield forms[0], "", *exact.together
 
 
 class _List:
     """The listed law of the measure `source`. It may stop short, and no answer may rest on what it lacks."""
 
-    def __init__(self, asked: Asked, source: str, exact: Exact, listed: Listed) -> None:
+    def __init__(
+        self, asked: Asked, source: str, exact: Exact, listed: Listed, ways: Sequence[Values]
+    ) -> None:
+        """With `ways`, the listed values are places among those."""
+        self._ways = ways
         self._asked, self._source, self._exact, self._listed = asked, source, exact, listed
         self._open = listed.open_ends(exact.limits)
 
-    def _kept(self, value: Any) -> dict[str, Any] | None:
+    def _kept(self, value: Any) -> Values | None:
         """The measures that go with a value of the source, if they meet the condition."""
-        fixed = ((name, fix(value)) for name, fix in self._exact.fixes.items())
-        values = {self._source: value} | {
-            name: int(each) if isinstance(each, bool) else each for name, each in fixed
-        }
+        values = self._ways[value] if self._ways else {self._source: value}
         given = self._asked.given
         return values if not given or worked_out(self._asked.inquiry.given, given, values, True) else None
 

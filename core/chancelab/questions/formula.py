@@ -7,7 +7,7 @@ Whole numbers are compared as they are.
 import math
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Any, TypeAlias
@@ -233,6 +233,9 @@ def _leaves(formula: Formula) -> list[Value]:
 
 def joined(left: Formula, right: Formula, both: bool) -> Formula:
     """`left and right`, or `left or right`. Two sets of ranges of one number become one."""
+    for fixed, other in ((left, right), (right, left)):
+        if isinstance(fixed, Within) and not fixed.cuts and isinstance(other, Within):
+            return other if fixed.below == both else Within(other.subject, (), fixed.below)
     if not (isinstance(left, Within) and isinstance(right, Within) and left.subject == right.subject):
         return Both(left, right) if both else Either(left, right)
     combine = all if both else any
@@ -242,6 +245,21 @@ def joined(left: Formula, right: Formula, both: bool) -> Formula:
         if before != (before := combine((left.holds(cut), right.holds(cut)))):
             cuts.append(cut)
     return Within(left.subject, tuple(cuts), below)
+
+
+def substituted(formula: Formula, others: Mapping[str, Formula]) -> Formula:
+    """With other formulas in place of some measures."""
+    parts = [substituted(part, others) for part in formula.parts]
+    if isinstance(formula, Within):
+        no, yes = formula.holds(0), formula.holds(1)
+        if isinstance(inner := parts[0], Within):
+            return Within(inner.subject, inner.cuts if no != yes else (), yes if inner.below else no)
+        return replace(formula, subject=inner)
+    if isinstance(formula, Both | Either):
+        return joined(parts[0], parts[1], both=isinstance(formula, Both))
+    if isinstance(formula, Operation):
+        return replace(formula, left=parts[0], right=parts[1])
+    return others.get(formula.name, formula) if isinstance(formula, Value) else formula
 
 
 def linear_terms(formula: Formula) -> dict[str, Fraction] | None:

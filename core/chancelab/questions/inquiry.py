@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from chancelab.errors import QuestionError
@@ -10,7 +11,7 @@ from chancelab.model.params import Params
 from chancelab.model.puzzle import Puzzle
 from chancelab.parsing import normal_name
 from chancelab.questions.binding import bind, value_of
-from chancelab.questions.formula import Formula, Value, Values, Within
+from chancelab.questions.formula import Formula, Value, Values, Within, substituted
 from chancelab.questions.syntax import parse
 
 MAX_QUESTIONS = 8
@@ -50,6 +51,7 @@ class Asked:
             raise QuestionError(f"An experiment may be asked {MAX_QUESTIONS} questions at once, and no more.")
         self.inquiry, self.added, self.leading = inquiry, list[Measure](), list[str]()
         self.formulas: dict[str, Formula] = {each.name: value_of(each) for each in puzzle.measures}
+        self._bind = partial(bind, puzzle=puzzle, values=values)
         self._written: dict[str, Formula] = {}
         for text in inquiry.questions:
             term = bind(text, puzzle, values)
@@ -81,6 +83,13 @@ class Asked:
         more = copy.copy(self)
         more.added, more.formulas = [*self.added, measure], {**self.formulas, measure.name: formula}
         return more
+
+    def in_terms_of(self, texts: Mapping[str, str]) -> "Asked":
+        """With each of these measures replaced by its formula."""
+        formulas, other = {name: self._bind(text).formula for name, text in texts.items()}, copy.copy(self)
+        other.formulas = {name: substituted(each, formulas) for name, each in self.formulas.items()}
+        other.given = self.given and substituted(self.given, formulas)
+        return other
 
     def answer(
         self, values: Values, exact: bool = False, trial: int | None = None

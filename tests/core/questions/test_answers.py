@@ -93,10 +93,34 @@ def test_what_a_cdf_settles():
     assert atom.exact()["total == 1355479/720720"].mean == pytest.approx(6 / 2**16)
 
 
-def test_a_cdf_says_nothing_of_a_measure_that_it_fixes(tmp_path):
-    top = "def solve(p): return {'x': Exact(0.5, cdf=lambda x: min(max(x, 0), 1), fixes={'y': abs})}"
-    path = write_rules(tmp_path, "x = trial.uniform()\nreturn x, abs(x)", top, 'Amount("x"), Amount("y")')
-    assert "y > 0.5" in chancelab.experiment(path).ask("y > 0.5").unsolved()
+def test_a_solver_may_say_how_one_measure_follows_from_another(tmp_path):
+    top = """
+    def solve(p):
+        even = Exact(0.5, cdf=lambda x: min(max(x, 0), 1))
+        return {"x": even, "y": Exact(5).same_as("10 * x"), "high": Exact.chance(0.25).same_as("x > 3/4")}
+    """
+    path = write_rules(
+        tmp_path,
+        "x = trial.uniform()\nreturn x, 10 * x, x > 0.75",
+        top,
+        'Amount("x"), Amount("y"), YesNo("high")',
+    )
+    exact = chancelab.experiment(path).ask("x > 0.5", given="not high").exact()
+    assert (exact["x > 0.5"].mean, exact["x"].mean, exact["high"].mean) == pytest.approx((1 / 3, 0.375, 0))
+    assert exact.get("y") is None or exact["y"].mean == pytest.approx(3.75)
+
+
+@pytest.mark.parametrize("puzzle", chancelab.puzzles())
+def test_what_a_built_in_solver_says_follows_does_so_in_every_trial(puzzle):
+    experiment = chancelab.experiment(puzzle)
+    answers = experiment._answers.from_solver
+    said = {name: each.formula for name, each in answers.items() if getattr(each, "formula", "")}
+    asked = experiment.ask(*said.values())
+    for values in (asked.outcome(1, number) for number in range(1, 100 if said else 2)):
+        assert [values[text] for text in said.values()] == pytest.approx([values[name] for name in said])
+    for name, text in said.items():
+        if isinstance(found := asked._answers.from_solver[text], chancelab.Exact):
+            assert found.mean == pytest.approx(answers[name].mean, rel=1e-7)
 
 
 def test_a_list_of_floats_may_lack_what_rounding_hides():

@@ -221,6 +221,7 @@ def test_two_measures_together(open_window):
     assert f"{counts[1, 0] + counts[1, 1]}" in words(plot).split(" | ") and "1,000" in words(plot)
     app.click(plot.viewport(), *cell(plot, 2, 1))
     assert (trials[app.player.trial - 1][down], trials[app.player.trial - 1][across]) == (1, 0)
+    app.player.seek(0)
     card.ways["thousand"].trigger()
     both = (1 - (5 / 6) ** 4) * (1 - (35 / 36) ** 24)
     assert abs(plot.data.cells[2, 2] - 1000 * both) < 1 and plot.data.cells.sum() == 1000
@@ -252,6 +253,7 @@ def test_amounts_make_a_heat_map_or_a_scatter_plot(open_window):
         assert shown[name] == pytest.approx(
             axis.low + (place + slots[0] - 1) * axis.width, abs=axis.width / 2
         )
+    app.player.seek(0)
     in_row = plot.data.cells[row].sum()
     app.click(plot.viewport(), *cell(plot, row, None))
     app.settle()

@@ -97,6 +97,6 @@ def solve(p: Params) -> dict[str, Exact]:
     free = walks.still_free(p.max_step)
     caught = {move: before - after for move, (before, after) in enumerate(pairwise(free), 1)}
     return {
-        "caught_at_target": Exact.chance(caught[p.target_step]),
+        "caught_at_target": Exact.chance(caught[p.target_step]).same_as("steps == target_step"),
         "steps": Exact(walks.mean_moves(p.max_step), caught),
     }

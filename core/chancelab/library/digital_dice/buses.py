@@ -119,5 +119,7 @@ def solve(p: Params) -> dict[str, Exact]:
 
     return {
         "wait_minutes": Exact(p.period_minutes / (p.lines + 1), cdf=cdf),
-        "long_wait": Exact.chance(ratio(top, bottom), ratio(bottom - top, bottom)),
+        "long_wait": Exact.chance(ratio(top, bottom), ratio(bottom - top, bottom)).same_as(
+            "wait_minutes > threshold_minutes"
+        ),
     }

@@ -110,4 +110,7 @@ def verdict(p: Params, outcome: Outcome) -> str:
 def solve(p: Params) -> dict[str, Exact]:
     chances = ballots.top_votes(p.voters, p.candidates, p.self_vote)
     elected = sum((chance for top, chance in chances.items() if top >= p.votes_needed), Fraction(0))
-    return {"elected": Exact.chance(elected), "top_votes": Exact.of(chances)}
+    return {
+        "elected": Exact.chance(elected).same_as("top_votes >= votes_needed"),
+        "top_votes": Exact.of(chances),
+    }

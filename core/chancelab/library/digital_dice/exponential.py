@@ -94,7 +94,7 @@ def solve(p: Params) -> dict[str, Exact]:
 
     longer = math.exp(-p.rate * p.threshold) or TINY
     return {
-        "exceeds": Exact.chance(longer, over_by(float(p.threshold))),
+        "exceeds": Exact.chance(longer, over_by(float(p.threshold))).same_as("value > threshold"),
         "value": Exact(1 / p.rate, cdf=over_by),
         "value_squared": Exact(2 / p.rate**2, cdf=lambda square: over_by(math.sqrt(max(square, 0)))),
     }

@@ -93,7 +93,7 @@ def solve(p: Params) -> dict[str, Exact]:
     return {
         "heads": Exact.chance((1 - p.p_heads) * p.p_heads / decides),
         "pairs": Exact(1 / decides, pairs),
-        "first_pair_decides": Exact.chance(decides),
+        "first_pair_decides": Exact.chance(decides).same_as("pairs == 1"),
     }
 
 

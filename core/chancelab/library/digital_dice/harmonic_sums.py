@@ -110,4 +110,8 @@ def solve(p: Params) -> dict[str, Exact]:
         cdf = sums.cdf(p.terms)
         total = Exact(0, cdf=cdf)
         squared = Exact(square, cdf=lambda x: 2 * cdf(math.sqrt(x)) - 1 if x > 0 else 0.0)
-    return {"within": Exact.chance(1 - outside, outside), "total": total, "total_squared": squared}
+    return {
+        "within": Exact.chance(1 - outside, outside).same_as("-cutoff <= total <= cutoff"),
+        "total": total,
+        "total_squared": squared,
+    }

@@ -126,7 +126,10 @@ def sums_of_misses(p: Params) -> list[Fraction]:
 def solve(p: Params) -> dict[str, Exact]:
     sums, groups = sums_of_misses(p), len(p.group_sizes)
     chances = {seated: _chance_of_missing(sums, groups - seated) for seated in range(1, groups + 1)}
-    return {"all_represented": Exact.chance(chances[groups]), "groups_represented": Exact.of(chances)}
+    return {
+        "all_represented": Exact.chance(chances[groups]).same_as(f"groups_represented == {groups}"),
+        "groups_represented": Exact.of(chances),
+    }
 
 
 def outlook(p: Params, steps: Sequence[Seated]) -> list[Fraction]:

@@ -161,5 +161,5 @@ def solve(p: Params) -> dict[str, Exact]:
             lambda size: size * size,
             error.square_at_most,
         ),
-        "overestimate": Exact.chance(error.too_high()),
+        "overestimate": Exact.chance(error.too_high()).same_as("percent_error > 0"),
     }

@@ -94,8 +94,10 @@ def verdict(p: Params, outcome: Outcome) -> str:
 
 def solve(p: Params) -> dict[str, Exact]:
     return {
-        "no_match": Exact.chance(derangements.chance_of_matches(p.guests, 0)),
-        "hit_target": Exact.chance(derangements.chance_of_matches(p.guests, p.target)),
+        "no_match": Exact.chance(derangements.chance_of_matches(p.guests, 0)).same_as("matches == 0"),
+        "hit_target": Exact.chance(derangements.chance_of_matches(p.guests, p.target)).same_as(
+            "matches == target"
+        ),
         "matches": Exact(1, lambda: derangements.match_distribution(p.guests)),
     }
 

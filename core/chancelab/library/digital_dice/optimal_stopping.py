@@ -118,7 +118,7 @@ def solve(p: Params) -> dict[str, Exact]:
     n, r = p.candidates, p.sample_size
     if not r:
         return {
-            "success": Exact.chance(Fraction(p.top, n)),
+            "success": Exact.chance(Fraction(p.top, n)).same_as("chosen_rank <= top"),
             "chosen_rank": Exact.of(dict.fromkeys(range(1, n + 1), Fraction(1, n))),
             "interviews": Exact.of({1: 1}),
         }
@@ -127,7 +127,7 @@ def solve(p: Params) -> dict[str, Exact]:
     forced = Fraction(r, n)
     rank = sum(chance * Fraction(n + 1, j + 1) for j, chance in stops.items()) + forced * (n + 2) / 2
     return {
-        "success": Exact.chance(_successes(n, p.top)[r]),
+        "success": Exact.chance(_successes(n, p.top)[r]).same_as("chosen_rank <= top"),
         "chosen_rank": Exact(rank, lambda: _ranks(n, stops, forced)),
         "interviews": Exact.of(stops | {n: stops[n] + forced}),
     }

@@ -123,7 +123,9 @@ def solve(p: Params) -> dict[str, Exact]:
     mean = Fraction(p.cars, 3) if p.cars > 2 else Fraction(1)
     shares = {2 * k / p.cars: chance for k, chance in pairs.items()}
     return {
-        "mutual_fraction": Exact(2 * mean / p.cars, shares),
+        "mutual_fraction": Exact(2 * mean / p.cars, shares).same_as("2 * mutual_pairs / cars"),
         "mutual_pairs": Exact(mean, pairs),
-        "all_paired": Exact.chance(0 if p.cars % 2 else pairs[p.cars // 2]),
+        "all_paired": Exact.chance(0 if p.cars % 2 else pairs[p.cars // 2]).same_as(
+            "2 * mutual_pairs == cars"
+        ),
     }

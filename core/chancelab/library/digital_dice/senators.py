@@ -126,8 +126,8 @@ def nearby_defeats(p: Params) -> dict[int, float]:
 def solve(p: Params) -> dict[str, Exact]:
     chances = margins(p.senators, p.against, p.absent)
     return {
-        "defeated": Exact.chance(defeat(chances)),
-        "tied": Exact.chance(chances.get(0, 0)),
+        "defeated": Exact.chance(defeat(chances)).same_as("margin < 0"),
+        "tied": Exact.chance(chances.get(0, 0)).same_as("margin == 0"),
         "margin": Exact.of(chances),
     }
 

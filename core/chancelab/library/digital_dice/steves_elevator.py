@@ -121,5 +121,7 @@ def stop_chances(p: Params) -> dict[int, Fraction]:
 def solve(p: Params) -> dict[str, Exact]:
     return {
         "stops": Exact(mean_stops(p, p.other_riders), stop_chances(p)),
-        "nonstop": Exact.chance(Fraction(p.floors - p.steve_floor + 1, p.floors) ** p.other_riders),
+        "nonstop": Exact.chance(Fraction(p.floors - p.steve_floor + 1, p.floors) ** p.other_riders).same_as(
+            "stops == 1"
+        ),
     }

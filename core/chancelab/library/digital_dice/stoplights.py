@@ -123,5 +123,7 @@ def solve(p: Params) -> dict[str, Exact]:
     mean = ratio(sum(waits * count for waits, count in ways.items()), total)
     return {
         "red_lights": Exact(mean, lambda: {waits: ratio(ways[waits], total) for waits in sorted(ways)}),
-        "no_wait": Exact.chance(ratio(ways[0], total), ratio(total - ways[0], total)),
+        "no_wait": Exact.chance(ratio(ways[0], total), ratio(total - ways[0], total)).same_as(
+            "red_lights == 0"
+        ),
     }

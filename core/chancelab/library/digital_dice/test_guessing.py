@@ -143,6 +143,8 @@ def solve(p: Params) -> dict[str, Exact]:
     square = {"independent": 2 - Fraction(1, p.items), "permutation": Fraction(2), "same": Fraction(1)}
     return {
         "correct": Exact(1, chances),
-        "none_correct": Exact.chance(chances.get(0, 0)),
-        "correct_squared": Exact(square[p.strategy], {k * k: chance for k, chance in chances.items()}),
+        "none_correct": Exact.chance(chances.get(0, 0)).same_as("correct == 0"),
+        "correct_squared": Exact(
+            square[p.strategy], {k * k: chance for k, chance in chances.items()}
+        ).same_as("correct * correct"),
     }

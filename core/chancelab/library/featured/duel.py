@@ -170,19 +170,12 @@ def solve(p: Params) -> dict[str, Exact]:
     a, b = series.players(p)
     wins, tie, losses = series.split(a, b)
     return {
-        "a_wins": Exact.chance(wins),
-        "tie": Exact.chance(tie),
-        "b_wins": Exact.chance(losses),
+        "a_wins": Exact.chance(wins).same_as("winner == 'A wins'"),
+        "tie": Exact.chance(tie).same_as("winner == 'Tie'"),
+        "b_wins": Exact.chance(losses).same_as("winner == 'B wins'"),
         "score_a": Exact(a.mean, a.distribution, joint=lambda: series.both_scores(a, b)),
         "score_b": Exact(b.mean, b.distribution),
-        "winner": Exact.of(
-            {A_WINS: wins, TIE: tie, B_WINS: losses},
-            fixes={
-                "a_wins": lambda w: w == A_WINS,
-                "tie": lambda w: w == TIE,
-                "b_wins": lambda w: w == B_WINS,
-            },
-        ),
+        "winner": Exact.of({A_WINS: wins, TIE: tie, B_WINS: losses}),
     }
 
 

@@ -113,17 +113,14 @@ def solve(p: Params) -> dict[str, Exact]:
     position = (Ruleset.of(p), fighters(p), p.defenders)
     result = markov.result(*position)
     won = {left + reserve(p): chance for left, chance in result.won.items()}
-    fixes = {
-        "conquered": lambda margin: margin >= 0,
-        "attackers_left": lambda margin: margin if margin >= 0 else reserve(p),
-        "defenders_left": lambda margin: max(-margin, 0),
-    }
     return {
-        "conquered": Exact.chance(result.conquest, result.failure),
-        "attackers_left": Exact.of({reserve(p): result.failure} | won),
-        "defenders_left": Exact.of({0: result.conquest} | result.held),
+        "conquered": Exact.chance(result.conquest, result.failure).same_as("margin >= 0"),
+        "attackers_left": Exact.of({reserve(p): result.failure} | won).same_as(
+            f"(margin >= 0) * margin + (margin < 0) * {reserve(p)}"
+        ),
+        "defenders_left": Exact.of({0: result.conquest} | result.held).same_as("(margin < 0) * -margin"),
         "rounds": Exact(result.rounds, lambda: markov.lengths(*position)),
-        "margin": Exact.of({-left: chance for left, chance in reversed(result.held.items())} | won, fixes),
+        "margin": Exact.of({-left: chance for left, chance in reversed(result.held.items())} | won),
     }
 
 

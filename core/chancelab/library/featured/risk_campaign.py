@@ -118,7 +118,7 @@ def passing(p: Params) -> list[tuple[Number, Number]]:
 
 def solve(p: Params) -> dict[str, Exact]:
     return {
-        "conquered": Exact.chance(*passing(p)[-1]),
+        "conquered": Exact.chance(*passing(p)[-1]).same_as(f"taken == {len(p.territories)}"),
         "taken": Exact.of(dict(enumerate(markov.campaign(*_route(p))))),
     }
 

@@ -154,7 +154,10 @@ def verdict(p: Params, outcome: Outcome) -> str:
 def solve(p: Params) -> dict[str, Exact]:
     armies, loses = Cards.of(p).endings(p.life)
     wins = sum(armies.values()) if loses > 0.5 else 1 - loses
-    return {"wins": Exact.chance(wins, loses), "wireflies": Exact.of({0: loses} | armies)}
+    return {
+        "wins": Exact.chance(wins, loses).same_as("wireflies > 0 or life == 0"),
+        "wireflies": Exact.of({0: loses} | armies),
+    }
 
 
 def outlook(p: Params, steps: Sequence[Flipped]) -> list[float]:
