@@ -8,6 +8,7 @@ bound. Neither assumes that anything is near normal.
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from chancelab import wording
 from chancelab.model.axis import Axis, value_text
@@ -95,6 +96,7 @@ def disagreements(run: Run, expected: Mapping[str, Expected]) -> dict[str, str]:
     return {name: words for name, words in found.items() if words}
 
 
+@lru_cache(maxsize=16)
 def disagreement(estimate: Estimate, expected: Expected) -> str:
     if not estimate.finished:
         return ""

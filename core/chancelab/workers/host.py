@@ -47,7 +47,7 @@ class _Host:
                 same_rules=experiment.puzzle is self._puzzle and experiment.puzzle.origin.trusted
             ):
                 return None
-            self._simulation = Simulation(experiment.rules, seed, threads, pair=order.pair)
+            self._simulation = Simulation(experiment.rules, seed, threads, pair=order.pair, prompt=True)
             self._puzzle = experiment.puzzle
             self._rules, self._unmet = experiment.rules, ()
         simulation = self._simulation

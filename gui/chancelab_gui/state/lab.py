@@ -31,7 +31,7 @@ class Lab(QObject):
     """`experiment` is the puzzle with its parameters, and `asked` is that with the user's questions.
 
     `solution` is that of `asked`. While the exact answer alone is hidden, it has none.
-    While it is `asking`, `solved` is about to follow, so whoever hears that too can wait for it.
+    While it is `asking`, `solved` or `dragged` is about to follow, and whoever hears those can wait.
     """
 
     editing = Signal(str)
@@ -43,6 +43,8 @@ class Lab(QObject):
     """The experiment or the seed changed, so earlier trials no longer count. Comes last."""
     reasked = Signal(float)
     """The same trials are to answer something else. Carries the seconds that slow work should wait."""
+    dragged = Signal()
+    """The question has followed the mouse. `view_changed` and `solved` wait until that rests."""
     solved = Signal()
     view_changed = Signal()
     """The view, the pin or the hiding of the answer changed."""
@@ -68,7 +70,7 @@ class Lab(QObject):
         self._table: TwoWay | Unknown | None = None
         self._restated: tuple[Statement, Experiment, Statement] | None = None
         self._resting = QTimer(self, singleShot=True)
-        self._resting.timeout.connect(self._solve)
+        self._resting.timeout.connect(self._rest)
         self.view = View()
         self.pinned: Pinned | None = None
         self.hidden = self.exact_hidden = self.asking = self._tracing = False
@@ -241,6 +243,7 @@ class Lab(QObject):
         if asked is self.asked:
             self.set_view(**view)
             return
+        shown = self.measure
         same_trials = asked.inquiry.given == before.given
         self.editing.emit("Question" if same_trials else "Condition")
         self.asked, self.view = asked, fitting(self._changed_view(view), asked)
@@ -252,12 +255,18 @@ class Lab(QObject):
         if self._notices.current and self._notices.current.is_error:
             self._notices.clear()
         self._resting.start(_REST_MS) if dragging else self._solve()
-        self.asking = True
+        self.asking, is_light = True, dragging and self.measure == shown
         try:
             self.reasked.emit(_REST_MS / 1000 * dragging)
-            self.view_changed.emit()
+            if not is_light:
+                self.view_changed.emit()
         finally:
             self.asking = False
+        (self.dragged if is_light else self.solved).emit()
+
+    def _rest(self) -> None:
+        self._solve()
+        self.view_changed.emit()
         self.solved.emit()
 
     def set_observed(self, observed: Observed | None, edit: str = "") -> None:

@@ -2,6 +2,7 @@
 
 import math
 import random
+import threading
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
@@ -15,7 +16,9 @@ import chancelab
 from chancelab import NeverMet, QuestionError, RulesNote, Unknown
 from chancelab.questions.held import carried
 from chancelab.runners.simulate import compiler, tally
+from chancelab.runners.simulate import simulation as simulating
 from chancelab.runners.simulate.plain import PlainKernel
+from chancelab.runners.simulate.simulation import Simulation
 from chancelab.sweep import Sweep, SweepResult, fill
 
 RISK, DUEL = chancelab.experiment("risk"), chancelab.experiment("duel")
@@ -215,12 +218,16 @@ def test_compiled_questions_agree_with_python_in_every_trial(game, seed):
 
 def test_plain_and_compiled_rules_fill_the_same_tally():
     asked = chancelab.experiment("malt-shop").ask("gap > 7.3", given="gap < 25")
-    batches = []
-    for kernel in (PlainKernel(asked.rules, 2), compiler.CompiledKernel(asked.rules, 2)):
-        batches.append(tally.Tally(asked.rules.measures, asked.axes, 2, ("met", "gap")).new_batch())
+    batches, pair = [], ("gap > 7.3", "gap")
+    compiled = [compiler.CompiledKernel(asked.rules, 2, pair=pair, prompt=prompt) for prompt in (True, False)]
+    assert [each.can_be_quicker for each in compiled] == [True, False]
+    for kernel in (PlainKernel(asked.rules, 2), *compiled):
+        batches.append(tally.Tally(asked.rules.measures, asked.axes, 2, pair).new_batch())
         kernel.run(1, 2500, np.zeros(1, np.uint8), batches[-1])
     for part in ("counts", "sums", "firsts", "table"):
-        np.testing.assert_array_equal(*(getattr(batch, part) for batch in batches))
+        plain, *others = (getattr(batch, part) for batch in batches)
+        for other in others:
+            np.testing.assert_array_equal(plain, other)
 
 
 def test_a_condition_changes_no_trial():
@@ -236,18 +243,37 @@ def test_a_condition_changes_no_trial():
     assert not asked.disagreements(asked.simulate(200_000, seed=5, threads=2))
 
 
-def test_no_sentence_and_no_threshold_compiles_anything(monkeypatch):
-    DUEL.simulate(10), DUEL.ask("score_a - score_b > 1").simulate(10)
+def test_a_changed_threshold_compiles_nothing(monkeypatch):
+    DUEL.ask("score_a > 1", given="score_b > 1").simulate(10)
     monkeypatch.setattr(compiler, "_kernel", None)
-    for text in (
-        "score_a >= 6",
-        "score_b < 3 or score_b > 7",
-        "not tie",
-        "winner != 'Tie'",
-        "score_b - score_a <= -4.5",
-    ):
-        for given in ("", "b_wins", "2 <= score_b <= 8"):
-            assert DUEL.ask(text, given=given).simulate(50, two_way=("tie", "score_a")).trials == 50
+    for text in ("score_a >= 6", "score_a < 3 or score_a > 7", "score_a / 2 != 4.5"):
+        for given in ("score_b == 2", "2 <= score_b <= 8"):
+            assert DUEL.ask(text, given=given).simulate(50).trials == 50
+
+
+def test_the_window_starts_on_any_sentence_without_compiling(monkeypatch):
+    DUEL.simulate(10)
+    monkeypatch.setattr(compiler, "_kernel", None)
+    for text, given in (("score_b >= 6", ""), ("not tie", "score_a > 0"), ("winner != 'Tie'", "b_wins")):
+        asked = DUEL.ask(text, given=given)
+        with Simulation(asked.rules, 1, pair=("tie", "score_a"), prompt=True) as simulation:
+            simulation.run_to(200)
+            run = simulation.wait()
+        kept = [each[text] for number in range(1, 201) if (each := asked.outcome(1, number))]
+        assert run[text].mean == np.mean(kept) and run.two_way.cells.sum() == len(kept)
+
+
+def test_a_long_run_changes_to_quicker_code_and_keeps_its_counts(monkeypatch):
+    monkeypatch.setattr(simulating, "_LONG_RUN", 1000)
+    asked, changed = DUEL.ask("score_a >= 3", given="score_b > 0"), threading.Event()
+    quicken = compiler.CompiledKernel.quicken
+    monkeypatch.setattr(compiler.CompiledKernel, "quicken", lambda kernel: (quicken(kernel), changed.set()))
+    with Simulation(asked.rules, 1, prompt=True) as simulation:
+        simulation.run_to(100_000)
+        assert changed.wait(60)
+        simulation.run_to(300_000)
+        run = simulation.wait()
+    assert run["score_a >= 3"].histogram == asked.simulate(300_000)["score_a >= 3"].histogram
 
 
 def test_whole_numbers_beyond_a_float_are_compared_as_they_are(tmp_path):

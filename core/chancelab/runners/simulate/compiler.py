@@ -10,7 +10,7 @@ from enum import IntEnum
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numba
@@ -19,7 +19,6 @@ from numba import types
 
 from chancelab.errors import RulesError
 from chancelab.model import powers, roll, stream, trial
-from chancelab.model.measures import Measure, is_whole
 from chancelab.model.params import Choice
 from chancelab.model.plain_data import is_named_tuple
 from chancelab.model.puzzle import Puzzle
@@ -38,29 +37,28 @@ from chancelab.runners.simulate.native.words import Vocabulary, word_at
 from chancelab.runners.simulate.plain import PlainKernel
 from chancelab.runners.simulate.rewriting.copies import Rewriter, describe
 
+_ARRAYS = "counts, examples, sums, firsts, table, plan"
 _KERNEL = f"""\
-def kernel(key, first, count, cap, stop, tables, counts, examples, sums, firsts, table, plan, {{arguments}}):
+def kernel(key, first, count, cap, stop, tables, {_ARRAYS}, {{arguments}}):
     game = {{game}}
     trial = new_trial(cap, stop, tables)
+    arrays = ({", ".join(f"borrow({name})" for name in _ARRAYS.split(", "))})
     asking = plan[{answering.ASKING}] != 0 or len(table) > 0 or first <= {tally.FIRSTS}
     for number in range(first, first + count):
         begin(trial, key, number)
         status, outcome = attempt(play, trial, game)
-        if asking and status == {exits.FINISHED} and within_cap(trial):
-            status = answer(counts, examples, sums, firsts, table, plan, outcome, number)
         if status == {exits.FINISHED} and within_cap(trial):
-            {{names}}, = outcome
-{{records}}
+            if record(arrays, outcome, number, asking) != {exits.FINISHED}:
+                return number, {exits.STRAYED}
         elif status == {exits.SET_ASIDE} and within_cap(trial):
-            record_apart(counts, examples, sums, 0, {tally.SET_ASIDE}, number)
+            record_apart(counts, examples, sums, {tally.SET_ASIDE}, number)
         elif status == {exits.HALTED} or not within_cap(trial):
-            record_apart(counts, examples, sums, 0, {tally.UNFINISHED}, number)
+            record_apart(counts, examples, sums, {tally.UNFINISHED}, number)
         else:
             return number, status
     return first + count, {exits.FINISHED}
 """
-_CALLED = (exits.attempt, borrow, new_trial, begin, within_cap, word_at)
-_RECORDERS = (recording.record_apart, recording.record_amount, recording.record_whole)
+_CALLED = (exits.attempt, borrow, new_trial, begin, within_cap, word_at, recording.record_apart)
 
 _lock = threading.Lock()
 _kernels: dict[str, Any] = {}
@@ -74,26 +72,53 @@ class CompiledKernel:
     note = ""
     parallel = True
 
-    def __init__(self, rules: Rules, seed: int, checked: bool | None = None) -> None:
-        """The arithmetic is `checked` unless the puzzle is ours, whose tests bound its numbers."""
-        puzzle = rules.puzzle
-        checked = not puzzle.origin.trusted if checked is None else checked
-        many_dice = not puzzle.origin.trusted and fallback.most_dice(rules.unasked, seed) > PACKED_DICE
+    def __init__(
+        self,
+        rules: Rules,
+        seed: int,
+        checked: bool | None = None,
+        pair: Sequence[str] = (),
+        prompt: bool = False,
+    ) -> None:
+        """The arithmetic is `checked` unless the puzzle is ours, whose tests bound its numbers.
+
+        Batches must have a table of the `pair`. A `prompt` kernel uses the puzzle's usual code if it can.
+        """
+        puzzle, self._rules, self._pair = rules.puzzle, rules, pair
+        self._checked = not puzzle.origin.trusted if checked is None else checked
+        self._many_dice = not puzzle.origin.trusted and fallback.most_dice(rules.unasked, seed) > PACKED_DICE
         self._plain, self._tables = PlainKernel(rules, seed), sorted_tables()
         self._key, self._cap = np.uint64(stream.seed_key(seed)), puzzle.draw_cap
         self.strays: list[int] = []
         """The line at which each of the first trials that strayed did so, or 0."""
-        game = _Game(rules.game, puzzle)
-        self._leaves = [0 if isinstance(leaf, str) else leaf for leaf in game.leaves]
+        self._code = self._load(loose=prompt and self._plan(loose=True).is_usual)
+
+    def _plan(self, loose: bool) -> answering.Plan:
+        return answering.Plan.of(
+            self._rules.asked, self._rules.puzzle.measures, self._pair, loose, self._checked
+        )
+
+    @property
+    def can_be_quicker(self) -> bool:
+        return self._code.plan.layout != self._plan(loose=False).layout
+
+    def quicken(self) -> None:
+        """Compile code for just what is asked. Other threads may go on running meanwhile."""
+        self._code = self._load(loose=False)
+
+    def _load(self, loose: bool) -> "_Code":
+        puzzle, plan = self._rules.puzzle, self._plan(loose)
+        game = _Game(self._rules.game, puzzle)
         blank = tally.Batch(*(np.zeros(0, kind) for kind in (np.int64, np.int64, float, float, np.int64)))
-        self._plan = answering.Plan.of(rules.asked, puzzle.measures)
-        signature = tuple(map(numba.typeof, self._arguments(1, 0, np.zeros(1, np.uint8), blank)))
+        unnamed = _Code(None, plan, [0 if isinstance(leaf, str) else leaf for leaf in game.leaves])
+        arguments = (self._key, 1, 0, *self._arguments(unnamed, np.zeros(1, np.uint8), blank))
+        signature = tuple(map(numba.typeof, arguments))
         shape = (
             game.source,
-            self._plan.shape,
+            plan.layout,
             signature,
-            checked,
-            many_dice,
+            self._checked,
+            self._many_dice,
             frozenset(game.vocabulary.words),
             *game.classes,
             *map(describe, game.namespace.values()),
@@ -101,36 +126,37 @@ class CompiledKernel:
         known = _by_puzzle.setdefault(puzzle, {})
         if shape not in known:
             known[shape] = (
-                _kernel(puzzle, game, self._plan.shape, signature, checked, many_dice),
+                _kernel(puzzle, game, plan.layout, signature, self._checked, self._many_dice),
                 game.vocabulary,
             )
-        self._run, vocabulary = known[shape]
-        self._leaves = [
-            vocabulary.type.places[leaf] if isinstance(leaf, str) else leaf for leaf in game.leaves
-        ]
-
-    def _arguments(self, first: int, count: int, stop: Any, batch: tally.Batch) -> tuple[Any, ...]:
-        return (
-            self._key,
-            first,
-            count,
-            self._cap,
-            stop,
-            self._tables,
-            *batch,
-            self._plan.numbers,
-            *self._leaves,
+        run, vocabulary = known[shape]
+        return _Code(
+            run,
+            plan,
+            [vocabulary.type.places[leaf] if isinstance(leaf, str) else leaf for leaf in game.leaves],
         )
 
+    def _arguments(self, code: "_Code", stop: Any, batch: tally.Batch) -> tuple[Any, ...]:
+        """All but the first three."""
+        return self._cap, stop, self._tables, *batch, code.plan.numbers, *code.leaves
+
     def run(self, first: int, count: int, stop: Any, batch: tally.Batch) -> None:
-        end = first + count
+        assert len(batch.table) or not self._pair
+        end, code = first + count, self._code
+        arguments = self._arguments(code, stop, batch)
         while first < end and not stop[0]:
-            first, status = self._run(*self._arguments(first, end - first, stop, batch))
+            first, status = code.run(self._key, first, end - first, *arguments)
             if first < end:
                 if len(self.strays) < fallback.WATCHED:
                     self.strays.append(max(status - exits.LINES, 0))
                 self._plain.run(first, 1, stop, batch)
                 first += 1
+
+
+class _Code(NamedTuple):
+    run: Any
+    plan: answering.Plan
+    leaves: list[Any]
 
 
 class _Game:
@@ -177,16 +203,18 @@ class _Game:
 def _kernel(
     puzzle: Puzzle,
     game: _Game,
-    asked: answering.Shape,
+    layout: answering.Layout,
     signature: tuple[Any, ...],
     checked: bool,
     many_dice: bool,
 ) -> Any:
     names = [measure.name for measure in puzzle.measures]
-    source = _source(puzzle.measures, game.source, len(game.leaves))
+    source = _KERNEL.format(
+        arguments=", ".join(f"given{at}" for at in range(len(game.leaves))), game=game.source
+    )
     rewriter = Rewriter(game.vocabulary, _orderer(names), many_dice)
     play = rewriter.copy(puzzle.play, is_rules=True)
-    parts = [_engine_digest(), source, f"{asked} {signature} {checked} {game.vocabulary.type}", *names]
+    parts = [_engine_digest(), source, f"{layout} {signature} {checked} {game.vocabulary.type}", *names]
     parts += [*map(describe, game.namespace.values()), *rewriter.fingerprint]
     digest = hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:24]
     options = CAREFUL if checked else INLINE | {"boundscheck": True}
@@ -201,25 +229,10 @@ def _kernel(
             _kernels[digest] = _compile(
                 digest,
                 source,
-                game.namespace | {"play": compiled, "answer": answering.answerer(asked)},
+                game.namespace | {"play": compiled, "record": answering.recorder_for(layout)},
                 signature,
             )
         return _kernels[digest]
-
-
-def _source(measures: Sequence[Measure], game: str, leaves: int) -> str:
-    records = [
-        f"            record_whole(counts, examples, sums, {row}, value{row}, number)"
-        if is_whole(measure)
-        else f"            record_amount(counts, examples, sums, {row}, value{row}, number)"
-        for row, measure in enumerate(measures)
-    ]
-    return _KERNEL.format(
-        arguments=", ".join(f"given{index}" for index in range(leaves)),
-        game=game,
-        names=", ".join(f"value{row}" for row in range(len(measures))),
-        records="\n".join(records),
-    )
 
 
 def _orderer(names: Sequence[str]) -> Any:
@@ -242,7 +255,7 @@ def _orderer(names: Sequence[str]) -> Any:
 def _compile(digest: str, source: str, namespace: dict[str, Any], signature: tuple[Any, ...]) -> Any:
     module = ModuleType(f"chancelab_kernel_{digest}")
     sys.modules[module.__name__] = module
-    vars(module).update(namespace, **{helper.__name__: helper for helper in (*_CALLED, *_RECORDERS)})
+    vars(module).update(namespace, **{helper.__name__: helper for helper in _CALLED})
 
     def build(file: Path | None) -> Any:
         exec(compile(source, str(file or "<kernel>"), "exec"), vars(module))

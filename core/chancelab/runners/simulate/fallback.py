@@ -174,9 +174,11 @@ def straying_note(puzzle: Puzzle, strays: list[int], trials: int) -> str:
     )
 
 
-def first_trials(rules: Rules, kernel: tally.Kernel, count: int) -> list[tuple[list[int], list[float]]]:
+def first_trials(
+    rules: Rules, kernel: tally.Kernel, count: int, pair: tuple[str, str] | None = None
+) -> list[tuple[list[int], list[float]]]:
     """What `kernel` records for each of the first trials: its small whole values, and the others."""
-    blank = tally.Tally(rules.measures, {measure.name: Axis(0, 1, 1) for measure in rules.measures}, 0)
+    blank = tally.Tally(rules.measures, {measure.name: Axis(0, 1, 1) for measure in rules.measures}, 0, pair)
     records = []
     for number in range(1, count + 1):
         batch = blank.new_batch()
@@ -188,11 +190,16 @@ def first_trials(rules: Rules, kernel: tally.Kernel, count: int) -> list[tuple[l
     return records
 
 
-def disagreement(rules: Rules, kernel: tally.Kernel, truth: list[tuple[list[int], list[float]]]) -> str:
+def disagreement(
+    rules: Rules,
+    kernel: tally.Kernel,
+    truth: list[tuple[list[int], list[float]]],
+    pair: tuple[str, str] | None,
+) -> str:
     """A note if the compiled `kernel` does not repeat what `first_trials` gave in Python."""
     where = "one of the first trials"
     try:
-        compiled = first_trials(rules, kernel, len(truth))
+        compiled = first_trials(rules, kernel, len(truth), pair)
     except Exception:
         compiled = []
     for number, (mine, theirs) in enumerate(zip(compiled, truth, strict=False), 1):

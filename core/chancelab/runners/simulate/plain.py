@@ -11,7 +11,7 @@ from chancelab.runners.simulate import tally
 class PlainKernel:
     """The slow, obvious kernel."""
 
-    parallel = False
+    parallel = can_be_quicker = False
 
     def __init__(self, rules: Rules, seed: int, note: str = "") -> None:
         self._rules, self._seed, self.note = rules, seed, note
@@ -25,8 +25,14 @@ class PlainKernel:
                 counter = tally.SET_ASIDE if played.ending is Ending.SET_ASIDE else tally.UNFINISHED
                 tally.record_at(batch.counts, batch.examples, counter, number)
                 continue
+            values, places = list(played.measures.values()), []
             for row, measure in enumerate(self._rules.measures):
                 record = tally.record_whole if is_whole(measure) else tally.record_amount
-                record(*batch[:3], row, played.measures[measure.name], number)
-            if number <= tally.FIRSTS or len(batch.table):
-                tally.record_together(batch, list(map(float, played.measures.values())), number)
+                places.append(record(batch.counts, batch.examples, batch.sums, row, values[row], number))
+            if number <= tally.FIRSTS:
+                batch.firsts[(number - 1) * len(values) : number * len(values)] = values
+            if len(batch.table):
+                tally.record_pair(batch.table, places, number)
+
+    def quicken(self) -> None:
+        pass

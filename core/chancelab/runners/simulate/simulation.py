@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -27,6 +28,14 @@ PACE_START = 10
 PACE_DECADE_SECONDS = 3.0
 PACE_END = 1_000_000
 _PACE_TICK = 0.02
+
+_LONG_RUN, _LONG_BATCHES = 50_000_000, 250
+"""Quicker code pays with so many trials to go, if so many batches hold them: slow rules gain nothing."""
+
+
+def _try(quicken: Callable[[], None]) -> None:
+    with suppress(Exception):  # The run goes on as it is.
+        quicken()
 
 
 def default_threads() -> int:
@@ -83,9 +92,14 @@ class Simulation:
         history: bool = True,
         axes: Mapping[str, Axis] | None = None,
         pair: tuple[str, str] | None = None,
+        prompt: bool = False,
     ) -> None:
-        """Ready-made `axes` spare the pilot run. The two measures of a `pair` are also tallied together."""
-        self._axes, self._pair = axes, pair
+        """Ready-made `axes` spare the pilot run. The two measures of a `pair` are also tallied together.
+
+        A `prompt` one starts on a question without compiling if it can, and compiles during a long run.
+        """
+        self._axes, self._pair, self._prompt = axes, pair, prompt
+        self._quicken: Callable[[], None] | None = None
         self._rules, self._seed, self._history = rules, parse_seed(seed), history
         self._wanted_threads = default_threads() if threads is None else parse_threads(threads)
         self._lock = threading.RLock()
@@ -190,12 +204,13 @@ class Simulation:
     def _prepare(self) -> None:
         try:
             tally = Tally(self._rules.measures, self._axes or self._rules.axes, self._seed, self._pair)
-            kernel = load_kernel(self._rules, self._seed)
+            kernel = load_kernel(self._rules, self._seed, self._pair, self._prompt)
         except Exception as error:
             self._fail(error)
             return
         with self._lock:
             self._tally, self._note = tally, kernel.note
+            self._quicken = kernel.quicken if kernel.can_be_quicker else None
             if self._pace:
                 self._pace = time.monotonic(), PACE_START
             for _ in range(self._wanted_threads - 1 if kernel.parallel and not self._closed else 0):
@@ -233,6 +248,9 @@ class Simulation:
         with self._lock:
             while not self._closed:
                 limit = self._claimed if self._error else min(self._target, self._allowance())
+                if self._quicken and min(limit - self._claimed, _LONG_BATCHES * self._size) > _LONG_RUN:
+                    threading.Thread(target=_try, args=(self._quicken,), daemon=True).start()
+                    self._quicken = None
                 if self._claimed < limit:
                     end = min(limit, self._claimed + self._size)
                     if self._history:

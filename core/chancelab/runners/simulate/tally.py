@@ -33,32 +33,33 @@ FIRSTS = 2000
 
 SET_ASIDE, UNFINISHED = ROW - 2, ROW - 1
 
-EDGE, WIDTH, BARS, PARTS, CENTRE, TOTAL, SQUARES, LOWEST, LOWEST_AT, HIGHEST, HIGHEST_AT = range(11)
+EDGE, WIDTH, GROUPS, PARTS, CENTRE, TOTAL, SQUARES, LOWEST, LOWEST_AT, HIGHEST, HIGHEST_AT = range(11)
 FIELDS = 11
-"""A measure's row of floats. Sums are taken about `CENTRE`, which keeps the variance accurate."""
+"""A measure's row of floats. `GROUPS` counts the parts of all its bars.
+
+Sums are taken about `CENTRE`, which keeps the variance accurate.
+"""
+
+TABLE_HEAD = 2
+_CELLS_START = TABLE_HEAD + 2 * ROW
 
 _VALUES = np.arange(LOWEST_CELL, LOWEST_CELL + CELLS, dtype=np.float64)
 
 
-def record_at(counts: Any, examples: Any, counter: int, trial: int) -> None:
+def record_at(counts: Any, examples: Any, counter: int, trial: int) -> int:
+    """Each of these gives the place in the measure's row."""
     seen = counts[counter]
     counts[counter] = seen + 1
     if seen < EXAMPLES:
         examples[counter * EXAMPLES + seen] = trial
+    return counter % ROW
 
 
-def _slot(sums: Any, measure: int, value: float) -> tuple[int, float]:
-    """With the value's place in bars."""
+def record_amount(counts: Any, examples: Any, sums: Any, measure: int, value: float, trial: int) -> int:
     row = measure * FIELDS
-    place, bars = (value - sums[row + EDGE]) / sums[row + WIDTH], sums[row + BARS]
-    return int(min(place, bars)) + (0 if place == bars else 1) if place >= 0 else 0, place
-
-
-def record_amount(counts: Any, examples: Any, sums: Any, measure: int, value: float, trial: int) -> None:
-    row = measure * FIELDS
-    (slot, place), parts = _slot(sums, measure, value), int(sums[row + PARTS])
-    part = min(int((place - (slot - 1)) * parts), parts - 1) if 0 < slot <= sums[row + BARS] else 0
-    record_at(counts, examples, measure * ROW + CELLS + (slot and (slot - 1) * parts + part + 1), trial)
+    # Rounding cannot take this product across a whole number of bars, so the part is always in its bar.
+    place, groups = (value - sums[row + EDGE]) / sums[row + WIDTH] * sums[row + PARTS], sums[row + GROUPS]
+    slot = int(min(place, groups)) + (0 if place == groups else 1) if place >= 0 else 0
     offset = value - sums[row + CENTRE]
     sums[row + TOTAL] += offset
     sums[row + SQUARES] += offset * offset
@@ -66,32 +67,29 @@ def record_amount(counts: Any, examples: Any, sums: Any, measure: int, value: fl
         sums[row + LOWEST], sums[row + LOWEST_AT] = value, trial
     if value > sums[row + HIGHEST]:
         sums[row + HIGHEST], sums[row + HIGHEST_AT] = value, trial
+    return record_at(counts, examples, measure * ROW + CELLS + slot, trial)
 
 
-def record_whole(counts: Any, examples: Any, sums: Any, measure: int, value: Any, trial: int) -> None:
+def record_whole(counts: Any, examples: Any, sums: Any, measure: int, value: Any, trial: int) -> int:
     if LOWEST_CELL <= value < LOWEST_CELL + CELLS and value == int(value):
-        record_at(counts, examples, measure * ROW + int(value) - LOWEST_CELL, trial)
-    else:
-        # NaN marks the batch as failed, as for any measure that is not a finite number.
-        record_amount(
-            counts, examples, sums, measure, float(value) if value == int(value) else math.nan, trial
-        )
+        return record_at(counts, examples, measure * ROW + int(value) - LOWEST_CELL, trial)
+    # NaN marks the batch as failed, as for any measure that is not a finite number.
+    return record_amount(
+        counts, examples, sums, measure, float(value) if value == int(value) else math.nan, trial
+    )
 
 
-def record_together(batch: "Batch", values: Sequence[Any], trial: int) -> None:
-    if trial <= FIRSTS:
-        batch.firsts[(trial - 1) * len(values) : trial * len(values)] = values
-    if len(table := batch.table):
-        down, across = (_slot(batch.sums, row, float(values[row]))[0] for row in table[:2])
-        cell = 2 + 2 * (down * SLOTS + across)
-        table[cell : cell + 2] = table[cell] + 1, table[cell + 1] or trial
+def record_pair(table: Any, places: Sequence[int], trial: int) -> None:
+    cell = table[TABLE_HEAD + places[table[0]]] + table[TABLE_HEAD + ROW + places[table[1]]]
+    table[cell : cell + 2] = table[cell] + 1, table[cell + 1] or trial
 
 
 class Batch(NamedTuple):
     """The flat arrays that a stretch of consecutive trials is recorded in.
 
-    All batches share `firsts`, the values of the first trials. `table` is empty, or has the rows of two
-    measures, and then the count and the first trial for each pair of their slots.
+    All batches share `firsts`, the values of the first trials. `table` is empty, or has: the rows of two
+    measures; for each place in either row, its part of a cell's index; and the cells, each a
+    count and a first trial.
     """
 
     counts: NDArray[np.int64]
@@ -106,6 +104,11 @@ class Kernel(Protocol):
     """Something that the user should know about this kernel's speed, or nothing."""
 
     parallel: bool
+
+    @property
+    def can_be_quicker(self) -> bool: ...
+
+    def quicken(self) -> None: ...
 
     def run(self, first: int, count: int, stop: Any, batch: Batch) -> None:
         """Record `count` trials from number `first` on. Once `stop[0]` is set, the batch is void."""
@@ -126,7 +129,8 @@ class Tally:
         self._axes = [axes[measure.name] for measure in measures]
         self._blank = np.zeros((len(measures), FIELDS))
         self._blank[:, :TOTAL] = [
-            (a.edge, a.width, a.bars, parts_of(a), a.low + a.width * (a.bars // 2)) for a in self._axes
+            (a.edge, a.width, a.bars * parts_of(a), parts_of(a), a.low + a.width * (a.bars // 2))
+            for a in self._axes
         ]
         self._blank[:, LOWEST], self._blank[:, HIGHEST] = math.inf, -math.inf
         self._sums = self._blank.copy()
@@ -146,8 +150,13 @@ class Tally:
 
     def new_batch(self) -> Batch:
         size = self._counts.size
-        table = np.zeros(len(self._rows) + self._table.size, np.int64)
+        table = np.zeros(_CELLS_START + self._table.size if self._pair else 0, np.int64)
         table[:2] = self._rows
+        for side, row in enumerate(self._rows):
+            slots = self._slots[row]
+            table[TABLE_HEAD + side * ROW :][: len(slots)] = (
+                2 * slots if side else _CELLS_START + 2 * SLOTS * slots
+            )
         counters = np.zeros(size, np.int64), np.empty(size * EXAMPLES, np.int64)
         return Batch(*counters, self._blank.flatten(), self._firsts.reshape(-1), table)
 
@@ -163,7 +172,7 @@ class Tally:
             self._examples[wanting, counts[wanting] + nth] = examples[wanting, nth]
         counts += batch.counts
         if self._pair:
-            cells, fresh = batch.table[2:].reshape(-1, 2), self._table[:, 0] == 0
+            cells, fresh = batch.table[_CELLS_START:].reshape(-1, 2), self._table[:, 0] == 0
             self._table[fresh, 1] = cells[fresh, 1]
             self._table[:, 0] += cells[:, 0]
         mine, theirs = self._sums, batch.sums.reshape(-1, FIELDS)

@@ -330,15 +330,8 @@ class HistogramChart(Chart):
             c, bars, exact, "" if hint and not is_busy and self.paint_hint(c, hint, rings) else hint
         )
         if data.answer:
-            tallest = np.maximum(self._heights, self._our_shares())
-            tops = [
-                (
-                    self.x(bars.columns[at].x) + side * self._bar(bars.columns[at])[1] / 2,
-                    self._y_of(tallest[at]) - 18,
-                )
-                for at in seen
-                for side in (-1, 0, 1)
-            ]
+            tallest = np.maximum(self._heights, self._our_shares()).tolist()
+            tops = [(self.x(bars.columns[at].x), self._y_of(tallest[at]) - 18) for at in seen]
             spans = frame.spans(data.ranges)
             marks.paint_answer(
                 c, frame, data.answer, tops + rings, leftward=bool(spans) and spans[-1][1] < plot.cx

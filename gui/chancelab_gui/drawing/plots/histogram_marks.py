@@ -71,8 +71,11 @@ def paint_answer(
     width, height = min(24 * math.ceil((widest + 14) / 24), plot.w), large + 10 + 16 * (len(lines) - 1)
     lefts = np.linspace(plot.right - width, plot.x, 5).tolist()[:: -1 if leftward else 1]
 
+    high = [(x, plot.y + height - y) for x, y in tops if y < plot.y + height]
+    reach = max(8.0, min(0.41 * frame.x.unit, 60))
+
     def covered(left: float) -> float:
-        return sum(max(0.0, plot.y + height - y) for x, y in tops if left - 8 < x < left + width + 8)
+        return sum(depth for x, depth in high if left - reach < x < left + width + reach)
 
     box = Box(min([lefts[0], lefts[-1], *lefts], key=covered), plot.y, width, height)
     if covered(box.x):

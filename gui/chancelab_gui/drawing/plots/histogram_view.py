@@ -44,7 +44,8 @@ class HistogramPlot(Plot[HistogramChart]):
         """With `animate`, bars grow to their new heights instead of jumping."""
         chart = HistogramChart(data, interactive=True)
         chart.cursor = self.chart.cursor
-        growing = animate and self.isVisible() and chart.grow_from(self.chart)
+        is_same = data.bars == self.data.bars and not self._timer.isActive()
+        growing = animate and not is_same and self.isVisible() and chart.grow_from(self.chart)
         self.show_chart(chart)
         if not self.handles.held:
             self._place_handles()

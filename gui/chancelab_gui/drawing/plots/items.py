@@ -99,11 +99,13 @@ class Scatter(pg.ScatterPlotItem):
     def __init__(self) -> None:
         super().__init__(pxMode=True, pen=None, antialias=True)
         self._shown: tuple[Any, ...] = ()
+        self.hide()
 
     def show_dots(self, dots: Dots | None, x: Scale, y: Scale, theme: Theme, zoom: float) -> None:
         shown = (dots.places.tobytes(), dots.shades.tobytes(), dots.radius, x, y, theme, zoom) if dots else ()
         if shown != self._shown:
             self._shown = shown
+            self.setVisible(dots is not None)
             if dots is None or not len(dots.trials):
                 self.clear()
                 return

@@ -118,10 +118,10 @@ class Plot(pg.GraphicsView, Generic[C]):
         return False
 
     def _point(self, position: QPointF | None) -> None:
-        self.chart.pointer = (
-            None if position is None else (position.x() / self.zoom, position.y() / self.zoom)
-        )
-        self._layers[0].update()
+        pointer = None if position is None else (position.x() / self.zoom, position.y() / self.zoom)
+        if pointer != self.chart.pointer:
+            self.chart.pointer = pointer
+            self._layers[0].update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point(None if event.buttons() else event.position())  # A readout would hide what is dragged.
@@ -162,6 +162,7 @@ class Plot(pg.GraphicsView, Generic[C]):
         key = _Key(event.key())
         if key in _MOVES and self.move_cursor(*_MOVES[key]):
             self._point(None)
+            self._layers[0].update()
         elif key in _PICKS:
             self.pick()
         else:

@@ -85,10 +85,11 @@ def slot_text(measure: Measure, axis: Axis, slot: int) -> str:
 def ask(lab: Lab, text: str, dragging: bool = False) -> None:
     """Make `text` the headline, and show the measure that it is about. Raises `QuestionError`."""
     shown = [each.name for each in lab.asked.rules.asked.added if each.name in (lab.measure, *lab.view.table)]
-    asked = lab.experiment.ask(text, *shown).rules.asked
+    trying = lab.experiment.ask(text, *shown)
+    asked = trying.rules.asked
     first = asked.leading[0]
     about = asked.ranged(first)[0] or first
-    if about == first and isinstance(lab.experiment.ask(text).headline, YesNo):
+    if about == first and isinstance(trying.headline, YesNo):
         about = (
             "" if lab.measure in shown else lab.view.measure
         )  # Two bars would say no more than the headline.

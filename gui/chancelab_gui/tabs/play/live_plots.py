@@ -24,7 +24,7 @@ class LiveHistogram(HistogramPlot):
         self.selected.connect(self._ask)
         self.zoomed.connect(self._zoom)
         Stagger(session, 2, self.grow, self)
-        for signal in (lab.solved, lab.view_changed, session.player.changed):
+        for signal in (lab.solved, lab.dragged, lab.view_changed, session.player.changed):
             signal.connect(self.grow)
         self.grow()
 
@@ -48,7 +48,7 @@ class LiveHistogram(HistogramPlot):
         if bars and tallied:
             text = asking.dragged_text(lab.asked.measure(lab.measure), bars, tallied, left, right, outside)
             try:
-                if text:
+                if text and (text,) != lab.asked.inquiry.questions[:1]:
                     asking.ask(lab, text, dragging)
             except InputError as error:
                 self._session.notices.report(error)

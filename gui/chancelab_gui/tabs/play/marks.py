@@ -38,6 +38,15 @@ def answer_lines(now: Situation, ranges: Within) -> tuple[Words, ...]:
     if exact:
         lines.append(Words(f"{'exact ' * bool(lines)}{wording.exact_text(exact)}", "good"))
         lines += [Words("exact", "muted")] * (len(lines) == 1)
+    elif (
+        (law := now.solution.laws.get(now.measure))
+        and law.profile
+        and lines
+        and name not in now.solution.unsolved
+    ):
+        lines.append(
+            Words(f"exact ≈ {law.profile.weight_within(ranges.cuts, ranges.below).likely:.1%}", "good")
+        )
     if (ours := comparison(now)) and ours.about == name:
         lines += (
             [Words(ours.seen, "purple"), Words("our class", "muted")]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from chancelab_gui.drawing.plots.convergence import ConvergenceData
 from chancelab_gui.drawing.plots.views import ConvergencePlot
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.situation import Situation
@@ -15,6 +16,7 @@ from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, Picker, column, label, literal, menu_button, row
 
 _ROOMY = 560
+_WAITING = "The curve follows when you let go"
 _VIEW_MENU = (
     ("log", "cumulative", "counts", "dots"),
     ("percentiles", "normal", "pin", "class"),
@@ -95,6 +97,7 @@ class ConvergenceCard(QFrame):
         head = row((self.title, 1), self.table, margins=(16, 2, 12, 2))
         self.setLayout(column(head, (self.plot, 1), gap=0, margins=(2, 8, 2, 6)))
         Stagger(session, 3, self._refresh, self)
+        session.lab.dragged.connect(self._wait)
         for signal in (session.lab.solved, session.lab.view_changed):
             signal.connect(self._refresh)
         session.appearance.changed.connect(self._dress)
@@ -104,8 +107,12 @@ class ConvergenceCard(QFrame):
     def _dress(self) -> None:
         self.plot.set_look(self._session.appearance.theme, self.plot.zoom)
 
+    def _wait(self) -> None:
+        if self.plot.data.hint != _WAITING:
+            self.plot.show_data(ConvergenceData(hint=_WAITING))
+
     def _refresh(self) -> None:
-        if self._session.lab.asking:
+        if self._session.lab.asking or self._session.lab.pending:
             return
         self.title.setText(charts.convergence_title(self._session))
         tally, data = self._session.tally, charts.convergence_data(Situation.of(self._session))

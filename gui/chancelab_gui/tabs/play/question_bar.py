@@ -41,7 +41,8 @@ class QuestionBar(QFrame):
         for clause in (self.question, self.condition):
             clause.reshaped.connect(self._fit)
         self._lab.puzzle_changed.connect(self._forget)
-        self._lab.solved.connect(self._refresh)
+        for signal in (self._lab.solved, self._lab.dragged):
+            signal.connect(self._refresh)
         self._refresh()
 
     def take_keys(self, formula: bool = False) -> None:

@@ -142,7 +142,7 @@ class Results(Surface):
         self._tip = self._over = ""
         self._rows: list[tuple[Box, str]] = []
         Stagger(session, 1, self._refresh, self)
-        for signal in (session.lab.solved, session.lab.view_changed):
+        for signal in (session.lab.solved, session.lab.dragged, session.lab.view_changed):
             signal.connect(self._refresh)
         self._refresh()
 
