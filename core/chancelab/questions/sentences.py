@@ -57,13 +57,24 @@ class Sentence(NamedTuple):
             return label
         if isinstance(measure, Category):
             return f"{label}: {'not ' * (self.relation == OTHER)}{self.first}"
-        if isinstance(measure, Count) and measure.sides and re.fullmatch("-?[1-9][0-9]*", self.first):
-            is_gain = self.first[0] != "-"
-            if self.relation in (EXACTLY, AT_LEAST if is_gain else AT_MOST):
-                side = capitalised(measure.sides[is_gain])
-                return f"{side}: {EXACTLY if self.relation == EXACTLY else AT_LEAST} {self.first.lstrip('-')}"
+        if isinstance(measure, Count) and measure.sides and (words := self._on_one_side(measure.sides)):
+            return words
         ends = {BETWEEN: f"from {first} to {second}", OUTSIDE: f"outside {first} to {second}"}
         return f"{label}: {ends.get(self.relation, f'{self.relation} {first}')}"
+
+    def _on_one_side(self, sides: tuple[str, str]) -> str:
+        """For a signed count, such as "Defenders left: at least 3". Nothing if both sides are asked about."""
+        ends = [self.first, self.second][: operands(self.relation)]
+        sign = "-" * self.first.startswith("-")
+        if not ends or not all(re.fullmatch(f"{sign}[1-9][0-9]*", end) for end in ends):
+            return ""
+        low, high = (ends[at].lstrip("-") for at in ((-1, 0) if sign else (0, -1)))
+        words = {
+            EXACTLY: f"{EXACTLY} {low}",
+            BETWEEN: f"from {low} to {high}",
+            AT_MOST if sign else AT_LEAST: f"{AT_LEAST} {low}",
+        }
+        return f"{capitalised(sides[not sign])}: {words[self.relation]}" if self.relation in words else ""
 
 
 def relations_of(measure: Measure) -> list[str]:

@@ -246,6 +246,8 @@ class Lab(QObject):
         shown = self.measure
         same_trials = asked.inquiry.given == before.given
         self.editing.emit("Question" if same_trials else "Condition")
+        if not same_trials or asked.headline.name != self.asked.headline.name:
+            self.guess = ""
         self.asked, self.view = asked, fitting(self._changed_view(view), asked)
         self._known = self._carried = self._known.carried(asked.rules.asked, same_trials)
         self._counted = self._counted.carried(asked.rules.asked, same_trials)

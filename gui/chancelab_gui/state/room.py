@@ -9,7 +9,13 @@ _NARROW, _SHORT = 1200, 680
 
 class Room(QObject):
     changed = Signal()
-    narrow = short = False
+    narrow = short = crowded = False
+
+    def set_crowded(self, crowded: bool) -> None:
+        """Whether the story must make way for the question bar."""
+        if crowded != self.crowded:
+            self.crowded = crowded
+            self.changed.emit()
 
     def measure(self, width: int, height: int) -> None:
         if (width < _NARROW, height < _SHORT) != (self.narrow, self.short):

@@ -93,7 +93,8 @@ class Picker(QComboBox):
     def fit_to_choice(self, widest: int) -> None:
         """Be as wide as the current label, and not as the longest."""
         self.ensurePolished()
-        self.setFixedWidth(min(self.fontMetrics().horizontalAdvance(self.currentText()) + 40, widest))
+        trim = round(40 * max(1, self.font().pixelSize() / 13))
+        self.setFixedWidth(min(self.fontMetrics().horizontalAdvance(self.currentText()) + trim, widest))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A label that is too long ends in dots, where Qt would cut through a letter."""

@@ -61,6 +61,7 @@ class Field(QLineEdit):
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.invalid:
             self.clearFocus()
+            event.setAccepted(not self.window().isModal())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

@@ -46,7 +46,7 @@ class Header(QWidget):
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.buttons = row(gap=8)
         self.setLayout(column(row((self.title, 1), self.buttons), self.words, gap=2))
-        for signal in (session.lab.solved, session.appearance.changed):
+        for signal in (session.lab.solved, session.appearance.changed, session.room.changed):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -57,6 +57,7 @@ class Header(QWidget):
         lab, ink = self._session.lab, self._session.appearance.theme.ink.name()
         statement, puzzle = lab.statement, lab.puzzle
         self.title.setText(puzzle.title)
+        self.words.setHidden(self._session.room.crowded)
         story, question = (html.escape(text[:1200]) for text in (statement.story, statement.question))
         one_line = self.words.fontMetrics().horizontalAdvance(statement.story) < self.width()
         gap = "<br>" if story and one_line else " "

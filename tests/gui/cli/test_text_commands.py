@@ -18,7 +18,7 @@ from chancelab_gui.cli import main
 from chancelab_gui.cli.json_output import jsonable
 
 PROGRAM = [sys.executable, "-m", "chancelab_gui.cli"]
-PAGE = (DOCS / "command-line.md").read_text(encoding="utf-8")
+PAGE = "\n".join((DOCS / name).read_text(encoding="utf-8") for name in ("command-line.md", "questions.md"))
 
 
 @pytest.fixture(scope="module")

@@ -17,6 +17,8 @@ FOOT_LINE, BOX_ROW = 18, 13
 _GRIP = (9, 24)
 _CURVE_POINTS = 120
 _RUN_GAP = 16
+_LEAST_TO_COVER = 75
+"""In a lower plot, the answer would hide too much of the bars. The headline has it too."""
 
 
 class Frame(NamedTuple):
@@ -78,6 +80,8 @@ def paint_answer(
         return sum(depth for x, depth in high if left - reach < x < left + width + reach)
 
     box = Box(min([lefts[0], lefts[-1], *lefts], key=covered), plot.y, width, height)
+    if covered(box.x) and plot.h < _LEAST_TO_COVER:
+        return
     if covered(box.x):
         c.rect(box, translucent(c.theme.card, 0.88), radius=6)
     is_left, y = box.cx < plot.cx - 1, box.y + 5 + large / 2

@@ -54,7 +54,7 @@ class Plot(pg.GraphicsView, Generic[C]):
         self.setMouseTracking(True)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(160, 110)
+        self.setMinimumSize(160, 96)
         self._ready = True
         self.set_look(self.theme)
 

@@ -117,7 +117,7 @@ class Presenter(QObject):
             self._lab.set_hidden(True)
         if self.screen is None:
             self._lab.set_view(tab=PLAY.key)
-        bar = self.screen.pop_up().guess if self.screen else self.guess
+        bar = self.screen.pop_up(guessing=True).guess if self.screen else self.guess
         bar.field.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

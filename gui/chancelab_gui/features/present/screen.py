@@ -49,12 +49,14 @@ class Screen(QWidget):
         self._choose_parts()
         self._linger.start()
 
-    def pop_up(self) -> Strip:
+    def pop_up(self, guessing: bool = False) -> Strip:
         """Show the strip. It goes when neither the mouse nor the keyboard has been in it for a moment."""
         if self.strip is None:
             self.strip = Strip(self._session, self._actions, max(1.0, _STRIP_ZOOM * self.zoom), self)
         self.unsetCursor()
-        if self.strip.isHidden():
+        is_typing = self.strip.guessing and self.strip.guess.field.hasFocus()
+        if self.strip.isHidden() or (guessing != self.strip.guessing and not is_typing):
+            self.strip.set_guessing(guessing)
             self.strip.show()
             self.strip.raise_()
             self._place_strip()
@@ -83,10 +85,10 @@ class Screen(QWidget):
             self.strip = None
 
     def _place_strip(self) -> None:
-        """At the top, so that the plots and numbers stay in sight while a slider moves."""
+        """At the top, so that the plots stay in sight while a slider moves. A guess is typed at the foot."""
         if self.strip:
             height = max(self.strip.heightForWidth(self.width()), self.strip.minimumSizeHint().height())
-            self.strip.setGeometry(0, 0, self.width(), height)
+            self.strip.setGeometry(0, (self.height() - height) * self.strip.guessing, self.width(), height)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Qt also calls this when a widget is hidden, which must not bring up the strip."""

@@ -9,7 +9,7 @@ from chancelab_gui.state.exhibit import ToolSpec
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.play.question_bar import QuestionBar
 from chancelab_gui.widgets.actions import Actions
-from chancelab_gui.widgets.basics import STRETCH, button, column, literal, row
+from chancelab_gui.widgets.basics import STRETCH, button, column, label, literal, row
 from chancelab_gui.widgets.parameters import ParameterPanel
 from chancelab_gui.widgets.style import enlarge_style
 
@@ -38,7 +38,7 @@ class Strip(QFrame):
         self.setProperty("role", "strip")
         self.setAccessibleName("Controls")
         self.parameters, self.guess = _Parameters(session.lab), GuessBar(session)
-        self.guess.field.setFixedWidth(150)
+        self.guess.field.setFixedWidth(190)
         self.play, self.run = actions.button("play", "Play"), actions.button("run", "Run", "primary")
         for each in (self.play, self.run):
             each.setFixedWidth(72)
@@ -47,16 +47,28 @@ class Strip(QFrame):
         self.leave = actions.button("present", "Leave")
         one, thousand = actions.button("add-1", "+1"), actions.button("add-1000", "+1,000")
         trials = (actions.button("next-trial", "Next trial"), 12, one, thousand)
-        buttons = row(self.play, *trials, self.run, self.reset, STRETCH, self.cover, self.guess, self.leave)
         spec = session.lab.exhibit.stage_tool
         upper = self._with_tool(spec) if spec else self.parameters
         self.question = QuestionBar(session, actions)
-        self.setLayout(column(upper, self.question, buttons, gap=2, margins=(16, 10)))
+        self.guessing, self._prompt = False, label("What is your guess?", "heading")
+        self._prompt.hide()
+        self._upper, self._buttons = QWidget(), QWidget()
+        self._upper.setLayout(column(upper, self.question, gap=2))
+        self._buttons.setLayout(row(self.play, *trials, self.run, self.reset, STRETCH, self.cover))
+        buttons = row(self._prompt, (self._buttons, 1000), STRETCH, self.guess, self.leave)
+        self.setLayout(column(self._upper, buttons, gap=2, margins=(16, 10)))
         self.guess.follow()
         self._enlarge(zoom)
         for signal in (session.tally.changed, session.player.changed, session.lab.view_changed):
             signal.connect(self._refresh)
         self._refresh()
+
+    def set_guessing(self, guessing: bool) -> None:
+        """With nothing but the class's guess, it hides little of the question."""
+        self.guessing = guessing
+        self._prompt.setVisible(guessing)
+        for part in (self._upper, self._buttons):
+            part.setVisible(not guessing)
 
     def _enlarge(self, zoom: float) -> None:
         for widget in self.findChildren(QWidget):

@@ -99,6 +99,7 @@ class Clause(QWidget):
             if is_new or not (field.invalid or field.isModified()):
                 field.show_value(value or "")
         for field in (self.first, self.second):
+            field.ensurePolished()
             field.setFixedWidth(
                 max(field.fontMetrics().horizontalAdvance(each) for each in (field.text()[:12], "0000")) + 24
             )

@@ -54,7 +54,8 @@ class QuestionBar(QFrame):
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._fit()
+        self._shown = None  # Its type may have been enlarged meanwhile.
+        self._refresh()
 
     def _forget(self) -> None:
         self._shown = None

@@ -137,7 +137,7 @@ class Results(Surface):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Results")
-        self.setMinimumSize(270, 110)
+        self.setMinimumSize(270, 90)
         self.lines: list[Line] = []
         self._tip = self._over = ""
         self._rows: list[tuple[Box, str]] = []

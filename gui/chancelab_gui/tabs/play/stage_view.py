@@ -16,7 +16,7 @@ class StageView(Surface):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Stage")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setMinimumSize(400, 170)
+        self.setMinimumSize(400, 130)
         self._standing = ""
         for signal in (session.player.moved, session.player.changed, session.lab.view_changed):
             signal.connect(self._refresh)

@@ -91,6 +91,7 @@ class PlayTab(Tab):
         else:
             self.question.setVisible(is_shown)
             self.histogram.ask.setVisible(not is_shown)
+            self.session.room.set_crowded(self.session.room.short and is_shown and lab.view.tab == "play")
         if lab.pair and self.table is None:
             self.table = TableCard(self.session, self.commands)
             self._grid.addWidget(self.table, 2, 1, 1, 2)

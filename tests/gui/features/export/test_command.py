@@ -1,5 +1,6 @@
 """`chancelab export`, and the command that the window copies."""
 
+import csv
 import os
 import re
 import shlex
@@ -48,6 +49,39 @@ def assert_reproduced(app, run, tmp_path, jobs):
     for original, line in made:
         assert run(line) == (0, "")
         assert (picture(tmp_path / "again.png") == original).all(), line
+
+
+def test_a_question_and_its_marks_are_reproduced(open_window, run, tmp_path):
+    app = open_window("duel", seed=11)
+    view = {
+        "dots": True,
+        "normal": True,
+        "percentiles": True,
+        "zoom": (-1.5, 10.25),
+        "table": ("tie", "score_a"),
+    }
+    app.lab.ask("-1 < score_a <= 3", given='winner != "Tie"', measure="score_a", table_as="shares", **view)
+    app.tally.run_to(700)
+    app.settle()
+    assert_reproduced(app, run, tmp_path, [(view, {}) for view in ("histogram", "table", "results")])
+
+
+def test_an_image_keeps_the_question_and_the_classs_results(run, tmp_path):
+    (tmp_path / "class.csv").write_text("0\n0\n3\n6\n")
+    line = (
+        "duel --ask score_a>=3 --class-results class.csv --hide-exact --bar-width 6 --view histogram -o a.svg"
+    )
+    status, said = run(line)
+    assert status == 0 and "4 results" in said
+    slide = lessons.open_any(tmp_path / "a.svg").slides[0]
+    assert (slide.ask, slide.observed.counts, slide.exact_hidden) == (("score_a>=3",), (2, 1, 1), True)
+    assert run("a.svg --reveal --view histogram -o a.csv") == (0, "")
+    first = next(csv.DictReader((tmp_path / "a.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert (first["Bar"], first["Our class"], float(first["Exact share"])) == (
+        "0 to 3",
+        "3",
+        pytest.approx(0.96),
+    )
 
 
 def test_a_copied_command_makes_the_same_pixels(open_window, run, tmp_path):

@@ -1,6 +1,7 @@
 """Presentation mode, the clicker, and hiding the answer."""
 
 import itertools
+import math
 import re
 
 import pytest
@@ -190,6 +191,45 @@ def test_experiments_share_out_the_pages_and_keep_a_shared_secret(app):
     assert click(app)[::3] == (1, True) and app.lab.guess == "40%"
     click(app)
     assert [(click(app)[0], app.lab.view.page) for _ in range(3)] == [(2, 2), (2, 3), (3, 4)]
+
+
+def test_the_clicker_goes_through_guess_trial_run_and_exact_answer(app):
+    ours = lessons.Observed("score_a", (0, 3), (20, 4))
+    teach(
+        app,
+        Slide(
+            "duel",
+            step=0,
+            exact_hidden=True,
+            ask=("score_a >= 3",),
+            observed=ours,
+            view=View(measure="score_a"),
+        ),
+    )
+    screen = present(app)
+    click(app)
+    field = screen.strip.guess.field
+    assert field.hasFocus() and not screen.strip.geometry().intersects(screen.heading.geometry())
+    QTest.keyClicks(field, "50%")
+    while not app.player.at_end:
+        click(app)
+    assert (app.lab.guess, app.tally.trials, screen.histogram.data.bars.trials) == ("50%", 1, 1)
+    click(app)
+    line, bar = screen.numbers.lines[0], screen.histogram.data.bars.columns[0]
+    assert (
+        (line.label, line.exact) == ("A's score: at least 3", "?")
+        and bar.trials > 79_000
+        and math.isnan(bar.exact)
+    )
+    click(app)
+    assert (
+        screen.numbers.lines[0].exact == "20.00%"
+        and screen.histogram.data.answer[-1].text == "our class: 4 of 24"
+    )
+    click(app, "PgUp")
+    assert app.lab.exact_hidden and app.lab.guess == "50%"
+    app.press("T"), app.press("Shift+A")
+    assert screen.table.isVisible() and screen.strip.question.question.measure.hasFocus()
 
 
 @pytest.mark.parametrize("name", BUNDLED)
