@@ -52,6 +52,8 @@ def spread_table(
 def out_of(cells: Any, whole: int = 1000) -> Any:
     """Whole numbers in proportion to `cells` that add up to `whole`. The largest remainders round up."""
     shares = np.asarray(cells, dtype=float)
+    if shares.ndim > 1:  # The rows first, so that their totals are as near as can be too.
+        return np.array([out_of(*row) for row in zip(shares, out_of(shares.sum(axis=1), whole), strict=True)])
     scaled = np.round(shares * whole / (shares.sum() or 1), 9)
     counts = np.floor(scaled).astype(np.int64)
     short = whole - int(counts.sum()) if shares.any() else 0

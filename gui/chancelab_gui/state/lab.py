@@ -15,14 +15,15 @@ from chancelab.model.statement import Statement
 from chancelab.model.two_way import TwoWay
 from chancelab.questions.inquiry import Inquiry
 from chancelab.questions.sentences import restated
-from chancelab.workers import jobs, pins
+from chancelab.workers import pins
 from chancelab.workers.jobs import Solution
 from chancelab_gui.state.carrying import as_remembered, declared_names, fitting, reopened
 from chancelab_gui.state.exhibit import Exhibits
-from chancelab_gui.state.lanes import Lanes, Stopped
+from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.notices import Notice, Notices
 from chancelab_gui.state.pinned import Pinned
 from chancelab_gui.state.settings import Settings
+from chancelab_gui.state.solver import Solver
 
 _REST_MS = 150
 
@@ -66,8 +67,8 @@ class Lab(QObject):
         self._visited: dict[str, Experiment] = {}
         self._classes: dict[str, Observed] = {}
         self.asked, self.seed = experiment, seed
-        self._known = self._counted = self._carried = Solution()
-        self._table: TwoWay | Unknown | None = None
+        self._solver = Solver(experiment, lanes, notices, self)
+        self._solver.found.connect(self._take_solution)
         self._restated: tuple[Statement, Experiment, Statement] | None = None
         self._resting = QTimer(self, singleShot=True)
         self._resting.timeout.connect(self._rest)
@@ -88,11 +89,12 @@ class Lab(QObject):
 
     @property
     def solution(self) -> Solution:
-        return self._known.veiled if self.exact_hidden else self._known
+        return self._solver.solution.veiled if self.exact_hidden else self._solver.solution
 
     @property
     def exact_table(self) -> TwoWay | Unknown | None:
-        return None if self.veiled else self._table
+        table = self._solver.table
+        return None if self.veiled or (isinstance(table, TwoWay) and table.names != self.pair) else table
 
     @property
     def pair(self) -> tuple[str, str] | None:
@@ -130,7 +132,7 @@ class Lab(QObject):
     @property
     def statement(self) -> Statement:
         """For a user's puzzle, the words that need its code arrive from a worker."""
-        plain = self._known.statement or self.experiment.statement
+        plain = self._solver.solution.statement or self.experiment.statement
         if not self.asked.inquiry:
             return plain
         if not (self._restated and self._restated[0] is plain and self._restated[1] is self.asked):
@@ -212,8 +214,7 @@ class Lab(QObject):
             self._lanes.cancel("pin")
         self.asked, self.seed = experiment, self.seed if seed is None else seed
         self.view = view or self.view
-        self._known = self._counted = self._carried = Solution()
-        self._table = None
+        self._solver.begin(experiment)
         self._notices.start_afresh()
         self._solve()
         if switched:
@@ -249,11 +250,7 @@ class Lab(QObject):
         if not same_trials or asked.headline.name != self.asked.headline.name:
             self.guess = ""
         self.asked, self.view = asked, fitting(self._changed_view(view), asked)
-        self._known = self._carried = self._known.carried(asked.rules.asked, same_trials)
-        self._counted = self._counted.carried(asked.rules.asked, same_trials)
-        if not (same_trials and isinstance(self._table, TwoWay) and self._table.names == self.pair):
-            self._table = None
-        self._lanes.cancel("solver", "table")
+        self._solver.carry(asked)
         if self._notices.current and self._notices.current.is_error:
             self._notices.clear()
         self._resting.start(_REST_MS) if dragging else self._solve()
@@ -301,8 +298,7 @@ class Lab(QObject):
         if view != self.view:
             pair, self.view = self.pair, view
             if pair != self.pair:
-                self._table = None
-                self._solve_table()
+                self._solver.solve_table(self.pair)
                 self.reasked.emit(0)
             self.view_changed.emit()
 
@@ -324,7 +320,7 @@ class Lab(QObject):
         saved = Pin(
             self.experiment.plain_params(), self.seed, 0 if run is None else run.trials, *self.asked.inquiry
         )
-        self.set_pinned(Pinned(self.asked, self._known, run, saved))
+        self.set_pinned(Pinned(self.asked, self._solver.solution, run, saved))
 
     def unpin(self) -> None:
         self.set_pinned(None)
@@ -354,54 +350,13 @@ class Lab(QObject):
     def _solve(self) -> None:
         self._resting.stop()
         self._notices.parameters = self.puzzle.parameters
-        self._lanes["solver"].request(
-            jobs.solve,
-            self.asked,
-            self.measure,
-            self.exhibit.highlights,
-            on_value=self._accept,
-            on_error=self._fail,
-        )
-        self._solve_table()
-
-    def _solve_table(self) -> None:
-        self._lanes.cancel("table")
-        if self.pair and self._table is None:
-            self._lanes["table"].request(
-                jobs.two_way,
-                self.asked,
-                self.pair,
-                on_value=self._take_table,
-                on_error=lambda error: self._take_table(Unknown(str(error))),
-            )
-
-    def _take_table(self, table: TwoWay | Unknown) -> None:
-        self._table = table
-        self.solved.emit()
+        self._solver.solve(self.measure, self.exhibit.highlights)
+        self._solver.solve_table(self.pair)
 
     def add_counted(self, counted: Solution) -> None:
-        """Take from a longer count the answers that the first, fixed amount of work does not reach."""
-        self._counted = counted.filled_from(self._counted)
-        self._accept(self._known)
+        self._solver.add_counted(counted)
 
-    def _accept(self, solution: Solution) -> None:
-        missing = self._counted.exact.keys() & {*solution.unsolved, *solution.exact} - solution.from_solver
-        solution = solution.filled_from(self._counted) if missing else solution
-        self._known = solution = solution.over(self._carried)
-        self._notices.note("rules", solution.notes)
+    def _take_solution(self) -> None:
         if self.pinned and self.pinned.experiment == self.asked:
-            self.pinned = self.pinned._replace(solution=solution)
+            self.pinned = self.pinned._replace(solution=self._solver.solution)
         self.solved.emit()
-
-    def _fail(self, error: Exception) -> None:
-        reason = "The solver failed." if self.puzzle.solve else "The rules could not be run."
-        reason = (
-            str(error)
-            if isinstance(error, InputError)
-            else "Stopped."
-            if isinstance(error, Stopped)
-            else reason
-        )
-        missing = {m.name: reason for m in self.asked.measures if m.name not in self._known.exact}
-        self._accept(dataclasses.replace(self._known, unsolved=missing | dict(self._known.unsolved)))
-        self._notices.report(error)

@@ -121,4 +121,5 @@ def test_bars_of_any_width_hold_the_same_trials(puzzle, name):
 
 def test_out_of_a_thousand_adds_up():
     assert out_of([[0.009, 0.001], [0.0891, 0.9009]]).tolist() == [[9, 1], [89, 901]]
+    assert out_of([[1.4, 1.4], [3.6, 3.6]], 10).sum(axis=1).tolist() == [3, 7]
     assert out_of([1, 1, 1]).sum() == 1000 and not out_of([0, 0]).any()

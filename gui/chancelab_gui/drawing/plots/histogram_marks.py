@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -59,10 +60,15 @@ def paint_edges(c: Canvas, frame: Frame, ranges: Sequence[tuple[float, float]], 
 
 
 def paint_answer(
-    c: Canvas, frame: Frame, lines: Sequence[Words], tops: Sequence[tuple[float, float]], leftward: bool
+    c: Canvas,
+    frame: Frame,
+    lines: Sequence[Words],
+    tops: Sequence[tuple[float, float]],
+    ranges: Sequence[tuple[float, float]],
 ) -> None:
     """In the upper corner, or wherever along the top it covers least of the marks at `tops`."""
-    plot = frame.plot
+    plot, edges = frame.plot, [x for span in frame.spans(ranges) for x in span]
+    leftward = bool(edges) and edges[-1] < plot.cx
     large = 22 if plot.h > 130 else 16
     lines = lines[: max(1, int((plot.h - large) // 16))]
     sizes = [large, *[12] * (len(lines) - 1)]
@@ -82,7 +88,7 @@ def paint_answer(
     box = Box(min([lefts[0], lefts[-1], *lefts], key=covered), plot.y, width, height)
     if covered(box.x) and plot.h < _LEAST_TO_COVER:
         return
-    if covered(box.x):
+    if covered(box.x) or any(box.x < x < box.right for x in edges):
         c.rect(box, translucent(c.theme.card, 0.88), radius=6)
     is_left, y = box.cx < plot.cx - 1, box.y + 5 + large / 2
     for line, size, heavy in zip(lines, sizes, bold, strict=True):
@@ -101,7 +107,9 @@ def paint_class(
         top = frame.y(share)
         pitch = (frame.plot.bottom - top) / max(count, 1)
         if count and stacked and pitch >= 3.5:
-            radius = min(pitch / 2 - 0.3, wide / 2, 6)
+            radius = min(pitch / 2 - 0.3, max(wide / 2, 3.2), 6)
+            if pitch > 3 * radius:
+                c.line((x, frame.plot.bottom), (x, top + pitch / 2), translucent(c.theme.purple, 0.35), 1)
             c.dots(
                 ((x, frame.plot.bottom - (at + 0.5) * pitch) for at in range(count)), radius, c.theme.purple
             )
@@ -120,11 +128,10 @@ def paint_normal(c: Canvas, frame: Frame, mean: float, sd: float, cumulative: bo
         return math.erfc((mean - value) / sd / math.sqrt(2)) / 2
 
     heights = (below(value + half) - (0 if cumulative else below(value - half)) for value in values)
-    c.polyline(
-        [(frame.at(value), frame.y(height)) for value, height in zip(values, heights, strict=True)],
-        c.theme.warm,
-        1.8,
-    )
+    points = [(frame.at(value), frame.y(height)) for value, height in zip(values, heights, strict=True)]
+    for is_within, run in groupby(points, lambda point: cumulative or point[1] > frame.plot.y + 1e-6):
+        if is_within:
+            c.polyline(list(run), c.theme.warm, 1.8)
 
 
 def paint_box(c: Canvas, frame: Frame, spread: Spread, y: float, colour: QColor) -> None:

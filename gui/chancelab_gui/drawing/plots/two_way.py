@@ -47,6 +47,7 @@ class TwoWayChart(Chart):
         total = clamp(tick_width(data.spellings(data.cells.sum())[0]) + 16, 44, 0.2 * area.w)
         room = area.inset(left, _KEY + _HEADS, total + 8, 26)
         cell = min(room.w / len(columns), _LARGEST_CELL[0]), min(room.h / len(rows), _LARGEST_CELL[1])
+        cell = cell[0], min(cell[1], max(1.2 * cell[0], 40))
         self.is_table = (
             data.way != "scatter" and cell[0] >= _SMALLEST_CELL[0] and cell[1] >= _SMALLEST_CELL[1]
         )

@@ -1,17 +1,34 @@
 """The histogram and the two-way table, joined to a session, for the Play tab and for presenting."""
 
 from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject
 
 from chancelab import InputError
 from chancelab_gui.drawing.plots.bars import Column
 from chancelab_gui.drawing.plots.histogram_view import HistogramPlot
 from chancelab_gui.drawing.plots.two_way import Place
 from chancelab_gui.drawing.plots.two_way_view import TwoWayPlot
+from chancelab_gui.drawing.plots.views import Plot
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.stagger import Stagger
 from chancelab_gui.tabs.play import asking, charts, examples
 
 NONE_YET = "No trial has landed there yet."
+
+
+class Dresser(QObject):
+    """Keeps a plot in the session's theme."""
+
+    def __init__(self, session: Session, plot: Plot[Any]) -> None:
+        super().__init__(plot)
+        self._appearance, self._plot = session.appearance, plot
+        session.appearance.changed.connect(self._dress)
+        self._dress()
+
+    def _dress(self) -> None:
+        self._plot.set_look(self._appearance.theme, self._plot.zoom)
 
 
 class LiveHistogram(HistogramPlot):
@@ -23,6 +40,7 @@ class LiveHistogram(HistogramPlot):
         self.picked.connect(self._replay_from)
         self.selected.connect(self._ask)
         self.zoomed.connect(self._zoom)
+        Dresser(session, self)
         Stagger(session, 2, self.grow, self)
         for signal in (lab.solved, lab.dragged, lab.view_changed, session.player.changed):
             signal.connect(self.grow)
@@ -62,6 +80,7 @@ class LiveTable(TwoWayPlot):
         super().__init__()
         self._session, lab = session, session.lab
         self.picked.connect(self._act)
+        Dresser(session, self)
         Stagger(session, 3, self._refresh, self)
         for signal in (lab.solved, lab.view_changed, session.player.changed):
             signal.connect(self._refresh)

@@ -11,7 +11,7 @@ from chancelab_gui.state.session import Session
 from chancelab_gui.state.situation import Situation
 from chancelab_gui.state.stagger import Stagger
 from chancelab_gui.tabs.play import charts, examples
-from chancelab_gui.tabs.play.live_plots import LiveHistogram
+from chancelab_gui.tabs.play.live_plots import Dresser, LiveHistogram
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, Picker, column, label, literal, menu_button, row
 
@@ -53,12 +53,7 @@ class HistogramCard(QFrame):
         self._fit()
         for signal in (lab.solved, lab.view_changed):
             signal.connect(self._refresh)
-        session.appearance.changed.connect(self._dress)
-        self._dress()
         self._refresh()
-
-    def _dress(self) -> None:
-        self.plot.set_look(self._session.appearance.theme, self.plot.zoom)
 
     def _fit(self) -> None:
         for each in self._roomy:
@@ -100,12 +95,8 @@ class ConvergenceCard(QFrame):
         session.lab.dragged.connect(self._wait)
         for signal in (session.lab.solved, session.lab.view_changed):
             signal.connect(self._refresh)
-        session.appearance.changed.connect(self._dress)
-        self._dress()
+        Dresser(session, self.plot)
         self._refresh()
-
-    def _dress(self) -> None:
-        self.plot.set_look(self._session.appearance.theme, self.plot.zoom)
 
     def _wait(self) -> None:
         if self.plot.data.hint != _WAITING:

@@ -53,12 +53,7 @@ class TableCard(QFrame):
         self.setMinimumWidth(200)
         for signal in (lab.solved, lab.view_changed):
             signal.connect(self._refresh)
-        session.appearance.changed.connect(self._dress)
-        self._dress()
         self._refresh()
-
-    def _dress(self) -> None:
-        self.plot.set_look(self._session.appearance.theme, self.plot.zoom)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
