@@ -35,11 +35,10 @@ class Law:
         if known is None or known[0] != axis:
             found = {each: exact.quantile(each / 100) for each in PERCENTILES}
             percentiles = {each: float(value) for each, value in found.items() if value is not None}
-            gaps = (
-                (exact.listed.doubt, exact.listed.open_ends(exact.limits))
-                if exact.listed
-                else (0.0, (False, False))
-            )
+            gaps = (0.0, (False, False))
+            if listed := exact.listed:
+                low, high = listed.open_ends(exact.limits)
+                gaps = (listed.doubt, (low and listed.cut[0], high))
             known = _known[exact] = (
                 axis,
                 cls(exact.sd, percentiles, _profile(exact, axis), *gaps, exact.ending),

@@ -98,7 +98,7 @@ def by_values(
     is_named = isinstance(measure, Category)
     words = wording.plural(results, "result")
     found = Comparison(
-        measure.name, results, mean, words if is_named else f"mean {wording.number(mean, 3)} of {results:,}"
+        measure.name, results, mean, words if is_named else f"mean {wording.number(mean, 3)} from {words}"
     )
     if law is None or not law.weights.sum():
         return found

@@ -34,6 +34,10 @@ def scaled_cdf(terms: Mapping[str, Fraction], used: Mapping[str, Exact]) -> Cdf 
     return scaled
 
 
+def _are_points(ranges: Ranges) -> bool:
+    return bool(ranges) and all(high - low <= 3 * blur(low) + 1e-300 < math.inf for low, high in ranges)
+
+
 class _Narrowed:
     """A cdf, and the ranges of its values that meet a condition."""
 
@@ -44,7 +48,7 @@ class _Narrowed:
         possible = [
             (low - blur(low), high + 1 if exact.whole else math.nextafter(high + blur(high), math.inf))
         ]
-        self._cdf, self._whole = cdf, exact.whole
+        self._cdf, self._whole, self._mean = cdf, exact.whole, exact.mean
         self.kept = given.among(possible) if given else possible
         self.size = self.chance(self.kept)
 
@@ -64,8 +68,19 @@ class _Narrowed:
 
     def is_never(self, ranges: Ranges) -> bool:
         """Whether these hold no value, or only single ones at which the cdf does not jump."""
-        are_points = all(high - low <= 3 * blur(low) + 1e-300 < math.inf for low, high in ranges)
-        return not ranges or (are_points and not self._whole and self.chance(ranges) < _NO_JUMP)
+        if not ranges:
+            return True
+        is_slight = _are_points(ranges) and self.chance(ranges) < _NO_JUMP
+        return not self._whole and (is_slight or self._has_ended_by(ranges[0][0]))
+
+    def _has_ended_by(self, end: float) -> bool:
+        """Whether the cdf reaches 1 abruptly before this. An endless tail creeps up to it by rounding."""
+        low, high = self._mean, end
+        if not (-math.inf < low < high < math.inf and self._cdf(high) >= 1):
+            return False
+        while low < (middle := (low + high) / 2) < high:
+            low, high = (low, middle) if self._cdf(middle) >= 1 else (middle, high)
+        return 1 - self._cdf(high - (high - self._mean) / 1000) > _NO_JUMP
 
 
 def from_cdf(given: Formula | None, formula: Formula, source: str, exact: Exact, cdf: Cdf) -> Exact | None:
@@ -81,7 +96,7 @@ def from_cdf(given: Formula | None, formula: Formula, source: str, exact: Exact,
         for answer, ranges in enumerate(sides):
             if law.is_never(ranges):
                 found = Exact.chance(answer)
-                found.note = "No single value there has a chance of its own." * bool(ranges)
+                found.note = "No single value there has a chance of its own." * _are_points(ranges)
                 return found
         yes, no = map(law.chance, sides)
         return Exact.chance(yes / law.size, no / law.size) if min(yes, no) > CLEAR * _ERROR else None

@@ -59,6 +59,8 @@ class Sentence(NamedTuple):
             return f"{label}: {'not ' * (self.relation == OTHER)}{self.first}"
         if isinstance(measure, Count) and measure.sides and (words := self._on_one_side(measure.sides)):
             return words
+        if isinstance(measure, Count) and measure.sides and self.relation in (BETWEEN, OUTSIDE):
+            first, second = (_on_its_side(end, measure.sides) for end in (self.first, self.second))
         ends = {BETWEEN: f"from {first} to {second}", OUTSIDE: f"outside {first} to {second}"}
         return f"{label}: {ends.get(self.relation, f'{self.relation} {first}')}"
 
@@ -75,6 +77,12 @@ class Sentence(NamedTuple):
             AT_MOST if sign else AT_LEAST: f"{AT_LEAST} {low}",
         }
         return f"{capitalised(sides[not sign])}: {words[self.relation]}" if self.relation in words else ""
+
+
+def _on_its_side(end: str, sides: tuple[str, str]) -> str:
+    if not re.fullmatch("-?[1-9][0-9]*", end):
+        return signed(end)
+    return f"{end.lstrip('-')} {sides[not end.startswith('-')]}"
 
 
 def relations_of(measure: Measure) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from chancelab import Experiment, Run
+from chancelab import Experiment, QuestionError, Run
 from chancelab.parsing import MAX_TRIALS
 from chancelab.questions.held import carried
 from chancelab.runners.simulate.simulation import PACE_END, Status
@@ -121,6 +121,11 @@ class TallyMachine:
     def refilling(self) -> bool:
         """Whether the trials are being played again for a new question."""
         return bool(self._owed) and not self._status.error
+
+    @property
+    def unanswered(self) -> bool:
+        """Whether a trial has no answer to the question. The trials come back with another."""
+        return isinstance(self._status.error, QuestionError)
 
     @property
     def refilled(self) -> float:

@@ -61,6 +61,7 @@ def menu_button(text: str, role: str = "", tip: str = "") -> tuple[QPushButton, 
     made.setProperty("menu", bool(text))
     menu = QMenu(made)
     made.setMenu(menu)
+    menu.aboutToHide.connect(lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     return made, menu
 
 

@@ -88,6 +88,7 @@ class Window(QMainWindow):
         self._body = row(self.sidebar, (self._page, 1), gap=0)
         centre = _Centre(session.room)
         centre.setLayout(self._body)
+        centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere else enters what was typed.
         self.setCentralWidget(centre)
         self.banner = Banner(session.notices, self)
         header_buttons = Slot(self.header.buttons, self.sidebar.new_seed)

@@ -62,9 +62,11 @@ class QuestionCommands(QObject):
         """It starts from the measure in the histogram, or for a category from two numbers."""
         lab = self._lab
         columns = lab.asked.measure(lab.measure)
-        others: Sequence[Measure] = [each for each in lab.puzzle.measures if each is not columns] or [
-            *lab.asked.measures
-        ]
+        others: Sequence[Measure] = (
+            [each for each in lab.puzzle.measures if each is not columns]
+            or [each for each in lab.asked.measures if each is not columns]
+            or [columns]
+        )
         if isinstance(columns, Category):
             numbers = [each for each in lab.puzzle.measures if isinstance(each, Amount)]
             others, columns = (numbers[:1], numbers[1]) if numbers[1:] else (others, columns)

@@ -31,7 +31,7 @@ def test_a_question_is_judged_by_the_binomial_tail():
 def test_with_no_question_the_mean_is_judged():
     found = compared(DUEL)  # The 24 streaks add up to 14, and their sum is negative binomial.
     truth = 1 - sum(math.comb(k + 23, k) * 0.2**k * 0.8**24 for k in range(14))
-    assert (found.seen, found.luck.chance) == ("mean 1.75 of 24", pytest.approx(truth, rel=1e-6))
+    assert (found.seen, found.luck.chance) == ("mean 1.75 from 24 results", pytest.approx(truth, rel=1e-6))
     assert compared(DUEL.ask("score_b > 2")).about == "score_a"
 
 

@@ -376,3 +376,16 @@ def test_a_sweep_asks_at_every_point():
         assert (
             point.estimates["rounds >= attackers"].mean == same.simulate(2000, sweep.seed_at(at))[text].mean
         )
+
+
+def test_a_threshold_past_the_end_of_a_cdf_is_certain_unless_the_tail_is_endless():
+    shop = chancelab.experiment("malt-shop")
+    assert shop.ask("gap <= 45").exact()["gap <= 45"].mean == 1
+    assert shop.ask("gap > 30").exact()["gap > 30"].mean == 0
+    assert shop.ask("gap > 29.7").exact()["gap > 29.7"].mean == pytest.approx(0.01**2)
+    assert "value > 900" not in chancelab.experiment("exponential").ask("value > 900").exact()
+
+
+def test_a_range_across_both_sides_names_each():
+    question = RISK.ask("-6 <= margin <= 3").statement.question
+    assert "from 6 defenders left to 3 attackers left" in question

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from support.driving import drag
 from support.pictures import render, text_faults
@@ -344,3 +345,88 @@ def test_the_longest_sentence_fits_the_window(open_window, size):
     assert bar.question.measure.width() > 100 < bar.condition.measure.width()
     for plot in (app.play.histogram.plot, app.play.table.plot):
         words(plot, (plot.width(), plot.height()))
+
+
+def test_results_that_break_the_condition_are_named_and_not_judged(open_window):
+    app = filled(open_window("wirefly"), 300, "wireflies")
+    app.lab.ask("2 <= wireflies <= 5", given="wins")
+    app.settle()
+    app.press("K")
+    dialog = app.dialog
+    dialog.text.setPlainText("2\n2\n3\nLoss\nloss\n4")
+    app.qtbot.waitUntil(lambda: "0 cannot happen" in dialog.problems.text())
+    assert "Enter only those given “You win”." in dialog.how.text()
+    app.click(dialog.confirm)
+    assert app.lab.observed == Observed("wireflies", (0, 2, 3, 4), (2, 2, 1, 1), "wins")
+    said = words(app.play.histogram.plot)
+    assert "0 cannot happen, given “You win”." in said and "Chance alone" not in said
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "measure", "typed"), [("duel", "", "30% 50 0.25"), ("malt-shop", "gap", "30% 50 25%")]
+)
+def test_guesses_at_the_chance_are_marked_on_its_plot(open_window, puzzle, measure, typed):
+    app = filled(open_window(puzzle), 100, measure)
+    app.lab.ask(f"{measure} <= 12" if measure else "score_a > score_b")
+    app.press("K")
+    app.dialog.guesses.setText(typed)
+    app.click(app.dialog.confirm)
+    app.settle()
+    assert app.play.convergence.plot.data.guesses == (0.3, 0.5, 0.25)
+    assert not app.play.histogram.plot.data.guesses
+    app.press("K")
+    assert app.dialog.guesses.text() == typed
+    app.dialog.reject()
+
+
+def test_a_typed_number_is_entered_by_a_click_elsewhere(open_window):
+    app = filled(open_window("risk"), 100, "rounds")
+    app.lab.ask("rounds <= 45")
+    field, window = app.play.question.question.first, app.window
+    field.setFocus(), field.selectAll()
+    app.qtbot.keyClicks(field, "12")
+    adder = app.play.run_controls.adders[2]
+    QTest.mouseClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=adder.mapTo(window, QPoint(9, 9)))
+    app.settle()
+    assert app.lab.asked.headline.name == "rounds <= 12" and app.tally.trials == 1100
+
+
+def test_mistakes_are_told_in_the_words_on_the_screen(open_window):
+    app = open_window("risk")
+    app.lab.ask("rounds <= 45")
+    clause = app.play.question.question
+    app.type(clause.first, "abc")
+    assert "needs a number here" in app.notice
+    app.press("F")
+    app.type(clause.formula, "Attackers left > 3")
+    assert "“Attackers left” is written attackers_left." in app.notice
+
+
+def test_hiding_the_answer_hides_how_many_were_set_aside(open_window):
+    app = filled(open_window("risk"), 200)
+    app.lab.ask(given="conquered")
+    app.settle()
+    assert "set aside" in app.play.run_controls.rate.text()
+    app.press("H")
+    assert not any("set aside" in each.note for each in app.play.figures())
+    assert app.play.run_controls.rate.text().startswith("from seed")
+
+
+def test_the_trials_come_back_after_a_question_that_they_cannot_answer(open_window):
+    app = filled(open_window("risk"), 200)
+    app.lab.ask("attackers_left / defenders_left")
+    app.until(lambda: app.play.run_controls.count.text() == "No answer")
+    assert "divides by zero" in app.notice
+    app.press("Shift+F")
+    app.settle()
+    assert app.play.run_controls.count.text() == "200 trials"
+
+
+def test_a_short_window_gives_the_question_bars_room_back(open_window):
+    app = open_window("risk")
+    app.window.resize(1100, 600)
+    app.until(app.play.question.isHidden)
+    app.press("Shift+A")
+    assert app.play.question.isVisible()
+    app.click(app.play.question.dismiss)
+    assert app.play.question.isHidden()

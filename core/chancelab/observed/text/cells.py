@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
 from chancelab.errors import InputError
-from chancelab.model.measures import Category, Measure, YesNo
+from chancelab.model.measures import Category, Count, Measure, YesNo
 from chancelab.observed.text.headings import heading_of
 from chancelab.observed.text.numerals import EITHER, number_of
 from chancelab.observed.text.quoting import some_of
@@ -53,6 +53,8 @@ class Cells:
         alike = Counter(map(folded, self.words))
         self.own = {folded(word): float(i) for i, word in enumerate(self.words) if alike[folded(word)] == 1}
         self._loose |= self.own
+        names = measure.names if isinstance(measure, Count) and isinstance(measure.names, Mapping) else {}
+        self._named = {folded(name): float(value) for value, name in names.items()}
         self._numbers: dict[str, float | None] = {}
         self._values: dict[str, float | None] = {}
         self._pairs: dict[str, tuple[str, str] | None] = {}
@@ -67,7 +69,8 @@ class Cells:
 
     def value(self, text: str) -> float | None:
         if not self.words:
-            return self.number(text)
+            number = self.number(text)
+            return self._named.get(folded(text)) if number is None and self._named else number
         if text not in self._values:
             # Spreadsheets are given an apostrophe before words that look like a formula.
             forms = (text, text.removeprefix("'"))

@@ -82,7 +82,7 @@ class Numbers(Surface):
         theme, guess = c.theme, self.session.lab.guess
         headline, *others = self.lines
         box = c.area.inset(12, 8, 12, 6)
-        count, state = tally_words(self.session.tally)
+        count, state = tally_words(self.session)
         words = state if self.session.tally.preparing else count
         if self.session.lab.hidden:
             self._paint_question(c, box, words)
@@ -104,9 +104,12 @@ class Numbers(Surface):
             )
             rest = rest.inset(0, band.h + 4, 0, 0)
         ours = marks.comparison(Situation.of(self.session))
+        about = (
+            self.session.lab.statement.labels[ours.about] if ours and ours.about != headline.measure else ""
+        )
         notes = [
             (wording.capitalised(self.session.lab.statement.given), theme.muted),
-            (f"Our class: {ours.seen}" if ours else "", theme.purple),
+            (f"Our class{about and f', for “{about}”'}: {ours.seen}" if ours else "", theme.purple),
         ]
         for note, colour in notes:
             if note and rest.h >= _ROW - 4:

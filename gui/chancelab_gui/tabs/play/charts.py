@@ -22,6 +22,7 @@ from chancelab_gui.state.situation import Situation
 from chancelab_gui.tabs.play import marks
 
 HIDDEN_HINT = "Hidden until the answer is revealed"
+NO_ANSWER = "Some trial has no answer to this question"
 
 
 def histogram_data(now: Situation) -> HistogramData:
@@ -33,6 +34,9 @@ def histogram_data(now: Situation) -> HistogramData:
         measure, now.solution, now.run, view.bar_width, view.dots, ours.values.tolist() if ours else ()
     )
     label, is_number = now.statement.labels[measure], isinstance(now.asked.measure(measure), Amount)
+    spans = ranges.ranges if ranges else []
+    if bars and not is_number:  # Nothing lies beyond the first name and the last.
+        spans = [(low, high) for low, high in spans if high > 0 and low <= bars.axis.bars - 1]
     return HistogramData(
         bars,
         x_label=label if label != now.statement.charts[measure] else "",
@@ -43,7 +47,7 @@ def histogram_data(now: Situation) -> HistogramData:
         hint="" if bars or now.solution.exact else next(iter(now.solution.unsolved.values()), ""),
         counts=view.counts,
         zoom=view.zoom,
-        ranges=tuple(ranges.ranges) if ranges else (),
+        ranges=tuple(spans),
         answer=marks.answer_lines(now, ranges) if ranges else (),
         ours=tuple(ours.binned(bars.axis).tolist()) if bars and ours and ours.weights.any() else (),
         guesses=marks.guesses(now, measure) if is_number else (),
@@ -69,6 +73,7 @@ def live_histogram_data(session: Session) -> HistogramData:
     hint = (
         "Preparing the rules…" if session.tally.preparing else "Press Run, or +1 to watch one trial land here"
     )
+    hint = NO_ANSWER if session.tally.unanswered else hint
     return replace(data, marked=marked, hint=hint, marked_trial=player.trial if marked else 0)
 
 

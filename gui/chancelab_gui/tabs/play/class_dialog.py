@@ -1,9 +1,12 @@
 """Where the class's results are typed, pasted or opened. It says how it reads them as they come."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
-from chancelab import Category, InputError, YesNo
+from chancelab import Category, Count, InputError, YesNo
 from chancelab.lessons import Observed
 from chancelab.observed.reading import Reading, as_text, read_guesses, read_results
 from chancelab.observed.results import impossible
@@ -72,6 +75,9 @@ class ClassDialog(QDialog):
         if observed and observed.measure == self.measure.currentData():
             self.text.setPlainText(as_text(observed.values, observed.counts, lab.puzzle.measure(name)))
             self.guesses.setText("; ".join(map(written, observed.guesses)))
+        if not self.guesses.text() and self._is_at_headline(lab.guess):
+            with suppress(InputError):
+                self.guesses.setText(lab.guess if read_guesses(lab.guess) else "")
         self._pick_measure()
 
     def _pick_measure(self, _: str = "") -> None:
@@ -100,6 +106,8 @@ class ClassDialog(QDialog):
         self._pause.stop()
         lab, name, text = self._lab, self.measure.currentData(), self.text.toPlainText()
         measure, solution = lab.puzzle.measure(name), lab.solution
+        if isinstance(measure, Count) and name in solution.axes:
+            measure = replace(measure, names=solution.axes[name].names)
         try:
             found = read_results(text, measure, lab.statement.labels[name], self._layout)
             guesses = read_guesses(self.guesses.text()) if self.guesses.text().strip() else ()
@@ -113,11 +121,19 @@ class ClassDialog(QDialog):
         more = len(found.problems) - _SHOWN_PROBLEMS
         problems = [*found.problems[:_SHOWN_PROBLEMS], *["There are more after these."] * (more > 0)]
         never = impossible(found.values, measure, solution.axes.get(name), law)
-        self._say(
-            found.how if text.strip() else "They will stand beside the simulation, and never join it.",
-            "\n".join(filter(None, [*problems, never])),
-        )
+        how = [found.how if text.strip() else "They will stand beside the simulation, and never join it."]
+        if self._given(name) and self._given(name) == lab.asked.inquiry.given:
+            how.append(f"Enter only those {lab.statement.given}.")
+        if guesses and self._is_at_headline(self.guesses.text()):
+            how.append(f"The guesses are at “{lab.statement.labels[lab.asked.headline.name]}”.")
+        self._say(" ".join(how), "\n".join(filter(None, [*problems, never])))
         return None if found.problems else (found, guesses)
+
+    def _is_at_headline(self, guesses: str) -> bool:
+        """Numbers are no guesses at a name, and percentages are guesses at the chance that is asked for."""
+        measure, headline = self._lab.puzzle.measure(self.measure.currentData()), self._lab.asked.headline
+        is_chance = "%" in guesses and isinstance(headline, YesNo)
+        return measure is not headline and (isinstance(measure, Category) or is_chance)
 
     def _say(self, how: str, problem: str) -> None:
         self.how.setText(how)
@@ -159,6 +175,9 @@ class ClassDialog(QDialog):
         if (read := self._read()) is None:
             return
         (found, guesses), name = read, self.measure.currentData()
+        if guesses and self._is_at_headline(self.guesses.text()):
+            self._lab.set_guess(self.guesses.text())
+            guesses = ()
         observed = Observed(name, found.values, found.counts, self._given(name), guesses)
         self._lab.set_observed(observed if found.values or guesses else None, "Class’s Results")
         if found.values or guesses:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from chancelab import Category, InputError, QuestionError, YesNo
 from chancelab.model.measures import Measure
-from chancelab.parsing import number_text, parse_number
+from chancelab.parsing import normal_name, number_text, parse_number
 from chancelab.questions import sentences
 from chancelab.questions.sentences import Sentence
 from chancelab.questions.syntax import MAX_LENGTH
@@ -193,7 +193,9 @@ class Clause(QWidget):
         if self._sentence is None:
             return
         ((key, text),) = typed.items()
-        if not text.strip().isidentifier():
+        puzzle = self._session.lab.puzzle
+        names = {normal_name(each.name) for some in (puzzle.parameters, puzzle.measures) for each in some}
+        if not (text.strip().isidentifier() and normal_name(text.strip()) in names):
             try:
                 text = number_text(parse_number(text))
             except InputError as error:
@@ -213,6 +215,11 @@ class Clause(QWidget):
         except QuestionError as error:
             if error.place is not None:
                 self.formula.setCursorPosition(error.place + len(text) - len(text.lstrip()))
+            lab = self._session.lab
+            for each in lab.puzzle.measures:
+                words = lab.statement.labels[each.name]
+                if " " in words and words.casefold() in text.casefold():
+                    raise QuestionError(f"In a formula, “{words}” is written {each.name}.") from None
             raise
 
     def _complain(self, problem: str) -> None:

@@ -46,7 +46,7 @@ def tally_figures(now: Situation) -> list[Figure]:
     """While the answer is hidden, the pictures keep it hidden and there are no tables."""
     run, setting = now.run, small_print(now.asked)
     counted = f"{wording.plural(run.trials, 'trial')}, seed {now.seed}" if run and run.trials else ""
-    counted += f", {run.rejected:,} set aside" if run and run.rejected else ""
+    counted += f", {run.rejected:,} set aside" if run and run.rejected and not now.hidden else ""
     note = " · ".join(filter(None, [now.puzzle.title, setting, counted]))
     results = _results(now)._replace(note=" · ".join(filter(None, [setting, counted])))
     figures = [_histogram(now)._replace(note=note), _convergence(now)._replace(note=note), results]

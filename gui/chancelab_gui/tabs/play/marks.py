@@ -133,9 +133,24 @@ def comparison(now: Situation) -> Comparison | None:
     law, exact = now.solution.laws.get(name), now.solution.exact
     about = (name, *now.asked.rules.asked.leading)
     run = None if law and law.profile and all(each in exact for each in about) else now.run
-    return _compared(
+    found = _compared(
         now.observed, now.asked, tuple((each, exact[each]) for each in about if each in exact), law, run
     )
+    never = found and _never(now, now.observed)
+    return found._replace(verdict=never, luck=None) if found and never else found
+
+
+def _never(now: Situation, observed: Observed) -> str:
+    """Which of the class's results cannot happen. Chance is no judge of those."""
+    name, solution, given = observed.measure, now.solution, now.statement.given
+    with suppress(InputError):
+        if values := observed.under(now.asked.rules.asked):
+            measure = now.asked.measure(name)
+            never = impossible(
+                values.values.tolist(), measure, solution.axes.get(name), solution.laws.get(name)
+            )
+            return f"{never[:-1]}, {given}." if never and given else never
+    return ""
 
 
 @lru_cache(maxsize=2)
@@ -160,10 +175,7 @@ def class_words(now: Situation) -> tuple[tuple[Words, ...], ...]:
             else "do not say which meet the condition"
         )
         return ((Words(f"The class’s results are not shown: they {why}.", "purple"),),)
-    measure, solution, ours = now.asked.measure(now.measure), now.solution, comparison(now)
-    never = impossible(
-        values.values.tolist(), measure, solution.axes.get(now.measure), solution.laws.get(now.measure)
-    )
+    ours, never = comparison(now), _never(now, observed)
     words = [
         f"Our class: {ours.seen}." if ours else "None of the class’s results meets the condition.",
         "" if never or not ours else ours.verdict,

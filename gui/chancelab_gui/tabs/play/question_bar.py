@@ -1,6 +1,6 @@
 """The question as a sentence to fill in."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy
 
@@ -9,7 +9,7 @@ from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.play import asking
 from chancelab_gui.tabs.play.clause import Clause, word_picker
 from chancelab_gui.widgets.actions import Actions
-from chancelab_gui.widgets.basics import STRETCH, label, row
+from chancelab_gui.widgets.basics import STRETCH, button, label, row
 
 OFTEN, AVERAGE = "often", "average"
 _LEADS = {OFTEN: "How often is", AVERAGE: "What is the average of"}
@@ -18,6 +18,8 @@ _NARROWEST_NAME = 105
 
 class QuestionBar(QFrame):
     """With nothing asked, it reads as the puzzle's own question."""
+
+    dismissed = Signal()
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
@@ -29,8 +31,10 @@ class QuestionBar(QFrame):
         self.question = Clause(session, self._ask, condition=False)
         self.condition = Clause(session, self._give, condition=True)
         self.clear = actions.button("clear-question", "Clear", "link")
+        self.dismiss = button("Close", self.dismissed.emit, "link", "Give this room back to the story")
+        self.dismiss.hide()
         self._first = row(self.lead, self.question)
-        self._second = row(label("given"), self.condition, STRETCH, self.clear)
+        self._second = row(label("given"), self.condition, STRETCH, self.clear, self.dismiss)
         self._first.addStretch(0)
         self._rows = row(self._first, (self._second, 1), margins=(8, 5, 14, 5))
         self._rows.setSizeConstraints(
@@ -85,7 +89,7 @@ class QuestionBar(QFrame):
         room = self.width() - margins.left() - margins.right() - 8 * self._rows.spacing()
         first = self.lead.width() + self.question.other_width
         second = self.fontMetrics().horizontalAdvance("given") + self.condition.other_width
-        second += 0 if self.clear.isHidden() else self.clear.sizeHint().width()
+        second += sum(each.sizeHint().width() for each in (self.clear, self.dismiss) if not each.isHidden())
         wanted, left = [each.name_width for each in clauses], room - first - second
         least = _NARROWEST_NAME * self.fontMetrics().height() // 16
         wraps = self.isVisible() and left < sum(min(each, least) for each in wanted)

@@ -7,16 +7,18 @@ from chancelab import wording
 from chancelab.parsing import MAX_TRIALS, parse_trials
 from chancelab_gui.state.notices import Notice
 from chancelab_gui.state.session import Session
-from chancelab_gui.state.tally import LiveTally
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import column, label, row, set_tip
 from chancelab_gui.widgets.field import Field
 
 
-def tally_words(tally: LiveTally) -> tuple[str, str]:
+def tally_words(session: Session) -> tuple[str, str]:
     """The trials so far, and how the run is going."""
+    tally = session.tally
+    if tally.unanswered and not tally.trials:
+        return "No answer", "Change the question, or clear it"
     count = wording.plural(tally.trials, "trial") if tally.trials else "No trials yet"
-    if tally.run and tally.run.rejected:
+    if tally.run and tally.run.rejected and not session.lab.hidden:
         count += f", {tally.run.rejected:,} set aside"
     if tally.run and tally.run.unfinished:
         count += f", {tally.run.unfinished:,} unfinished"
@@ -51,7 +53,8 @@ class RunControls(QWidget):
         status = row((column(self.count, self.rate, gap=0), 1), self.exactly, self.full_speed)
         buttons = row(*self.adders, (self.run, 1), self.reset, gap=5)
         self.setLayout(column(status, self.progress, buttons, gap=3, margins=(14, 6, 14, 11)))
-        self._tally.changed.connect(self._refresh)
+        for signal in (self._tally.changed, session.lab.view_changed):
+            signal.connect(self._refresh)
         self._refresh()
 
     def _run_exactly(self, text: str) -> None:
@@ -64,9 +67,9 @@ class RunControls(QWidget):
 
     def _refresh(self) -> None:
         tally = self._tally
-        count, rate = tally_words(tally)
+        count, rate = tally_words(self._session)
         idle = f"from seed {self._session.lab.seed}" if tally.trials else ""
-        if tally.run and tally.run.rejected:  # One line is too short for both numbers.
+        if "set aside" in count:  # One line is too short for both numbers.
             count, _, idle = count.partition(", ")
             rate = rate if tally.preparing else ""
         self.count.setText(count)

@@ -50,6 +50,7 @@ class PlayTab(Tab):
         self.transport.menu.addAction(self.stage_tool.action)
         self.question = QuestionBar(session, actions)
         self.question.setProperty("role", "card")
+        self.question.dismissed.connect(self._end_question)
         self.table: TableCard | None = None
         self._wants_question = False
         self._after_drag = QTimer(self, singleShot=True, interval=_AFTER_DRAG_MS)
@@ -79,6 +80,10 @@ class PlayTab(Tab):
             self._arrange()
             self.question.take_keys(formula)
 
+    def _end_question(self) -> None:
+        self._wants_question = False
+        self._arrange()
+
     def _begin_formula(self) -> None:
         self._begin_question(formula=True)
 
@@ -89,9 +94,10 @@ class PlayTab(Tab):
         if is_shown and self.question.isHidden() and self.isVisible() and QGuiApplication.mouseButtons():
             self._after_drag.start()
         else:
+            self.question.dismiss.setVisible(self.session.room.short and not lab.asked.inquiry)
             self.question.setVisible(is_shown)
             self.histogram.ask.setVisible(not is_shown)
-            self.session.room.set_crowded(self.session.room.short and is_shown and lab.view.tab == "play")
+            self.session.room.set_crowded(self.session.room.short and is_shown)
         if lab.pair and self.table is None:
             self.table = TableCard(self.session, self.commands)
             self._grid.addWidget(self.table, 2, 1, 1, 2)

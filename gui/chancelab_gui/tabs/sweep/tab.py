@@ -276,7 +276,8 @@ class SweepTab(Tab):
         self.stop.setText("Stop" if self._filling else "Run again")
         self.stop.setEnabled(not result.done)
         status = f"{result.sweep.size:,} points" if result.done else f"{result.progress:.0%} done"
-        self.status.setText(status + (f", {result.rejected:,} trials set aside" if result.rejected else ""))
+        aside = 0 if self.session.lab.hidden else result.rejected
+        self.status.setText(status + (f", {aside:,} trials set aside" if aside else ""))
 
     def _open(self, at: list[int]) -> None:
         """Open a point with its own seed and trials, so that the tally is the one behind its estimate."""
