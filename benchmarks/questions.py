@@ -16,7 +16,7 @@ from report import Report
 import chancelab
 from chancelab.runners.simulate import compiler
 
-ROUNDS, SECONDS = 9, 0.2
+ROUNDS, SECONDS = 31, 0.1
 FRAME_MS = 1000 / 60
 DRAG_SECONDS = 5
 ASKED = {
@@ -56,12 +56,17 @@ def rates(report: Report) -> None:
 
 
 def recompiling(report: Report) -> None:
+    """Each of the two shapes of question is compiled once, when it is first asked."""
     duel = chancelab.experiment("duel")
-    duel.ask("score_a - score_b > 0").simulate(10)
-    before = len(compiler._kernels)
-    for threshold in range(50):
+
+    def ask(threshold):
         for text in (f"score_a >= {threshold}", f"score_b - score_a < {threshold}"):
             duel.ask(text, given=f"score_b != {threshold + 1}").simulate(100)
+
+    ask(0)
+    before = len(compiler._kernels)
+    for threshold in range(1, 51):
+        ask(threshold)
     added = len(compiler._kernels) - before
     report.check("Kernels compiled for 100 changed thresholds", str(added), "0", not added)
 
