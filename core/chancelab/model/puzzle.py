@@ -19,6 +19,14 @@ class Origin(ABC):
     trusted = False
     """Whether its code ships with Chancelab. Any other runs only in workers, with consent and checks."""
 
+    proven = False
+    """Whether the tests cover all its numbers. Its arithmetic then needs no checks, and its bars are pinned."""
+
+    @property
+    def story(self) -> str:
+        """The story to search in, if it is known without loading the puzzle."""
+        return ""
+
     @property
     def exhibit(self) -> str:
         """Where in the library its own stage is, such as "featured.duel".

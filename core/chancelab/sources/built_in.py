@@ -11,7 +11,7 @@ from chancelab.sources.declaration import from_module
 from chancelab.sources.headers import header_tags, read_header
 
 LIBRARY = Path(__file__).parent.parent / "library"
-_GROUPS = {"featured": "Featured", "digital_dice": "Digital Dice"}
+_GROUPS = {"featured": "Featured", "classroom": "Classroom", "digital_dice": "Digital Dice"}
 
 
 @dataclass(frozen=True)
