@@ -7,6 +7,8 @@ from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
+from chancelab_gui.window.folding_list import is_heading
+
 PATIENCE_MS = 90_000
 """Only a hang takes this long, even when the rules must first be compiled on a busy machine."""
 _BETWEEN_MOVES = 0.012
@@ -91,7 +93,16 @@ class Driver:
 
     def pick_puzzle(self, title):
         library = self.window.sidebar.library.list
-        (item,) = library.findItems(title, Qt.MatchFlag.MatchEndsWith)
+        (item,) = [
+            each for each in library.findItems(title, Qt.MatchFlag.MatchEndsWith) if not is_heading(each)
+        ]
+        if item.isHidden():
+            above = (library.item(place) for place in range(library.row(item), -1, -1))
+            self.click_row(next(filter(is_heading, above)))
+        self.click_row(item)
+
+    def click_row(self, item):
+        library = item.listWidget()
         library.scrollToItem(item)
         centre = library.visualItemRect(item).center()
         self.click(library.viewport(), centre.x(), centre.y())

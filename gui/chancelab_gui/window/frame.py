@@ -49,6 +49,7 @@ class Slots(NamedTuple):
     header_buttons: Slot
     sidebar_head: Slot
     library_tools: Slot
+    library_foot: Slot
     under_results: Slot
 
 
@@ -92,11 +93,12 @@ class Window(QMainWindow):
         self.setCentralWidget(centre)
         self.banner = Banner(session.notices, self)
         header_buttons = Slot(self.header.buttons, self.sidebar.new_seed)
-        self.slots = Slots(header_buttons, self.sidebar.head, self.sidebar.library.tools, play.under_results)
+        library = self.sidebar.library
+        self.slots = Slots(header_buttons, self.sidebar.head, library.tools, library.foot, play.under_results)
 
         self._add_commands()
         Editing(self, self.commands, session.history)
-        self.sidebar.library.chosen.connect(self.open_puzzle)
+        library.chosen.connect(self.open_puzzle)
         session.appearance.changed.connect(self._dress)
         session.lab.puzzle_changed.connect(self._name)
         session.lab.view_changed.connect(self._show_page)

@@ -1,99 +1,211 @@
-"""The searchable list of puzzles in the sidebar."""
+"""The searchable list of puzzles in the sidebar, in groups that fold."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from chancelab.model.puzzle import Entry
 from chancelab.sources.search import best_match, matching
 from chancelab_gui.drawing.theme import font
+from chancelab_gui.state.settings import Settings
 from chancelab_gui.widgets.basics import column, row
 from chancelab_gui.widgets.slot import Slot
+from chancelab_gui.window.folding_list import ROW_HEIGHT, FoldingList, Heading, set_heading
 
-_ENTRY = Qt.ItemDataRole.UserRole
+_SETTING = "folded_groups"
+_FOLDED_AT_FIRST = ("Classroom", "Digital Dice", "Examples")
 
 
-class _WholeRows(QListWidget):
-    """Never ends on half a row."""
+class _Row(NamedTuple):
+    """A puzzle, or with no `entry` the heading of its group."""
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        spare = self.contentsRect().height() % max(self.sizeHintForRow(0), 1)
-        if spare != self.viewportMargins().bottom():
-            self.setViewportMargins(0, 0, 0, spare)
-        super().resizeEvent(event)
+    group: str
+    entry: Entry | None = None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """What stays the same through an edit, which may change a ref."""
+        return self.group, self.entry.id if self.entry else ""
+
+
+def _grouped(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry.group, []).append(entry)
+    return groups
 
 
 class LibraryList(QWidget):
-    """`tools` is beside the search field."""
+    """`tools` is beside the search field, and `foot` under the list."""
 
     chosen = Signal(str)
     """Carries the `ref` of an entry."""
 
-    def __init__(self) -> None:
+    offered = Signal()
+
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.entries: Sequence[Entry] = ()
-        self._current = ""
+        self._settings = settings
+        saved: list[object] = settings.get(_SETTING, [*_FOLDED_AT_FIRST])
+        self._folded = {group for group in saved if isinstance(group, str)}
+        self._folded_in_search: set[str] = set()
+        self._rows: list[_Row] = []
+        self._on_show = self._selected = ""  # They differ while a file loads, or if it fails to.
+        self._revealed: tuple[str, str] | None = None
         self.search = QLineEdit(placeholderText="Find a puzzle")
         self.search.setProperty("role", "search")
         self.search.setAccessibleName("Find a puzzle")
-        self.search.textChanged.connect(self._fill)
-        self.search.returnPressed.connect(self._open_first)
-        self.list = _WholeRows()
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.search.textChanged.connect(self._search)
+        self.search.returnPressed.connect(self._open_best)
+        self.list = FoldingList()
         self.list.setAccessibleName("Puzzles")
-        self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerItem)
-        self.list.currentItemChanged.connect(self._choose)
+        self.list.currentRowChanged.connect(self._choose)
+        self.list.toggled.connect(self._toggle)
+        self.chosen.connect(self._follow_choice)
         self.tools = Slot(row((self.search, 1), margins=(14, 0)), self.search)
-        self.setLayout(column(self.tools.layout, row(self.list, margins=(9, 0, 4, 0)), gap=2))
+        self.foot = Slot(row(margins=(18, 0, 14, 0)), self.list)
+        rows = row(self.list, margins=(9, 0, 4, 0))
+        self.setLayout(column(self.tools.layout, rows, self.foot.layout, gap=2, margins=(0, 0, 0, 2)))
+
+    @property
+    def calm_height(self) -> int:
+        """The height that shows the first group and every heading."""
+        groups = _grouped(self.entries)
+        rows = len(groups) + len(next(iter(groups.values()), ()))
+        return self.sizeHint().height() - self.list.sizeHint().height() + rows * ROW_HEIGHT
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.list.scrollTo(self.list.currentIndex())
 
     def offer(self, entries: Sequence[Entry]) -> None:
+        """List these. The row at the top stays there."""
+        at = self.list.indexAt(self.list.viewport().rect().topLeft()).row()
+        top = self._rows[at].key if 0 <= at < len(self._rows) else None
         self.entries = entries
         self._fill()
+        if (place := self._place_of(top)) is not None:
+            self.list.scrollToItem(self.list.item(place), QListWidget.ScrollHint.PositionAtTop)
+        self._reveal()
+        self.offered.emit()
 
     def select(self, ref: str) -> None:
-        self._current = ref
-        self.list.blockSignals(True)
-        self.list.setCurrentRow(-1)
-        for index in range(self.list.count()):
-            item = self.list.item(index)
-            if item.data(_ENTRY) is not None:
-                item.setFont(font(13, item.data(_ENTRY) == ref))
-                if item.data(_ENTRY) == ref:
-                    self.list.setCurrentItem(item)
-        self.list.blockSignals(False)
+        """Mark the puzzle on show. If it is another than before, its group unfolds."""
+        if not ref == self._on_show == self._selected:
+            self._on_show = self._selected = ref
+            self._dress()
+            self._reveal()
+
+    @property
+    def _shut(self) -> set[str]:
+        """The groups that are folded now. A search starts with none, and leaves the usual ones alone."""
+        return self._folded_in_search if self.search.text().strip() else self._folded
+
+    def _place_of(self, key: tuple[str, str] | None) -> int | None:
+        return next((place for place, each in enumerate(self._rows) if each.key == key), None)
+
+    def _place_of_ref(self, ref: str) -> int | None:
+        return next((at for at, each in enumerate(self._rows) if each.entry and each.entry.ref == ref), None)
 
     def _fill(self) -> None:
-        self.list.blockSignals(True)
-        self.list.clear()
-        group = None
-        found = matching(self.entries, self.search.text())
-        for entry in found:
-            if entry.group != group:
-                group = entry.group
-                self._add_heading(group.upper())
-            item = QListWidgetItem(f"{entry.number}  {entry.title}".strip(), self.list)
-            item.setData(_ENTRY, entry.ref)
-        if not found:
-            self._add_heading("No puzzle matches")
-        self.select(self._current)
+        """Items are used again, so that the list keeps its place and the pointer its row."""
+        self._rows = [
+            _Row(group, entry)
+            for group, entries in _grouped(matching(self.entries, self.search.text())).items()
+            for entry in (None, *entries)
+        ]
+        with QSignalBlocker(self.list):
+            while self.list.count() > max(len(self._rows), 1):
+                self.list.takeItem(self.list.count() - 1)
+            while self.list.count() < max(len(self._rows), 1):
+                QListWidgetItem(self.list)
+        self._dress()
 
-    def _add_heading(self, text: str) -> None:
-        heading = QListWidgetItem(text, self.list)
-        heading.setFlags(Qt.ItemFlag.NoItemFlags)
-        heading.setFont(font(11, True))
+    def _dress(self, cursor: int | None = None) -> None:
+        """Bring each item up to date. The keyboard's place goes to `cursor`, or else to the selected row."""
+        selected = self._place_of_ref(self._selected)
+        if not self._rows and self.list.count():
+            self._dress_as_empty(self.list.item(0))
+        for place, (group, entry) in enumerate(self._rows):
+            item, folded = self.list.item(place), group in self._shut
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+            item.setHidden(folded and entry is not None)
+            if entry:
+                item.setText(f"{entry.number}  {entry.title}".strip())
+                item.setFont(font(13, entry.ref == self._on_show))
+                set_heading(item, None)
+            else:
+                marked = folded and selected is not None and self._rows[selected].group == group
+                item.setText(group.upper())
+                count = sum(each.group == group for each in self._rows) - 1
+                set_heading(item, Heading(count, folded, marked))
+                if marked and cursor is None:
+                    cursor = place
+        self._put_marks(selected, selected if cursor is None else cursor)
 
-    def _choose(self, item: QListWidgetItem | None) -> None:
-        if item:
-            self.chosen.emit(item.data(_ENTRY))
+    def _dress_as_empty(self, item: QListWidgetItem) -> None:
+        item.setText("No puzzle matches")
+        item.setFont(font(13))
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        item.setHidden(False)
+        set_heading(item, None)
 
-    def _open_first(self) -> None:
-        if found := matching(self.entries, self.search.text()):
-            self.chosen.emit(best_match(found, self.search.text()).ref)
+    def _put_marks(self, selected: int | None, cursor: int | None) -> None:
+        model, marks, flag = self.list.model(), self.list.selectionModel(), QItemSelectionModel.SelectionFlag
+        self.list.setAutoScroll(False)
+        with QSignalBlocker(self.list):
+            marks.setCurrentIndex(model.index(-1 if cursor is None else cursor, 0), flag.NoUpdate)
+            marks.select(model.index(-1 if selected is None else selected, 0), flag.ClearAndSelect)
+        self.list.setAutoScroll(True)
+
+    def _reveal(self) -> None:
+        """Bring the selected puzzle into sight, once."""
+        entry = next((entry for entry in self.entries if entry.ref == self._selected), None)
+        if entry is None or (key := _Row(entry.group, entry).key) == self._revealed:
+            return
+        self._revealed = key
+        self._folded.discard(entry.group)
+        self._folded_in_search.discard(entry.group)
+        self._remember()
+        self._dress()
+        self.list.scrollTo(self.list.currentIndex())
+
+    def _remember(self) -> None:
+        if set(map(str, self._settings.get(_SETTING, [*_FOLDED_AT_FIRST]))) != self._folded:
+            self._settings.set(_SETTING, sorted(self._folded))
+
+    def _toggle(self, place: int) -> None:
+        group = self._rows[place].group
+        self._shut.symmetric_difference_update({group})
+        self._remember()
+        self._dress(place)
+        if group not in self._shut:
+            last = max(at for at, each in enumerate(self._rows) if each.group == group)
+            self.list.scrollToItem(self.list.item(last))
+        self.list.scrollToItem(self.list.item(place))
+
+    def _search(self) -> None:
+        self._folded_in_search.clear()
+        self._fill()
+        self.list.scrollToTop()
+        if not self.search.text().strip():
+            self.list.scrollTo(self.list.currentIndex())
+
+    def _choose(self, place: int) -> None:
+        entry = self._rows[place].entry if 0 <= place < len(self._rows) else None
+        if entry and entry.ref != self._selected:
+            self.chosen.emit(entry.ref)
+
+    def _follow_choice(self, ref: str) -> None:
+        self._selected, self._revealed = ref, None
+        self._reveal()
+
+    def _open_best(self) -> None:
+        query = self.search.text()
+        if found := matching(self.entries, query):
             self.search.clear()
             self.search.clearFocus()
+            self.chosen.emit(best_match(found, query).ref)

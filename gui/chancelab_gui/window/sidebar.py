@@ -1,5 +1,6 @@
 """The library, the parameters and the seed."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from chancelab.parsing import parse_seed
@@ -12,6 +13,8 @@ from chancelab_gui.widgets.slot import Slot
 from chancelab_gui.window.library_list import LibraryList
 
 WIDTH = 252
+_LIBRARY_SHARE = 0.47
+"""The most of the height that the library takes from the parameters to show all its headings."""
 
 
 class Sidebar(QFrame):
@@ -20,7 +23,7 @@ class Sidebar(QFrame):
         self._lab = lab = session.lab
         self.setProperty("role", "sidebar")
         self.setFixedWidth(WIDTH)
-        self.library, self.parameters = LibraryList(), ParameterPanel(lab)
+        self.library, self.parameters = LibraryList(session.settings), ParameterPanel(lab)
         self.parameters.setContentsMargins(18, 0, 14, 6)
         scroller = scrolling(column(self.parameters))
         self.seed = Field("Seed", lambda text: lab.set_seed(parse_seed(text)), self._complain)
@@ -43,6 +46,7 @@ class Sidebar(QFrame):
                 gap=0,
             )
         )
+        self.library.offered.connect(self._share_height)
         lab.restarted.connect(self._refresh)
         self._refresh()
 
@@ -56,6 +60,12 @@ class Sidebar(QFrame):
             if (item := self._upper.itemAt(index)) and (widget := item.widget()):
                 widget.setVisible(widget is (panel or self.library))
         layout.setStretchFactor(self._upper, 28 if panel else 9)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        self.library.setMinimumHeight(min(self.library.calm_height, int(_LIBRARY_SHARE * self.height())))
 
     def _refresh(self) -> None:
         self.seed.show_value(str(self._lab.seed))
