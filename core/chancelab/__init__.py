@@ -31,6 +31,7 @@ from chancelab.model.params import (
     ProbabilityList,
     Real,
 )
+from chancelab.model.pictures import Board, Calendar, Doors, Grid, Row, Scores, Track, Walk
 from chancelab.model.puzzle import Puzzle, SweepPreset
 from chancelab.model.replay import Replay
 from chancelab.model.results import Estimate, Run
@@ -44,16 +45,20 @@ from chancelab.sources.catalogue import Catalogue
 __all__ = [
     "MAX_BARS",
     "Amount",
+    "Board",
+    "Calendar",
     "Category",
     "ChancelabError",
     "Choice",
     "Count",
     "Counted",
+    "Doors",
     "Ending",
     "Estimate",
     "Exact",
     "Experiment",
     "Flag",
+    "Grid",
     "InputError",
     "Integer",
     "IntegerList",
@@ -71,14 +76,18 @@ __all__ = [
     "Real",
     "Replay",
     "Roll",
+    "Row",
     "RulesError",
     "RulesNote",
     "Run",
+    "Scores",
     "SlowRules",
     "SweepPreset",
     "TooHard",
+    "Track",
     "Trial",
     "Unknown",
+    "Walk",
     "YesNo",
     "experiment",
     "number_text",

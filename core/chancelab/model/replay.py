@@ -9,6 +9,7 @@ from chancelab.model.ending import Condition, Ending
 from chancelab.model.notes import Note
 from chancelab.model.params import Params
 from chancelab.model.plain_data import is_named_tuple
+from chancelab.model.snapshots import Showing
 
 MAX_STEPS = 200_000
 
@@ -28,6 +29,7 @@ class Replay:
         notes: What this trial shows about a user's rules.
         drawn: How far into its stream of random numbers it is at each position.
         title: What to call a play that has no number.
+        pictures: Those that the rules showed, in order.
     """
 
     seed: int
@@ -46,6 +48,7 @@ class Replay:
     notes: tuple[Note, ...] = ()
     drawn: tuple[int, ...] = field(default=(), compare=False, repr=False)
     title: str = ""
+    pictures: tuple[Showing, ...] = field(default=(), repr=False)
 
     @property
     def unfinished(self) -> bool:

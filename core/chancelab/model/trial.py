@@ -101,8 +101,11 @@ class Trial:
         self._display: Trial | None = None
         self._set_aside = False
 
-    def show(self, step: object) -> None:
-        """Report a step to the stage: a `NamedTuple`, or plain words. Simulations skip this."""
+    def show(self, step: object, *pictures: object) -> None:
+        """Report a step to the stage: a `NamedTuple` or plain words, and any pictures. Simulations skip this.
+
+        Pictures alone make no step of their own, and join the one before.
+        """
 
     @property
     def display(self) -> "Trial":

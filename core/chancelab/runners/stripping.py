@@ -6,6 +6,7 @@ from enum import Enum
 from types import FunctionType, ModuleType
 from typing import Any
 
+from chancelab.model.pictures import Picture
 from chancelab.model.trial import DRAWS
 from chancelab.runners.source_code import is_puzzle_code, method_calls, syntax_of
 
@@ -15,8 +16,10 @@ _PURE_BUILTINS = (
 )
 _PURE_METHODS = (
     "all any beats capitalize copy count format get index item items join keys lower max mean min replace "
-    "split strip sum title tolist upper values"
+    "reshape split strip sum title tolist upper values"
 )
+_PURE_NUMPY = "arange argwhere array count_nonzero cumsum flatnonzero nonzero reshape sort unique where"
+_LAZY = ("map", "filter", "zip", "enumerate")
 
 
 class Stripper(ast.NodeTransformer):
@@ -37,15 +40,32 @@ class Stripper(ast.NodeTransformer):
             return False
         if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load):
             return False
+        if isinstance(node, ast.keyword) and node.arg == "out":
+            return False
         if isinstance(node, ast.Call) and not self._is_pure_callee(node.func):
             return False
         return all(map(self._is_pure, ast.iter_child_nodes(node)))
 
+    def _global(self, node: ast.AST) -> Any:
+        """What a name or a `module.name` stands for, if that is known."""
+        if isinstance(node, ast.Attribute) and isinstance(module := self._global(node.value), ModuleType):
+            return vars(module).get(node.attr)
+        return self._scope.get(node.id) if isinstance(node, ast.Name) else None
+
+    def _is_picture(self, callee: ast.AST) -> bool:
+        """A user's subclass may do anything when it is made."""
+        kind = self._global(callee)
+        return isinstance(kind, type) and issubclass(kind, Picture) and kind.__module__ == Picture.__module__
+
     def _is_pure_callee(self, callee: ast.AST) -> bool:
+        if self._is_picture(callee):
+            return True
         if isinstance(callee, ast.Attribute):
-            module = isinstance(callee.value, ast.Name) and self._scope.get(callee.value.id)
-            is_math = isinstance(module, ModuleType) and module.__name__ == "math"
-            return is_math or callee.attr in _PURE_METHODS.split() or self._is_trial(callee.value, "display")
+            module = self._global(callee.value)
+            library = module.__name__ if isinstance(module, ModuleType) else ""
+            if library == "math" or (library == "numpy" and callee.attr in _PURE_NUMPY.split()):
+                return True
+            return callee.attr in _PURE_METHODS.split() or self._is_trial(callee.value, "display")
         if not isinstance(callee, ast.Name):
             return False
         if callee.id not in self._scope:
@@ -76,13 +96,44 @@ class Stripper(ast.NodeTransformer):
             return ast.copy_location(ast.Pass(), node) if isinstance(call, ast.Constant) else node
         is_print = ast.unparse(call.func) == "print" and "print" not in self._scope
         if not is_print and not self._is_trial(call.func, "show"):
-            return node
-        parts: list[ast.expr] = []
-        for given in (*call.args, *(word.value for word in call.keywords)):
-            pieces = given.values if isinstance(given, ast.JoinedStr) else [given]
-            parts += [piece.value if isinstance(piece, ast.FormattedValue) else piece for piece in pieces]
-        kept: list[ast.stmt] = [ast.Expr(part) for part in parts if not self._is_pure(part)]
-        return [ast.copy_location(statement, node) for statement in kept or [ast.Pass()]]
+            return self.generic_visit(node)
+        kept: list[ast.stmt] = [ast.Expr(part) for part in self._effects(*_arguments(call))]
+        return [ast.fix_missing_locations(ast.copy_location(each, node)) for each in kept or [ast.Pass()]]
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        """A picture that is kept for later can only be shown, so any true value may stand in for it."""
+        if self._is_picture(node.func) and self._is_pure(node):
+            return ast.copy_location(ast.Constant(True), node)
+        return self.generic_visit(node)
+
+    def _effects(self, *nodes: ast.expr | None) -> list[ast.expr]:
+        """The parts of unwanted values that must still be worked out, in Python's order."""
+        return [part for node in nodes if node and not self._is_pure(node) for part in self._parts(node)]
+
+    def _parts(self, node: ast.expr) -> list[ast.expr]:
+        match node:
+            case ast.Call() if self._is_picture(node.func):
+                return self._effects(*map(_gone_through, _arguments(node)))
+            case ast.Starred():
+                return self._effects(_gone_through(node.value))
+            case ast.JoinedStr(values=parts) | ast.List(elts=parts) | ast.Tuple(elts=parts):
+                return self._effects(*parts)
+            case ast.FormattedValue():
+                return self._effects(node.value, node.format_spec)
+            case ast.Dict():
+                return self._effects(
+                    *(part for pair in zip(node.keys, node.values, strict=True) for part in pair)
+                )
+            case ast.BinOp():
+                return self._effects(node.left, node.right)
+            case ast.IfExp() if self._is_pure(node.body) and self._is_pure(node.orelse):
+                return self._effects(node.test)
+            case ast.ListComp() | ast.SetComp() | ast.DictComp():
+                made = (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,)
+                kept = self._effects(*made) or [ast.Constant(0)]
+                item = ast.Tuple(kept, ast.Load()) if kept[1:] else kept[0]
+                return [ast.copy_location(ast.ListComp(item, node.generators), node)]
+        return [node]
 
     def visit_If(self, node: ast.If) -> Any:
         self.generic_visit(node)
@@ -96,6 +147,23 @@ class Stripper(ast.NodeTransformer):
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
         return ast.copy_location(plain, node)
+
+
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(word.value for word in call.keywords)]
+
+
+def _gone_through(node: ast.expr) -> ast.expr:
+    """An iterator as the list that is made of it, since its draws happen only then."""
+    if isinstance(node, ast.GeneratorExp):
+        return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+    if isinstance(node, ast.Call) and ast.unparse(node.func) in _LAZY:
+        return ast.copy_location(ast.Call(ast.Name("list", ast.Load()), [node], []), node)
+    if isinstance(node, ast.IfExp):
+        return ast.copy_location(
+            ast.IfExp(node.test, _gone_through(node.body), _gone_through(node.orelse)), node
+        )
+    return node
 
 
 def trial_argument(definition: ast.FunctionDef, is_rules: bool) -> str | None:

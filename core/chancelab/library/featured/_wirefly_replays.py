@@ -57,7 +57,7 @@ class _Script(ShownTrial):
         self._left = self._left[run + 1 :]
         return run
 
-    def show(self, step: object) -> None:
+    def show(self, step: object, *pictures: object) -> None:
         if len(self.steps) == self._given:
             raise Unfinished
         super().show(step)
@@ -157,7 +157,7 @@ class _Footprints(Trial):
         self.last: Cell = (0, 0)
         self.cells = {self.last}
 
-    def show(self, step: object) -> None:
+    def show(self, step: object, *pictures: object) -> None:
         assert isinstance(step, Flipped)
         self.last = (step.life - self._life) // self._wide, step.wireflies // self._tall
         self.cells.add(self.last)

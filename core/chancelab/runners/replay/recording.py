@@ -1,4 +1,4 @@
-"""The trial that replays a puzzle file: it records every draw, and every `show` as words."""
+"""The trial that replays a puzzle file: it records every draw, and every `show` as words and pictures."""
 
 import inspect
 import math
@@ -12,15 +12,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model.params import Params
+from chancelab.model.pictures import Picture
 from chancelab.model.plain_data import plain
 from chancelab.model.replay import MAX_STEPS, step_caption
 from chancelab.model.roll import Roll
+from chancelab.model.snapshots import room_taken
 from chancelab.model.steps import MAX_ITEMS, MAX_SORTED, Drawn, Shown, clipped
 from chancelab.model.trial import DRAWS, Draw, Items, Trial, indexed
 from chancelab.runners.replay.shown import ShownTrial
+from chancelab.runners.replay.slots import Slots
 
 _ROOM = 2_000_000
-"""How many numbers, or eighths of characters, the steps of one replay may hold."""
+"""How many numbers, or eighths of characters, the steps and pictures of one replay may hold."""
 
 
 class RecordingTrial(ShownTrial):
@@ -31,6 +34,7 @@ class RecordingTrial(ShownTrial):
         self._own: list[Any] = []
         self._room = _ROOM
         self._place = 0
+        self._slots = Slots()
 
     def own_steps(self) -> tuple[Any, ...]:
         return tuple(self._own)
@@ -52,6 +56,14 @@ class RecordingTrial(ShownTrial):
             self._room -= len(text) // 8
             if self._keep_own:
                 self._own.append(step)
+
+    def _keep_pictures(self, pictures: Sequence[Picture]) -> None:
+        # The last step that is kept has its pictures, even if it used up the room.
+        is_first = not self.pictures or self.pictures[-1].position < len(self.steps)
+        if pictures and not self.skipped and (self._room > 0 or is_first):
+            showings = self._slots.place(pictures, len(self.steps))
+            self.pictures += showings
+            self._room -= sum(map(room_taken, showings))
 
     # The last of these two says which of its items `choice` took.
 

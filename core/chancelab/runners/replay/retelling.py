@@ -75,9 +75,8 @@ def replay_to_the_end(rules: Rules, seed: int, number: int) -> Replay:
         rules.play(trial, number, heard=True)
     words = "This trial ends in a mistake.", "The rules fail here, so the trial has no result."
     steps = tuple(trial.steps)
-    return Replay(
-        seed, number, rules.values, steps, {}, *words, trial.skipped, ending=Ending.FAILED, failure=failure
-    )
+    replay = Replay(seed, number, rules.values, steps, {}, *words, trial.skipped, ending=Ending.FAILED)
+    return replace(replay, failure=failure, pictures=tuple(trial.pictures))
 
 
 def _shown_trial(rules: Rules, seed: int, number: int, outlook: bool = False) -> ShownTrial:
@@ -106,7 +105,8 @@ def record(rules: Rules, trial: ShownTrial, seed: int, number: int, outlook: boo
     measures = {name: plain(value) for name, value in played.measures.items()}
     told = plain(opening), plain(verdict), trial.skipped, chances
     replay = Replay(seed, number, params, steps, measures, *told, played.ending, rules.labels)
-    return replace(replay, unmet=trial.unmet, drawn=(0, *trial.drawn, trial._draws))
+    drawn = (0, *trial.drawn, trial._draws)
+    return replace(replay, unmet=trial.unmet, drawn=drawn, pictures=tuple(trial.pictures))
 
 
 def with_outlook(rules: Rules, replay: Replay, chances: Sequence[Any]) -> Replay:

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from chancelab.errors import RulesError
+from chancelab.model.pictures import Picture
 from chancelab.model.replay import MAX_STEPS
+from chancelab.model.snapshots import Showing
 from chancelab.model.trial import DRAW_CAP
 from chancelab.runners.conditions import WatchedTrial
 
@@ -20,17 +23,32 @@ class ShownTrial(WatchedTrial):
         super().__init__(state, cap)
         self.steps: list[Any] = []
         self.drawn: list[int] = []
+        self.pictures: list[Showing] = []
         self.skipped = 0
         self._earlier: tuple[object, ...] = ()
 
-    def show(self, step: object) -> None:
+    def show(self, step: object, *pictures: object) -> None:
+        told = [part for part in (step, *pictures) if not isinstance(part, Picture)]
+        if len(told) > 1:
+            raise RulesError(
+                "trial.show takes one caption, and then pictures such as Scores or Row. "
+                'To join words and numbers, write f"The total is {total}."'
+            )
+        if not told or self._tell(told[0]):
+            self._keep_pictures([part for part in (step, *pictures) if isinstance(part, Picture)])
+
+    def _tell(self, step: object) -> bool:
         """A step with a method `abridged_after(earlier)` is replaced by what that gives, or by nothing."""
         if abridged_after := getattr(step, "abridged_after", None):
             step = abridged_after(self._earlier)
             if step is None:
-                return
+                return False
         self._earlier = (*self._earlier, step)[-_EARLIER:]
         self._keep(step)
+        return True
+
+    def _keep_pictures(self, pictures: Sequence[Picture]) -> None:
+        """Only the general stage has a place for them."""
 
     def _keep(self, step: object) -> None:
         if len(self.steps) < MAX_STEPS:

@@ -217,7 +217,7 @@ method(TrialType, "_fair_streak")(lambda self: fair_streak(self))
 method(TrialType, "_up_to_four")(lambda self, p: up_to_four(self, p))
 method(TrialType, "_may_go_on")(lambda self: turn(self))
 method(TrialType, "_put_aside")(lambda self: put_aside(self))
-method(TrialType, "show")(lambda self, step: None)
+method(TrialType, "show")(lambda self, step, *pictures: None)
 for _name in (*(name for name in DRAWS if name != "sorted_dice"), "given", "_deal", "_pick"):
     method(TrialType, _name)(getattr(Trial, _name))
 
