@@ -7,8 +7,6 @@ from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from chancelab_gui.window.folding_list import is_heading
-
 PATIENCE_MS = 90_000
 """Only a hang takes this long, even when the rules must first be compiled on a busy machine."""
 _BETWEEN_MOVES = 0.012
@@ -92,14 +90,14 @@ class Driver:
         self.type(panel.controls[name].editor, text)
 
     def pick_puzzle(self, title):
-        library = self.window.sidebar.library.list
-        (item,) = [
-            each for each in library.findItems(title, Qt.MatchFlag.MatchEndsWith) if not is_heading(each)
-        ]
-        if item.isHidden():
-            above = (library.item(place) for place in range(library.row(item), -1, -1))
-            self.click_row(next(filter(is_heading, above)))
-        self.click_row(item)
+        """Click its row, after its group's heading if that is folded."""
+        library = self.window.sidebar.library
+        (entry,) = [each for each in library.entries if each.title.endswith(title)]
+        name = f"{entry.number}  {entry.title}".strip()
+        exactly = Qt.MatchFlag.MatchExactly
+        if not library.list.findItems(name, exactly):
+            self.click_row(*library.list.findItems(entry.group.upper(), exactly))
+        self.click_row(*library.list.findItems(name, exactly))
 
     def click_row(self, item):
         library = item.listWidget()

@@ -1,8 +1,21 @@
-"""A list of rows of one height, some of which are headings that fold. Its owner hides what is folded."""
+"""A list of rows of one height, some of which are headings that fold. Its owner says what is in each."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPointF,
+    QRectF,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -18,6 +31,7 @@ from chancelab_gui.drawing.theme import font
 
 ROW_HEIGHT = 26
 _COUNT, _FOLDED, _MARKED = (Qt.ItemDataRole.UserRole + offset for offset in range(3))
+_SPOKEN = Qt.ItemDataRole.AccessibleTextRole
 _TOGGLING = {Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space}
 _TRIM = 42
 """The room at a heading's right for its count and chevron."""
@@ -26,20 +40,31 @@ _TRIM = 42
 class Heading(NamedTuple):
     """`marked` says that the selected row is folded away under it."""
 
+    name: str
     count_under: int
     folded: bool
     marked: bool
 
 
-def set_heading(item: QListWidgetItem, heading: Heading | None) -> None:
-    """Make the item a heading, or with None a plain row."""
-    for role, value in zip((_COUNT, _FOLDED, _MARKED), heading or (None,) * 3, strict=True):
+def set_heading(item: QListWidgetItem, heading: Heading) -> None:
+    name, count, folded, marked = heading
+    set_plain(item, name.upper())
+    spoken = f"{name}, {plural(count, 'puzzle')}, {'folded' if folded else 'unfolded'}"
+    for role, value in ((_COUNT, count), (_FOLDED, folded), (_MARKED, marked), (_SPOKEN, spoken)):
         item.setData(role, value)
-    spoken = None
-    if heading:
-        state = "folded" if heading.folded else "unfolded"
-        spoken = f"{item.text().capitalize()}, {plural(heading.count_under, 'puzzle')}, {state}"
-    item.setData(Qt.ItemDataRole.AccessibleTextRole, spoken)
+
+
+def set_plain(item: QListWidgetItem, text: str, bold: bool = False) -> None:
+    item.setText(text)
+    item.setFont(font(13, bold))
+    item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+    for role in (_COUNT, _SPOKEN):
+        item.setData(role, None)
+
+
+def set_notice(item: QListWidgetItem, text: str) -> None:
+    set_plain(item, text)
+    item.setFlags(Qt.ItemFlag.NoItemFlags)
 
 
 def is_heading(item: QListWidgetItem | None) -> bool:
@@ -96,6 +121,29 @@ class FoldingList(QListWidget):
         self.verticalScrollBar().rangeChanged.connect(self._follow_range)
         self._follow_range(0, 0)
 
+    def set_length(self, rows: int) -> None:
+        """Items are used again, so that the list keeps its place and the pointer its row."""
+        with self._unheard():
+            while self.count() > rows:
+                self.takeItem(self.count() - 1)
+            while self.count() < rows:
+                QListWidgetItem(self)
+
+    def put_marks(self, selected: int | None, cursor: int | None) -> None:
+        """Select one row, and put the keyboard's place on one."""
+        model, marks, flag = self.model(), self.selectionModel(), QItemSelectionModel.SelectionFlag
+        with self._unheard():
+            marks.setCurrentIndex(model.index(-1 if cursor is None else cursor, 0), flag.NoUpdate)
+            marks.select(model.index(-1 if selected is None else selected, 0), flag.ClearAndSelect)
+
+    @contextmanager
+    def _unheard(self) -> Iterator[None]:
+        """The keyboard's place may move, with no signal and no scrolling."""
+        self.setAutoScroll(False)
+        with QSignalBlocker(self):
+            yield
+        self.setAutoScroll(True)
+
     def _follow_range(self, low: int, high: int) -> None:
         self.verticalScrollBar().setEnabled(high > low)
 
@@ -113,16 +161,33 @@ class FoldingList(QListWidget):
         if not event.buttons():  # Nor must a slip of the hand.
             super().mouseMoveEvent(event)
 
+    def event(self, event: QEvent) -> bool:
+        """On a heading, Enter is not the window's shortcut."""
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and self._toggles(event)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _toggles(self, event: QKeyEvent) -> bool:
+        if (
+            not is_heading(item := self.currentItem())
+            or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        ):
+            return False
+        return event.key() in (*_TOGGLING, Qt.Key.Key_Right if item.data(_FOLDED) else Qt.Key.Key_Left)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, at = event.key(), self.currentRow()
-        if is_heading(item := self.currentItem()):
-            if key in _TOGGLING or key == (Qt.Key.Key_Right if item.data(_FOLDED) else Qt.Key.Key_Left):
-                self.toggled.emit(at)
-                return
-        elif key == Qt.Key.Key_Left:
+        at = self.currentRow()
+        if self._toggles(event):
+            self.toggled.emit(at)
+        elif event.key() == Qt.Key.Key_Left:
             self.setCurrentRow(next((row for row in range(at, -1, -1) if is_heading(self.item(row))), at))
-            return
-        super().keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         spare = self.contentsRect().height() % ROW_HEIGHT

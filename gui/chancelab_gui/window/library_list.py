@@ -3,17 +3,23 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from chancelab.model.puzzle import Entry
 from chancelab.sources.search import best_match, matching
-from chancelab_gui.drawing.theme import font
 from chancelab_gui.state.settings import Settings
 from chancelab_gui.widgets.basics import column, row
 from chancelab_gui.widgets.slot import Slot
-from chancelab_gui.window.folding_list import ROW_HEIGHT, FoldingList, Heading, set_heading
+from chancelab_gui.window.folding_list import (
+    ROW_HEIGHT,
+    FoldingList,
+    Heading,
+    set_heading,
+    set_notice,
+    set_plain,
+)
 
 _SETTING = "folded_groups"
 _FOLDED_AT_FIRST = ("Classroom", "Digital Dice", "Examples")
@@ -53,6 +59,7 @@ class LibraryList(QWidget):
         saved: list[object] = settings.get(_SETTING, [*_FOLDED_AT_FIRST])
         self._folded = {group for group in saved if isinstance(group, str)}
         self._folded_in_search: set[str] = set()
+        self._found: dict[str, list[Entry]] = {}
         self._rows: list[_Row] = []
         self._on_show = self._selected = ""  # They differ while a file loads, or if it fails to.
         self._revealed: tuple[str, str] | None = None
@@ -107,59 +114,35 @@ class LibraryList(QWidget):
     def _place_of(self, key: tuple[str, str] | None) -> int | None:
         return next((place for place, each in enumerate(self._rows) if each.key == key), None)
 
-    def _place_of_ref(self, ref: str) -> int | None:
-        return next((at for at, each in enumerate(self._rows) if each.entry and each.entry.ref == ref), None)
-
     def _fill(self) -> None:
-        """Items are used again, so that the list keeps its place and the pointer its row."""
-        self._rows = [
-            _Row(group, entry)
-            for group, entries in _grouped(matching(self.entries, self.search.text())).items()
-            for entry in (None, *entries)
-        ]
-        with QSignalBlocker(self.list):
-            while self.list.count() > max(len(self._rows), 1):
-                self.list.takeItem(self.list.count() - 1)
-            while self.list.count() < max(len(self._rows), 1):
-                QListWidgetItem(self.list)
+        self._found = _grouped(matching(self.entries, self.search.text()))
         self._dress()
 
     def _dress(self, cursor: int | None = None) -> None:
-        """Bring each item up to date. The keyboard's place goes to `cursor`, or else to the selected row."""
-        selected = self._place_of_ref(self._selected)
-        if not self._rows and self.list.count():
-            self._dress_as_empty(self.list.item(0))
+        """Bring the rows up to date. The keyboard's place goes to `cursor`, or else to the selected puzzle.
+
+        Folded rows are left out, as Qt scrolls wrongly past hidden ones.
+        """
+        self._rows = [
+            _Row(group, entry)
+            for group, entries in self._found.items()
+            for entry in (None, *(() if group in self._shut else entries))
+        ]
+        self.list.set_length(max(len(self._rows), 1))
+        if not self._rows:
+            set_notice(self.list.item(0), "No puzzle matches")
+        selected = None
         for place, (group, entry) in enumerate(self._rows):
-            item, folded = self.list.item(place), group in self._shut
-            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
-            item.setHidden(folded and entry is not None)
+            item, members = self.list.item(place), self._found[group]
             if entry:
-                item.setText(f"{entry.number}  {entry.title}".strip())
-                item.setFont(font(13, entry.ref == self._on_show))
-                set_heading(item, None)
+                set_plain(item, f"{entry.number}  {entry.title}".strip(), entry.ref == self._on_show)
+                selected = place if entry.ref == self._selected else selected
             else:
-                marked = folded and selected is not None and self._rows[selected].group == group
-                item.setText(group.upper())
-                count = sum(each.group == group for each in self._rows) - 1
-                set_heading(item, Heading(count, folded, marked))
-                if marked and cursor is None:
-                    cursor = place
-        self._put_marks(selected, selected if cursor is None else cursor)
-
-    def _dress_as_empty(self, item: QListWidgetItem) -> None:
-        item.setText("No puzzle matches")
-        item.setFont(font(13))
-        item.setFlags(Qt.ItemFlag.NoItemFlags)
-        item.setHidden(False)
-        set_heading(item, None)
-
-    def _put_marks(self, selected: int | None, cursor: int | None) -> None:
-        model, marks, flag = self.list.model(), self.list.selectionModel(), QItemSelectionModel.SelectionFlag
-        self.list.setAutoScroll(False)
-        with QSignalBlocker(self.list):
-            marks.setCurrentIndex(model.index(-1 if cursor is None else cursor, 0), flag.NoUpdate)
-            marks.select(model.index(-1 if selected is None else selected, 0), flag.ClearAndSelect)
-        self.list.setAutoScroll(True)
+                folded = group in self._shut
+                marked = folded and any(each.ref == self._selected for each in members)
+                set_heading(item, Heading(group, len(members), folded, marked))
+                cursor = place if marked and cursor is None else cursor
+        self.list.put_marks(selected, selected if cursor is None else cursor)
 
     def _reveal(self) -> None:
         """Bring the selected puzzle into sight, once."""

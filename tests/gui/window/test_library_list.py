@@ -19,13 +19,14 @@ def items(library):
 
 
 def unfolded(library):
-    return [item.text() for item in items(library) if not item.isHidden()]
+    return [item.text() for item in items(library)]
 
 
 def in_sight(library):
     view = library.list.viewport().rect()
-    shown = (item for item in items(library) if not item.isHidden())
-    return [item.text() for item in shown if view.contains(library.list.visualItemRect(item).center())]
+    return [
+        item.text() for item in items(library) if view.contains(library.list.visualItemRect(item).center())
+    ]
 
 
 def heading(library, name):
@@ -60,7 +61,7 @@ def test_the_first_screen_has_the_featured_games_and_every_heading(open_window):
     assert in_sight(library) == ["FEATURED", *FEATURED, *others] and "DIGITAL DICE" in others
     assert link.y() >= library.list.geometry().bottom()
     spoken = heading(library, "DIGITAL DICE").data(Qt.ItemDataRole.AccessibleTextRole)
-    assert spoken == "Digital dice, 29 puzzles, folded"
+    assert spoken == "Digital Dice, 29 puzzles, folded"
 
 
 def test_a_click_folds_a_group_and_the_next_launch_remembers(open_window):
