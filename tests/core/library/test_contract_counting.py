@@ -17,6 +17,8 @@ CASES = {
         {"attackers": 2, "defenders": 3, "defence": "optimal", **SMALL_DICE},
     ],
     "risk-campaign": [{"attackers": 3, "territories": [1, 1], **SMALL_DICE}],
+    "galton": [{}, {"rows": 5, "chance": 0.3}],
+    "buffon": CONTINUOUS,
     "dishwasher": [{"workers": 3, "dishes": 5, "threshold": 3}],
     "malt-shop": CONTINUOUS,
     "parking": CONTINUOUS,

@@ -1,0 +1,1 @@
+"""Classics of the classroom that need a stage of their own."""

@@ -1,0 +1,1 @@
+"""Stages and Explain pages of the classroom classics."""
