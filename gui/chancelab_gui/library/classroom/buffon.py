@@ -63,7 +63,7 @@ def paint_ways(c: Canvas, box: Box, length: float, shaded: float = 1) -> Graph:
 
 
 def _needle(c: Canvas, at: Point, length: float, angle: float, colour: QColor, eye: QColor | None) -> None:
-    with c.moved(*at, -math.degrees(angle)):
+    with c.moved(*at, 180 - math.degrees(angle)):
         half, thick = length / 2, clamp(length / 45, 1.3, 3)
         c.polygon(
             [
@@ -210,7 +210,7 @@ class BuffonStage(Stage):
         c.line((graph.plot.x, y), (lerp(graph.plot.x, graph.plot.right, ease(landed)), y), theme.cool, 1.5)
         if spun:
             x = graph.x(math.degrees(self._angle(m)) % 180)
-            c.line((x, graph.plot.bottom), (x, graph.plot.y), theme.purple, 1.2, dashed=True)
+            c.line((graph.plot.x, graph.plot.bottom), (x, graph.plot.bottom), theme.purple, 3)
             colour = blend(theme.ink, theme.warm if self.measures.get("crosses") else theme.cool, m.ending)
             token(c, x, y, 6.5 * pop(phase(spun, 0, 0.3)), colour)
 
@@ -251,7 +251,7 @@ def _pi_page(facts: Facts) -> Page:
         powers = [power + index / 20 for index in range(41)]
         reaches = [spread / 10 ** (each / 2) for each in powers]
         y = (math.pi - 1.15 * reaches[0], math.pi + 1.15 * reaches[0])
-        graph = Graph(c.area.inset(0, 28, 26, 0), (power, power + 2), y, "needles", "estimate")
+        graph = Graph(c.area.inset(0, 28, 8, 0), (power, power + 2.1), y, "needles", "estimate")
         graph.frame(c, whole_x=True, x_text=lambda each: f"{10 ** round(each):,}")
         edges = [[(x, math.pi + way * r) for x, r in zip(powers, reaches, strict=True)] for way in (1, -1)]
         band = translucent(c.theme.cool, 0.2)

@@ -169,14 +169,15 @@ class GaltonStage(Stage):
             badge(c, box.cx, box.cy + 90, f"Slot {self.measures['slot']}", theme.good, m.ending, 16)
 
 
-def _triangle(c: Canvas, rows: int, slot: int) -> None:
-    """The pegs from which `slot` of the last row can be reached are tinted."""
+def _triangle(c: Canvas, rows: int, slot: int | None) -> None:
+    """The pegs from which `slot` of the last row can be reached are tinted. Without a slot, all are."""
     across, down = min(c.area.w / (rows + 1), 70), min((c.area.h - 8) / (rows + 1), 56)
     height = min(0.86 * down, 36)
     for row in range(rows + 1):
         for k in range(row + 1):
             x, y = c.area.cx + (k - row / 2) * across, c.area.cy + (row - rows / 2) * down
-            is_end, leads_there = (row, k) == (rows, slot), k <= slot and row - k <= rows - slot
+            is_end = (row, k) == (rows, slot)
+            leads_there = slot is None or (k <= slot and row - k <= rows - slot)
             fill = c.theme.warm if is_end else c.theme.tint(c.theme.cool) if leads_there else c.theme.field
             c.rect(Box.around(x, y, across - 3, height), fill, radius=height / 2)
             ink = c.theme.on_colour if is_end else c.theme.ink if leads_there else c.theme.muted
@@ -213,7 +214,7 @@ def _paths_page(facts: Facts) -> Page:
         "Count the paths",
         text,
         formulas,
-        lambda c: _triangle(c, drawn, slot if drawn == rows else drawn // 2),
+        lambda c: _triangle(c, drawn, slot if drawn == rows else None),
     )
 
 
