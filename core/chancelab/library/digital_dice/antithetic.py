@@ -1,7 +1,7 @@
 """Antithetic variables
 
 Number: A2
-Tags: estimation, sampling, geometry
+Tags: estimation, sampling, geometry, Monte Carlo, variance, pi
 """
 
 import math

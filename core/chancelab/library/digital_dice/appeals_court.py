@@ -1,7 +1,7 @@
 """The appeals court
 
 Number: 16
-Tags: voting, paradox
+Tags: voting, paradox, independence
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,7 @@
 """Branching and baby boys
 
 Number: 21
-Tags: Markov chain, series
+Tags: Markov chain, series, generating functions
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,7 @@
 """Waiting for buses
 
 Number: 17
-Tags: waiting times, paradox
+Tags: waiting times, paradox, uniform, order statistics
 """
 
 from fractions import Fraction

@@ -1,7 +1,7 @@
 """A curious coin game
 
 Number: 4
-Tags: coins, random walk, games
+Tags: coins, random walk, games, gambler's ruin, expected value
 """
 
 import math

@@ -1,7 +1,7 @@
 """The wait at the deli
 
 Number: 15
-Tags: queues, waiting times, Markov chain
+Tags: queues, waiting times, Markov chain, Poisson, exponential
 """
 
 import math

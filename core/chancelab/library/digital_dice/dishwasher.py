@@ -1,7 +1,7 @@
 """The clumsy dishwasher
 
 Number: 1
-Tags: binomial, counting
+Tags: binomial, counting, p-value, hypothesis test
 """
 
 from collections.abc import Sequence

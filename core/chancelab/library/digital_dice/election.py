@@ -1,7 +1,7 @@
 """Electing emperors and popes
 
 Number: 19
-Tags: voting, counting
+Tags: voting, counting, multinomial
 """
 
 import math

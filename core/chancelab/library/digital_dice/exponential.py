@@ -1,7 +1,7 @@
 """An exponential wait
 
 Number: A8
-Tags: waiting times, sampling
+Tags: waiting times, sampling, exponential, Poisson
 """
 
 import math

@@ -1,7 +1,7 @@
 """A fair coin from a biased one
 
 Number: A7
-Tags: coins, waiting times
+Tags: coins, waiting times, conditional probability, independence, geometric
 """
 
 import math

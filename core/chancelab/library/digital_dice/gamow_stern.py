@@ -1,7 +1,7 @@
 """The Gamow-Stern elevator
 
 Number: 5
-Tags: paradox, waiting times, geometry
+Tags: paradox, waiting times, geometry, uniform, complement
 """
 
 import math

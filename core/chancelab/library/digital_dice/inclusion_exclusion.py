@@ -1,7 +1,7 @@
 """Inclusion-exclusion
 
 Number: A5
-Tags: counting, sampling
+Tags: counting, sampling, without replacement, combinations
 """
 
 from collections import Counter

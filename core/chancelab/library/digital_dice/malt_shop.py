@@ -1,7 +1,7 @@
 """The malt shop
 
 Number: 2
-Tags: geometry, waiting times
+Tags: geometry, waiting times, uniform
 """
 
 from fractions import Fraction

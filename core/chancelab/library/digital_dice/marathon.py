@@ -1,7 +1,7 @@
 """How many runners?
 
 Number: 12
-Tags: estimation, sampling
+Tags: estimation, sampling, without replacement, order statistics
 """
 
 from bisect import bisect_left

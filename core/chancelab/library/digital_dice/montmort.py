@@ -1,7 +1,7 @@
 """Montmort's problem
 
 Number: A4
-Tags: permutations, counting, series
+Tags: permutations, counting, series, derangements
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,7 @@
 """Optimal stopping
 
 Number: 20
-Tags: strategy, permutations
+Tags: strategy, permutations, secretary problem
 """
 
 from fractions import Fraction

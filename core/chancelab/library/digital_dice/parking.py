@@ -1,7 +1,7 @@
 """Parallel parking
 
 Number: 3
-Tags: geometry, permutations
+Tags: geometry, permutations, uniform
 """
 
 import math

@@ -1,7 +1,7 @@
 """Parrondo's paradox
 
 Number: 14
-Tags: paradox, coins, Markov chain
+Tags: paradox, coins, Markov chain, expected value
 """
 
 import math

@@ -1,7 +1,7 @@
 """The police patrol
 
 Number: 13
-Tags: geometry, strategy
+Tags: geometry, strategy, uniform, expected value
 """
 
 from fractions import Fraction

@@ -1,7 +1,7 @@
 """The pipe smoker's discovery
 
 Number: 7
-Tags: binomial, random walk, waiting times
+Tags: binomial, random walk, waiting times, negative binomial
 """
 
 from fractions import Fraction

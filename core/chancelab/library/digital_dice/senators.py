@@ -1,7 +1,7 @@
 """The missing senators
 
 Number: 11
-Tags: voting, sampling, counting
+Tags: voting, sampling, counting, hypergeometric, without replacement
 """
 
 import math

@@ -1,7 +1,7 @@
 """The spin game
 
 Number: A6
-Tags: Markov chain, games
+Tags: Markov chain, games, conditional probability
 """
 
 from collections.abc import Sequence

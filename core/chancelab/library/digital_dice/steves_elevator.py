@@ -1,7 +1,7 @@
 """Steve's elevator
 
 Number: 6
-Tags: counting, sampling
+Tags: counting, sampling, expected value, with replacement
 """
 
 from fractions import Fraction

@@ -1,7 +1,7 @@
 """Waiting for stoplights
 
 Number: 18
-Tags: random walk, binomial
+Tags: random walk, binomial, expected value
 """
 
 import math

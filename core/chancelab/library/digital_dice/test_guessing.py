@@ -1,7 +1,7 @@
 """Guessing on a matching test
 
 Number: A1
-Tags: permutations, binomial, strategy
+Tags: permutations, binomial, strategy, expected value
 """
 
 from enum import IntEnum

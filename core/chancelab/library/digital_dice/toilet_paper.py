@@ -1,7 +1,7 @@
 """The toilet paper dilemma
 
 Number: 8
-Tags: random walk, Markov chain
+Tags: random walk, Markov chain, expected value
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,7 @@
 """The umbrella quandary
 
 Number: 10
-Tags: Markov chain, random walk, waiting times
+Tags: Markov chain, random walk, waiting times, expected value
 """
 
 import math

@@ -1,7 +1,7 @@
 """Weighted dice duel
 
 Order: 1
-Tags: dice, series, games
+Tags: dice, series, games, geometric
 """
 
 import math

@@ -1,7 +1,7 @@
 """RISK: one throw
 
 Order: 3
-Tags: dice, counting, games
+Tags: dice, counting, games, sample space, expected value
 """
 
 from typing import NamedTuple

@@ -1,7 +1,7 @@
 """Wirefly Hive
 
 Order: 2
-Tags: coins, random walk, games
+Tags: coins, random walk, games, streaks
 """
 
 from collections.abc import Sequence
