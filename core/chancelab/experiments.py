@@ -14,6 +14,7 @@ from types import MappingProxyType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from chancelab.answers import Answers, exact_only
+from chancelab.building.storing import is_built_ref
 from chancelab.errors import InputError, NotCountable, QuestionError, RulesError, SlowRules, TooHard
 from chancelab.model.agreement import Expected, disagreements
 from chancelab.model.axis import Axis
@@ -393,7 +394,9 @@ def experiment(puzzle: str | PathLike[str] | Puzzle, /, **params: object) -> Exp
 
 
 def _restore(ref: str, params: tuple[tuple[str, Any], ...]) -> Experiment:
-    return _remembered(find_puzzle(ref if ref in catalogue.entries() else Path(ref)), params)
+    return _remembered(
+        find_puzzle(ref if ref in catalogue.entries() or is_built_ref(ref) else Path(ref)), params
+    )
 
 
 def _returned(sketch: Puzzle, params: tuple[tuple[str, Any], ...], sender: int) -> Experiment:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from chancelab.building.storing import is_built_ref
 from chancelab.experiments import DEFAULT_SEED, Experiment, experiment
 from chancelab.observed.results import Observed
 from chancelab.questions.inquiry import Inquiry
@@ -86,7 +87,7 @@ class Slide:
     """One experiment of a lesson, with all it takes to show it again.
 
     Attributes:
-        puzzle: The id of a built-in puzzle, or the path of a puzzle file.
+        puzzle: The id of a built-in puzzle, the path of a puzzle file, or the ref of a built experiment.
         params: As TOML holds them. Those of a puzzle file are unchecked until `experiment` is called.
         trials: How many are in the tally.
         step: A position of the trial's `Replay`, or None for its end.
@@ -133,10 +134,19 @@ class Slide:
         return is_puzzle_file(self.puzzle)
 
     @property
+    def is_built(self) -> bool:
+        """Whether `puzzle` holds a whole built experiment."""
+        return is_built_ref(self.puzzle)
+
+    @property
     def format(self) -> int:
         """The oldest format that holds it."""
         is_new = self.pinned or self.inquiry or self.exact_hidden or self.observed
-        return 2 if is_new or not (self.is_file or is_first_id(self.puzzle)) else self.view.format
+        return (
+            2
+            if is_new or self.is_built or not (self.is_file or is_first_id(self.puzzle))
+            else self.view.format
+        )
 
     def experiment(self) -> Experiment:
         return experiment(self.puzzle, **self.params).asking(self.inquiry)

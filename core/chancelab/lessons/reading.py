@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from chancelab.building.storing import from_table, ref_of
 from chancelab.errors import InputError, unknown
 from chancelab.experiments import Experiment
 from chancelab.lessons.checking import fitted, numbers_of, observed_of, parse_width, parse_zoom
@@ -45,12 +46,13 @@ def loads(text: str | bytes, source: str = "The lesson", folder: Path | None = N
         for key, value in table.items():
             if normal_name(key) == "format":
                 _check_format(value)
-        fields = _fields(table, {"format": _check_format, "title": _text("title"), "experiment": _entries})
+        readers = {"format": _check_format, "title": _text("title"), "experiment": _entries, "built": _built}
+        fields = _fields(table, readers)
     slides = []
     for number, entry in enumerate(fields.get("experiment", ()), 1):
         title = next((value for key, value in entry.items() if normal_name(key) == "title"), "")
         with naming(f"{source}, experiment {number}" + (f" ({quoted(title)})" if title else "")):
-            slides.append(_slide(entry, folder))
+            slides.append(_slide(entry, folder, fields.get("built", [])))
     return Lesson(fields.get("title", ""), tuple(slides))
 
 
@@ -96,6 +98,19 @@ def _entries(value: object) -> list[dict[str, Any]]:
     if len(entries) > MAX_EXPERIMENTS:
         raise InputError(f"A lesson may have {MAX_EXPERIMENTS} experiments at most, not {len(entries):,}.")
     return entries
+
+
+def _built(value: object) -> list[str]:
+    """The ref of each built experiment."""
+    tables, refs = value if isinstance(value, list) else [value], []
+    if len(tables) > MAX_EXPERIMENTS:
+        raise InputError(
+            f"A lesson may have {MAX_EXPERIMENTS} built experiments at most, not {len(tables):,}."
+        )
+    for number, table in enumerate(tables, 1):
+        with naming(f"Built experiment {number}"):
+            refs.append(ref_of(from_table(table)))
+    return refs
 
 
 def _text(name: str) -> Reader:
@@ -206,6 +221,7 @@ _SLIDE: dict[str, Reader] = {
     "title": _text("title"),
     "notes": _text("notes"),
     "puzzle": lambda value: _text("puzzle")(value).strip(),
+    "built": lambda value: parse_whole(value, "built", 1, MAX_EXPERIMENTS),
     **_RESULT,
     "trial": parse_trial,
     "step": _step,
@@ -216,8 +232,16 @@ _SLIDE: dict[str, Reader] = {
 }
 
 
-def _slide(entry: Mapping[str, Any], folder: Path | None) -> Slide:
+def _slide(entry: Mapping[str, Any], folder: Path | None, built: list[str]) -> Slide:
     fields = _fields(entry, _SLIDE, " Parameters belong under [experiment.params].")
+    if number := fields.pop("built", 0):
+        if "puzzle" in fields:
+            raise InputError("It names both a puzzle and a built experiment. Keep one.")
+        if number > len(built):
+            raise InputError(
+                f"It names built experiment {number}, and the lesson has {len(built)} under [[built]]."
+            )
+        fields["puzzle"] = built[number - 1]
     if not fields.get("puzzle"):
         raise InputError('It names no puzzle. Add a line such as puzzle = "duel".')
     if fields.get("hidden") == "exact":
@@ -234,7 +258,7 @@ def _slide(entry: Mapping[str, Any], folder: Path | None) -> Slide:
         with naming("Its pinned result"):
             params = Experiment(experiment.puzzle, pin.params).asking(pin.inquiry).plain_params()
         slide = replace(slide, pinned=replace(pin, params=params))
-    return replace(slide, puzzle=experiment.puzzle.id, params=experiment.plain_params())
+    return replace(slide, puzzle=experiment.puzzle.entry.ref, params=experiment.plain_params())
 
 
 def _located(written: str, folder: Path | None) -> str:
@@ -246,7 +270,7 @@ def _located(written: str, folder: Path | None) -> str:
 
 
 def _built_in(slide: Slide) -> Experiment:
-    puzzle = catalogue.built_in(slide.puzzle)
+    puzzle = catalogue.trusted(slide.puzzle)
     for name in slide.params:
         if normal_name(name) in _SLIDE:
             with suppress(InputError):

@@ -1,6 +1,5 @@
 """Opens and saves lessons."""
 
-import stat
 from os import PathLike
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from chancelab.lessons.model import MAX_BYTES, Lesson
 from chancelab.lessons.reading import loads, naming
 from chancelab.lessons.syntax import decode, is_binary, not_text, too_large
 from chancelab.lessons.writing import dumps
+from chancelab.toml_text import read_bytes
 
 MAX_IMAGE_BYTES = 200_000_000
 _OTHER_IMAGES = (b"GIF8", b"%PDF", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
@@ -21,7 +21,7 @@ def load(path: str | PathLike[str]) -> Lesson:
     """The lesson in a TOML file. Raises `InputError` naming the file, the place and the cause."""
     path = Path(path)
     with naming(str(path)):
-        data = _read(path, MAX_BYTES, too_large())
+        data = read_bytes(path, MAX_BYTES, too_large())
     return loads(data, str(path), path.parent)
 
 
@@ -47,7 +47,7 @@ def save(lesson: Lesson, path: str | PathLike[str]) -> None:
 
 def _embedded(path: Path) -> str | bytes | None:
     """The lesson's text if the file is an image, else None."""
-    start = _read(path, _START)
+    start = read_bytes(path, _START)
     if start.startswith(_OTHER_IMAGES) or (start[:4], start[8:12]) == (b"RIFF", b"WEBP"):
         raise images.no_experiment()
     is_png = start.startswith(images.PNG_SIGNATURE)
@@ -56,21 +56,5 @@ def _embedded(path: Path) -> str | bytes | None:
     if not is_png and not decode(start, "ignore").lstrip().startswith("<"):
         return None
     refusal = InputError(f"An image may take up {MAX_IMAGE_BYTES // 10**6} MB at most.")
-    data = _read(path, MAX_IMAGE_BYTES, refusal)
+    data = read_bytes(path, MAX_IMAGE_BYTES, refusal)
     return images.read_png(data) if is_png else images.read_svg(decode(data).lstrip())
-
-
-def _read(path: Path, limit: int, refusal: InputError | None = None) -> bytes:
-    """The first `limit` bytes. With a `refusal`, there may be no more."""
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):  # Reading a pipe or a device may never end.
-            raise InputError(f"It is {'a folder' if stat.S_ISDIR(status.st_mode) else 'not a regular file'}.")
-        if refusal and status.st_size > limit:
-            raise refusal
-        with path.open("rb") as file:
-            return file.read(min(limit, status.st_size))
-    except FileNotFoundError:
-        raise InputError("There is no such file.") from None
-    except OSError as error:
-        raise InputError(f"It cannot be read: {(error.strerror or str(error)).lower()}.") from None

@@ -11,6 +11,7 @@ from typing import Any
 
 import tomli_w
 
+from chancelab.building.storing import as_toml, design_in
 from chancelab.lessons.model import Lesson, Pin, Slide, View
 from chancelab.parsing import as_fraction, number_text
 
@@ -19,18 +20,23 @@ def dumps(lesson: Lesson, folder: Path | None = None) -> str:
     """The paths of puzzle files are written relative to `folder` where that is possible."""
     oldest = max((slide.format for slide in lesson.slides), default=1)
     parts = [_section("# A Chancelab lesson", {"format": oldest, "title": lesson.title})]
+    built = list(dict.fromkeys(slide.puzzle for slide in lesson.slides if slide.is_built))
     for slide in lesson.slides:
-        parts += _experiment(slide, folder)
+        parts += _experiment(slide, folder, built)
+    parts += (
+        f"\n# Built experiment {at}\n{as_toml(design_in(ref), 'built')}" for at, ref in enumerate(built, 1)
+    )
     # Half a surrogate pair cannot be encoded, and XML can hold neither U+FFFE nor U+FFFF.
     text = re.sub("[\ud800-\udfff]", "\ufffd", "\n".join(parts))
     return text.replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
 
 
-def _experiment(slide: Slide, folder: Path | None) -> list[str]:
+def _experiment(slide: Slide, folder: Path | None, built: list[str]) -> list[str]:
+    puzzle = _relative(slide.puzzle, folder) if slide.is_file else slide.puzzle
     fields = {
         "title": slide.title,
         "notes": slide.notes,
-        "puzzle": _relative(slide.puzzle, folder) if slide.is_file else slide.puzzle,
+        **({"built": built.index(puzzle) + 1} if slide.is_built else {"puzzle": puzzle}),
         "seed": slide.seed,
         "trials": slide.trials,
         "trial": slide.trial,

@@ -17,10 +17,10 @@ class Origin(ABC):
     """Where a puzzle comes from, and what follows from that. The kinds are in `chancelab.sources`."""
 
     trusted = False
-    """Whether its code ships with Chancelab. Any other runs only in workers, with consent and checks."""
+    """Whether Chancelab wrote its code. Any other runs only in workers, with consent and checks."""
 
     proven = False
-    """Whether the tests cover all its numbers. Its arithmetic then needs no checks, and its bars are pinned."""
+    """Whether tests cover all its numbers. Its arithmetic then needs no checks, and its bars are pinned."""
 
     @property
     def story(self) -> str:
@@ -40,6 +40,15 @@ class Origin(ABC):
         """The user's file to edit and to watch, if there is one."""
         return None
 
+    @property
+    def opening(self) -> tuple[tuple[str, ...], str]:
+        """The questions and the condition that the window opens it with."""
+        return (), ""
+
+    def rules_text(self) -> str:
+        """The rules to show, if they are not the text of `play` and what it calls."""
+        return ""
+
     @abstractmethod
     def editable_source(self) -> str:
         """The text of a copy, without the solver. Runs none of the puzzle's code."""
@@ -48,7 +57,7 @@ class Origin(ABC):
 class Entry(NamedTuple):
     """What the library knows of a puzzle without loading it.
 
-    `ref` opens it: the id of a built-in puzzle, or the path of a puzzle file.
+    `ref` opens it: the id of a built-in puzzle, the path of a file, or a built experiment written out whole.
     """
 
     id: str
@@ -73,7 +82,7 @@ class SweepPreset(NamedTuple):
 class Puzzle:
     """Parameters, rules and measures. `docs/puzzles.md` describes each field.
 
-    `version` is a digest of the text of a puzzle file, and empty for a built-in puzzle.
+    `version` is a digest of a puzzle file or a built experiment, and empty for any other.
     """
 
     entry: Entry

@@ -46,6 +46,11 @@ def _lowered(value: Any, exact: bool) -> Any:
     return value
 
 
+def for_python(puzzle: Puzzle, game: Any) -> Any:
+    """Built-in rules are written for NumPy's own arrays, which are quicker."""
+    return game if puzzle.origin.exhibit and puzzle.origin.proven else with_hands(game)
+
+
 def with_hands(game: Any) -> Any:
     """`game` for plain Python, in which its arrays give Python's own numbers."""
     if is_named_tuple(game):

@@ -8,7 +8,7 @@ from chancelab.model.puzzle import Puzzle
 from chancelab.model.trial import SetAside, Trial, Unfinished
 from chancelab.runners.endless import Patience, Stuck, clock
 from chancelab.runners.failures import blaming
-from chancelab.runners.game import read_outcome, with_hands
+from chancelab.runners.game import for_python, read_outcome
 from chancelab.runners.printing import printing
 from chancelab.runners.watch import Watch
 
@@ -16,7 +16,7 @@ from chancelab.runners.watch import Watch
 class Player:
     def __init__(self, puzzle: Puzzle, game: Any, patience: Patience) -> None:
         self.game, self._puzzle, self._patience = game, puzzle, patience
-        self._played_game = game if puzzle.origin.exhibit else with_hands(game)
+        self._played_game = for_python(puzzle, game)
         self._watch = None if puzzle.origin.trusted else Watch(puzzle, self._played_game)
 
     def play(self, trial: Trial, number: int | None, heard: bool) -> Played:

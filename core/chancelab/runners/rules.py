@@ -136,7 +136,7 @@ class Rules:
 
     def _axis(self, measure: Measure) -> Axis:
         """Saved counts depend on the bars of built-in puzzles, which are therefore never made snug."""
-        axis, snug = declared_axis(measure, self.values), not self.puzzle.origin.trusted
+        axis, snug = declared_axis(measure, self.values), not self.puzzle.origin.proven
         if axis and (axis.step or not snug):
             return axis
         assert isinstance(measure, Amount)

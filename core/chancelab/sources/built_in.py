@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chancelab.model.puzzle import Entry, Origin, Puzzle
+from chancelab.sources.built import shelf_entries
 from chancelab.sources.declaration import from_module
 from chancelab.sources.headers import header_tags, read_header
 
@@ -19,7 +20,7 @@ class Shipped(Origin):
     """A puzzle that comes with Chancelab, and is named by an id that never changes."""
 
     path: Path
-    trusted = True
+    trusted = proven = True
 
     @abstractmethod
     def load(self, entry: Entry) -> Puzzle: ...
@@ -46,6 +47,7 @@ def shipped_entry(origin: Shipped, group: str, header: Mapping[str, str]) -> Ent
 
 def built_in_entries() -> Iterator[Entry]:
     for folder, group in _GROUPS.items():
+        yield from shelf_entries(group) if folder == "classroom" else ()
         headers = {path: read_header(path) for path in (LIBRARY / folder).glob("[!_]*.py")}
         for path, header in sorted(headers.items(), key=lambda item: _place(item[1])):
             yield shipped_entry(BuiltIn(path), group, header)

@@ -6,11 +6,14 @@ from functools import cache
 from os import PathLike
 from pathlib import Path
 
+from chancelab.building.storing import is_built_ref, ref_of
 from chancelab.errors import InputError, unknown
 from chancelab.model.puzzle import Entry, Puzzle
 from chancelab.parsing import normal_name
+from chancelab.sources.built import Built, built_puzzle
 from chancelab.sources.built_in import Shipped, built_in_entries
 from chancelab.sources.examples import Example, example_entries
+from chancelab.sources.kept import is_kept_file, read_design
 from chancelab.sources.loading import run_file
 from chancelab.sources.puzzle_files import file_entry, is_puzzle_file, personal_entries
 
@@ -38,7 +41,7 @@ def entries() -> Mapping[str, Entry]:
 @cache
 def _load(key: str) -> Puzzle:
     entry = entries()[key]
-    assert isinstance(entry.origin, Shipped)
+    assert isinstance(entry.origin, Shipped | Built)
     return entry.origin.load(entry)
 
 
@@ -49,12 +52,19 @@ def built_in(name: str) -> Puzzle:
     return _load(normal_name(name))
 
 
+def trusted(ref: str) -> Puzzle:
+    """The built-in puzzle or the built experiment with this ref. It never looks at a user's file."""
+    return built_puzzle(ref) if is_built_ref(ref) else built_in(ref)
+
+
 def find_puzzle(puzzle: str | PathLike[str] | Puzzle) -> Puzzle:
-    """The built-in puzzle with this id, or the one in this file, which is run if its text is new."""
+    """The puzzle with this id or ref, or the one in this file. A puzzle file is run if its text is new."""
     if isinstance(puzzle, Puzzle):
         return puzzle
+    if isinstance(puzzle, str | PathLike) and is_kept_file(puzzle):
+        return built_puzzle(ref_of(read_design(Path(puzzle))))
     if not (isinstance(puzzle, str | PathLike) and is_puzzle_file(puzzle)):
-        return built_in(str(puzzle))
+        return trusted(str(puzzle))
     try:
         file = Path(puzzle).expanduser().resolve()
     except (OSError, ValueError, RuntimeError) as error:
@@ -83,6 +93,10 @@ def typed_ref(name: str) -> str:
     Only for what the user types. A name in a lesson must never come to mean a file.
     """
     key = normal_name(name)
+    if is_built_ref(name):
+        return name
+    if is_kept_file(name):
+        return ref_of(read_design(Path(name)))
     if is_puzzle_file(name) or is_first_id(name):
         return usual_ref(name)
     if key.startswith(_BUILT_IN):
@@ -90,11 +104,14 @@ def typed_ref(name: str) -> str:
     refs = {entry.id: entry.ref for entry in (*entries().values(), *personal_entries())}
     if key not in refs:
         raise InputError(unknown("puzzle", name, refs))
-    return refs[key]
+    return typed_ref(refs[key]) if is_kept_file(refs[key]) else refs[key]
 
 
 def name_to_type(ref: str) -> str:
     """What a command must say to get this puzzle."""
+    if is_built_ref(ref):
+        kept = (each.origin for each in personal_entries() if each.ref == ref)
+        return next((str(each.kept) for each in kept if isinstance(each, Built)), ref)
     return ref if typed_ref(ref) == ref else _BUILT_IN + ref
 
 

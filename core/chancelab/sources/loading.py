@@ -99,7 +99,7 @@ def read_source(path: str | PathLike[str]) -> str:
     return _decoded(_read(Path(path)), Path(path))
 
 
-def _compiled(source: str, file: str) -> CodeType:
+def compiled(source: str, file: str) -> CodeType:
     try:
         return compile(adjusted(ast.parse(source, file)), file, "exec", dont_inherit=True)
     except RecursionError:  # Python reads deeper nesting than can be rewritten, such as hundreds of `elif`.
@@ -119,7 +119,7 @@ class _Run:
         self.contents[file] = _read(file)
         source = _decoded(self.contents[file], file)
         try:
-            code = _compiled(source, str(file))
+            code = compiled(source, str(file))
         except SyntaxError as error:
             cause = f"Python cannot read this line ({type(error).__name__}: {error.msg})."
             raise RulesError(cause, str(file), error.lineno) from None

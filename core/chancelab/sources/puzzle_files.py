@@ -10,8 +10,10 @@ from chancelab.disk.folders import puzzle_folder
 from chancelab.model.puzzle import Entry, Origin
 from chancelab.parsing import normal_name
 from chancelab.runners.source_code import first_line
+from chancelab.sources.built import kept_entry
 from chancelab.sources.declaration import SOLVER
 from chancelab.sources.headers import header_tags, read_header
+from chancelab.sources.kept import SUFFIX, is_kept_file
 from chancelab.sources.loading import read_source
 from chancelab.wording import capitalised
 
@@ -32,7 +34,7 @@ class PuzzleFile(Origin):
 
 def is_puzzle_file(ref: str | PathLike[str]) -> bool:
     """Whether `ref` names a file, so that opening it would run a program."""
-    return not isinstance(ref, str) or ref.strip().lower().endswith(".py")
+    return ref.strip().lower().endswith(".py") if isinstance(ref, str) else not is_kept_file(ref)
 
 
 def file_entry(path: str | PathLike[str]) -> Entry:
@@ -53,6 +55,9 @@ def personal_entries() -> list[Entry]:
             found += [file_entry(path)] if path.is_file() else []
         except OSError:
             continue
+    found += (
+        kept_entry(path, PERSONAL) for path in puzzle_folder().glob(f"[!._]*{SUFFIX}") if path.is_file()
+    )
     return sorted(found, key=lambda entry: (entry.title.casefold(), entry.ref))
 
 

@@ -34,7 +34,7 @@ PAUSE = -1
 class _Host:
     def __init__(self) -> None:
         self._simulation: Simulation | None = None
-        self._puzzle: object = None
+        self._code: object = None
         self._lingering: Simulation | None = None
         self._rules: Rules | None = None
         self._unmet: tuple[Note, ...] = ()
@@ -43,12 +43,11 @@ class _Host:
         if order.fresh:
             experiment, seed, threads = order.fresh
             # A user's rules that seem to be compiling may be in an endless loop.
-            if not self._retire(
-                same_rules=experiment.puzzle is self._puzzle and experiment.puzzle.origin.trusted
-            ):
+            code = experiment.puzzle.origin.trusted and experiment.puzzle.play.__code__
+            if not self._retire(same_rules=bool(code) and code is self._code):
                 return None
             self._simulation = Simulation(experiment.rules, seed, threads, pair=order.pair, prompt=True)
-            self._puzzle = experiment.puzzle
+            self._code = code
             self._rules, self._unmet = experiment.rules, ()
         simulation = self._simulation
         if simulation is None:

@@ -51,7 +51,7 @@ class Exhibit(NamedTuple):
         explain: Writes the pages of the Explain tab.
         explain_data: A top-level core function that works out `Facts.data`, in a worker.
         highlights: A top-level core function that gives more exact results, as label → text.
-        tabs: Its own, which follow Play.
+        tabs: Its own, which follow Play. The `first` comes before Play, and the puzzle opens in it.
         stage_tool: A row of controls that opens under the stage.
         remembered: The names of choices that the app keeps from one launch to the next.
     """
@@ -63,6 +63,7 @@ class Exhibit(NamedTuple):
     tabs: tuple[TabSpec, ...] = ()
     stage_tool: ToolSpec | None = None
     remembered: tuple[str, ...] = ()
+    first: TabSpec | None = None
 
 
 Exhibits = Callable[[Puzzle], Exhibit]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from chancelab_gui.state.exhibit import Exhibit, Lazy, TabSpec
 
 PLAY = TabSpec("play", "Play", Lazy(f"{__package__}.play.tab", "PlayTab"), tells=False)
+BUILD = TabSpec("build", "Build", Lazy(f"{__package__}.build.tab", "BuildTab"), tells=False)
 EXPLAIN = TabSpec(
     "explain",
     "Explain",
@@ -36,4 +37,5 @@ class TabShortcut(NamedTuple):
 
 
 def tabs_for(exhibit: Exhibit) -> list[TabSpec]:
-    return [PLAY, *exhibit.tabs, *([EXPLAIN] if exhibit.explain else []), SWEEP, COUNT, RULES]
+    tabs = [exhibit.first, PLAY, *exhibit.tabs, exhibit.explain and EXPLAIN, SWEEP, COUNT, RULES]
+    return [each for each in tabs if each]

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab import wording
+from chancelab.building.telling import Took
 from chancelab.model.listing import MAX_POOL, MAX_STAGES, MAX_WAYS, Branch
 from chancelab.model.plain_data import plain
 from chancelab.model.rational import rational
@@ -46,6 +47,13 @@ class StagedTrial(CountingTrial):
         self.script: list[Any] = []
         self._too_unlikely = math.inf  # No play is put off, so each is an outcome or a refusal.
         self._kind, self._lowest, self._several = "Number", 0, False
+        self._named = 0
+
+    def show(self, step: object, *pictures: object) -> None:
+        """A step of a built experiment knows the names of what has just been drawn."""
+        if type(step) is Took:
+            self.branches[self._named :] = step.naming(self.branches[self._named :])
+            self._named = len(self.branches)
 
     def _refuse_if(self, too_large: bool) -> None:
         if too_large:

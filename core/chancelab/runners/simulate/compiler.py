@@ -1,5 +1,6 @@
 """Compiles a puzzle's rules and the tally into one loop, which runs without the GIL."""
 
+import ast
 import hashlib
 import inspect
 import sys
@@ -36,6 +37,7 @@ from chancelab.runners.simulate.native.trial import begin, borrow, new_trial, wi
 from chancelab.runners.simulate.native.words import Vocabulary, word_at
 from chancelab.runners.simulate.plain import PlainKernel
 from chancelab.runners.simulate.rewriting.copies import Rewriter, describe
+from chancelab.runners.source_code import syntax_of
 
 _ARRAYS = "counts, examples, sums, firsts, table, plan"
 _KERNEL = f"""\
@@ -85,7 +87,7 @@ class CompiledKernel:
         Batches must have a table of the `pair`. A `prompt` kernel uses the puzzle's usual code if it can.
         """
         puzzle, self._rules, self._pair = rules.puzzle, rules, pair
-        self._checked = not puzzle.origin.trusted if checked is None else checked
+        self._checked = not puzzle.origin.proven if checked is None else checked
         self._many_dice = not puzzle.origin.trusted and fallback.most_dice(rules.unasked, seed) > PACKED_DICE
         self._plain, self._tables = PlainKernel(rules, seed), sorted_tables()
         self._key, self._cap = np.uint64(stream.seed_key(seed)), puzzle.draw_cap
@@ -214,7 +216,8 @@ def _kernel(
     )
     rewriter = Rewriter(game.vocabulary, _orderer(names), many_dice)
     play = rewriter.copy(puzzle.play, is_rules=True)
-    parts = [_engine_digest(), source, f"{layout} {signature} {checked} {game.vocabulary.type}", *names]
+    parts = [_engine_digest(), source, f"{layout} {signature} {checked} {game.vocabulary.type}"]
+    parts += [] if _returns_in_order(puzzle) else names
     parts += [*map(describe, game.namespace.values()), *rewriter.fingerprint]
     digest = hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:24]
     options = CAREFUL if checked else INLINE | {"boundscheck": True}
@@ -233,6 +236,13 @@ def _kernel(
                 signature,
             )
         return _kernels[digest]
+
+
+def _returns_in_order(puzzle: Puzzle) -> bool:
+    """Whether `play` plainly returns tuples, so that the names of its measures are no part of the code."""
+    definition = syntax_of(puzzle.play)
+    returns = [node for node in ast.walk(definition) if isinstance(node, ast.Return)] if definition else []
+    return bool(returns) and all(isinstance(node.value, ast.Tuple) for node in returns)
 
 
 def _orderer(names: Sequence[str]) -> Any:

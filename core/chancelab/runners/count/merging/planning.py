@@ -22,7 +22,7 @@ from chancelab.runners.count.merging.signals import Caution, Hints, Retry, Unmer
 from chancelab.runners.count.merging.slicing import needed, sliced
 from chancelab.runners.count.merging.twins import add_twins
 from chancelab.runners.count.meter import Meter
-from chancelab.runners.game import with_hands
+from chancelab.runners.game import for_python
 from chancelab.runners.stores import stores_behind
 from chancelab.runners.watch import put_back
 
@@ -40,7 +40,7 @@ class Planner:
 
     def __init__(self, puzzle: Puzzle, game: Any, asked: Asked) -> None:
         self.puzzle, self.hints, self._asked = puzzle, Hints(), asked
-        self._game = game if puzzle.origin.exhibit else with_hands(game)
+        self._game = for_python(puzzle, game)
         self._labels: dict[Hashable, int] = {}
         self._retries = 0
         self._lowered: Lowered | None = None

@@ -1,0 +1,1 @@
+"""Experiments built from sentences: their data, their meaning, their words and their rules."""

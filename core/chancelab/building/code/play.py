@@ -1,0 +1,227 @@
+"""Writes `play`: the steps of a plan, with its measures kept up to date at each draw."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+
+from chancelab.building.code.formulas import FormulaWriter
+from chancelab.building.code.measures import Recipe, Recipes
+from chancelab.building.code.page import Page
+from chancelab.building.code.things import Ratio, Things
+from chancelab.building.meaning import Action, Reading, Site, Supply
+from chancelab.building.plan import Plan
+from chancelab.building.telling import Teller
+
+
+@lru_cache(maxsize=8)
+def page_of(plan: Plan) -> Page:
+    """Its code depends on the shape of the sentences alone, and on none of their numbers or names."""
+    return _Writer(plan).page
+
+
+class _Writer:
+    """A source that is emptied is a *deck*: it is shuffled once, as far as needed, and dealt from the top."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self.page = plan, Page()
+        self._things = Things(plan, self.page)
+        self._recipes = Recipes(self._things, self._by_place)
+        self._decks: dict[Supply, tuple[str, str]] = {}
+        self._emptied: set[Supply] = set()
+        self._stops = {action.index: self._stop(action) for action in plan.actions if action.until}
+        self._flags = {
+            action.index: self.page.fresh("is_so") for action in plan.actions if action.kind == "if"
+        }
+        self._measures = {each: self._recipes.of(each) for each in plan.readings if each.kind != "formula"}
+        for reading, recipe in self._measures.items():
+            self.page.add(*recipe.start, remark=reading.label)
+        self.page.add(*(f"{flag} = False" for flag in self._flags.values()))
+        for supply in dict.fromkeys(site.supply for site in plan.sites if site.keeps):
+            self._shuffle(supply)
+        for action in plan.actions:
+            self.page.add("")
+            self.page.add("", remark=Teller(plan).action(action))
+            getattr(self, f"_{action.kind}")(action)
+        self._finish()
+
+    def _by_place(self, site: Site) -> bool:
+        """Whether a draw from a range goes by place, with the kinds seen so far in front.
+
+        How many are seen then does not depend on which, so birthdays and coupons have exact answers.
+        """
+        action = site.action
+        is_asked = any(each.kind == "different" and each.sites == (site,) for each in self._plan.readings)
+        is_whole = not any(each.keeps and each.supply is site.supply for each in self._plan.sites)
+        return bool(site.supply.top) and is_whole and (is_asked or action.until in ("all", "repeat"))
+
+    def _shuffle(self, supply: Supply) -> None:
+        page, pool = self.page, self._things.pool(supply)
+        deck, taken = self._decks[supply] = page.fresh(pool.removeprefix("game.")), page.fresh("taken")
+        sites = [site for site in self._plan.sites if site.supply is supply]
+        sites = sites[[site.keeps for site in sites].index(True) :]
+        sizes = [
+            site.action.groups[site.branch] if site.action.groups else site.action.count for site in sites
+        ]
+        if all(site.keeps and not site.action.until for site in sites) and None not in sizes:
+            needed = page.field("needed", " + ".join(map(page.hole, sizes)))
+            page.add(f"{deck} = trial.sample({pool}, min({needed}, len({pool})))")
+        else:
+            page.add(f"{deck} = trial.shuffle({pool})")
+        page.add(f"{taken} = 0")
+
+    # Steps
+
+    def _draw(self, action: Action) -> None:
+        self._repeat(action.sites[0], self._things.count("draws", action.count))
+
+    def _repeat(self, site: Site, count: str) -> None:
+        order = self._order(site)
+        with self.page.block(f"for _ in range({count})"):
+            self._take(site, order)
+            self._note(site)
+
+    def _if(self, action: Action) -> None:
+        count, (site, *others) = self._things.count("draws", action.count), action.sites
+        with self.page.block(f"if {self._flags[action.index]}"):
+            self._repeat(site, count)
+        for other in others:
+            with self.page.block("else"):
+                self._repeat(other, count)
+
+    def _groups(self, action: Action) -> None:
+        deck, taken = self._decks[action.supply]
+        self._emptied.add(action.supply)
+        for site, size in zip(action.sites, action.groups, strict=True):
+            end = (
+                f"{taken} + {self._things.count('group', size)}"
+                if size
+                else f"len({self._things.pool(action.supply)})"
+            )
+            with self.page.block(f"for kind in np.sort({deck}[{taken} : {end}])"):
+                self._note(site)
+            self.page.add(f"{taken} = {end}")
+
+    def _until(self, action: Action) -> None:
+        (site,), stop = action.sites, self._stops[action.index]
+        self.page.add(*stop.start)
+        order = self._order(site)
+        more = (
+            f" and {self._decks[site.supply][1]} < len({self._things.pool(site.supply)})"
+            if site.keeps
+            else ""
+        )
+        with self.page.block(f"while {stop.result.top}{more}"):
+            self._take(site, order)
+            self.page.add(*stop.each(site))
+            self._note(site, stop.so_far)
+
+    def _stop(self, action: Action) -> Recipe:
+        """Its result is whether to go on."""
+        things, page, (site,) = self._things, self.page, action.sites
+        if action.match:
+            times = things.count("times", action.count)
+            if action.until == "row":
+                run = self._recipes.in_a_row(action.match, action.by)
+                return run._replace(result=Ratio(f"{run.result.top} < {times}"))
+            shown, test = page.fresh("shown"), things.test(action.match, site)
+            return Recipe([f"{shown} = 0"], lambda _: [f"{shown} += {test}"], Ratio(f"{shown} < {times}"))
+        if action.until == "total":
+            total, start = page.fresh("running"), things.mark("start", action.start, whole=True)
+            low, high = (
+                things.mark(name, end) if end else page.field(name, page.hole(side))
+                for name, end, side in (("low", action.low, -math.inf), ("high", action.high, math.inf))
+            )
+            self._recipes.starts[action.index], self._recipes.ends[action.index] = start, (total, high)
+            adding, going = [f"{total} += {things.value(site)}"], Ratio(f"{low} < {total} < {high}")
+            return Recipe([f"{total} = {start}"], lambda _: adding, going, Ratio(total, things.scale).value)
+        start_lines, lines = list[str](), list[str]()
+        if not self._by_place(site):
+            seen = page.fresh("seen")
+            entry = f"{seen}[{things.alike(site, action.by)}]"
+            start_lines, lines = (
+                [f"{seen} = {things.by_kind('bool_')}"],
+                [f"is_new = not {entry}", f"{entry} = True"],
+            )
+        if action.until == "repeat":
+            return Recipe([*start_lines, "is_new = True"], lambda _: lines, Ratio("is_new"))
+        missing = page.fresh("missing")
+        start_lines.append(f"{missing} = {things.different(site, action.by)}")
+        return Recipe(start_lines, lambda _: [*lines, f"{missing} -= is_new"], Ratio(f"{missing} > 0"))
+
+    # One draw
+
+    def _order(self, site: Site) -> tuple[str, str] | None:
+        if not self._by_place(site):
+            return None
+        order, known = self.page.fresh("order"), self.page.fresh("known")
+        self.page.add(
+            f"{order} = {self._things.pool(site.supply)}.copy()", remark="Those seen so far come first"
+        )
+        self.page.add(f"{known} = 0")
+        return order, known
+
+    def _take(self, site: Site, by_place: tuple[str, str] | None) -> None:
+        things, page, supply = self._things, self.page, site.supply
+        if supply.continuous:
+            page.add(f"value = {things.random_number(supply)}")
+            return
+        pool = things.pool(supply)
+        if by_place:
+            order, known = by_place
+            page.add(
+                f"place = trial.integer(0, len({pool}) - 1)",
+                f"kind = {order}[place]",
+                f"is_new = place >= {known}",
+            )
+            with page.block("if is_new"):
+                page.add(f"{order}[place] = {order}[{known}]", f"{order}[{known}] = kind", f"{known} += 1")
+        elif site.keeps:
+            deck, taken = self._decks[supply]
+            page.add(f"kind = {deck}[{taken}]", f"{taken} += 1")
+            self._emptied.add(supply)
+        elif supply in self._emptied:
+            deck, taken = self._decks[supply]
+            page.add(f"place = trial.integer({taken}, len({pool}) - 1)", f"kind = {deck}[place]")
+        else:
+            weights = f", {things.weights(supply)}" if things.is_weighted(supply) else ""
+            page.add(f"kind = trial.choice({pool}{weights})")
+
+    def _note(self, site: Site, total: str = "") -> None:
+        page, so_far = self.page, dict[Reading, str]()
+        for action in self._plan.actions:
+            if action.match and action.after == site.action.index:
+                page.add(f"{self._flags[action.index]} = {self._things.test(action.match, site)}")
+        for reading, recipe in self._measures.items():
+            if site in reading.sites:
+                page.add(*recipe.each(site))
+                so_far |= {reading: recipe.so_far or recipe.result.value} if recipe.so_far != "None" else {}
+        thing = "value" if site.supply.continuous else "kind"
+        values = _mapping((str(reading.index), code) for reading, code in so_far.items())
+        at = self._plan.sites.index(site)
+        step = f"PLAN, {at}, {thing}, {values} if trial.showing else {{}}, {total or None}"
+        scores = _mapping(
+            (page.hole(each.label), code)
+            for each, code in so_far.items()
+            if "None" not in code and not each.names
+        )
+        caption = "{value:.4g}" if site.supply.continuous else "{KINDS[kind]}"
+        pictures = f", Scores({scores})" * (scores != "{}")
+        page.show(f"trial.show(Took({step}))", f'trial.show(f"Drawn: {caption}."{pictures})')
+
+    def _finish(self) -> None:
+        page = self.page
+        known = {reading.index: recipe.result for reading, recipe in self._measures.items()}
+        page.add("")
+        for reading in self._plan.readings:
+            if reading.formula:
+                ratio = FormulaWriter(self._things, reading, known).ratio(reading.formula)
+                name = page.fresh("result")
+                known[reading.index] = Ratio(name, ratio.bottom and page.fresh(f"{name}_over"))
+                page.add(f"{name} = {ratio.top}", remark=reading.label)
+                page.add(*[f"{known[reading.index].bottom} = {ratio.bottom}"] * bool(ratio.bottom))
+        results = [known[each.index].value for each in self._plan.readings]
+        page.add(f"return {', '.join(results)}" if results[1:] else f"return ({results[0]},)")
+
+
+def _mapping(pairs: Iterable[tuple[str, str]]) -> str:
+    return "{" + ", ".join(f"{key}: {code}" for key, code in pairs) + "}"

@@ -1,0 +1,359 @@
+"""Changes to a design that keep its sentences in step with each other."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from chancelab.building import slots
+from chancelab.building.contents import read_contents
+from chancelab.building.design import (
+    COMPARED,
+    CONTINUOUS,
+    EMPTIED,
+    MAX_THINGS,
+    PARTS,
+    Design,
+    Record,
+    Sentence,
+    Slider,
+    Source,
+    Step,
+)
+from chancelab.building.kinds import CARD_WORDS
+from chancelab.building.names import record_labels
+from chancelab.building.readings import with_identifiers
+from chancelab.building.slots import free_name, identifier, slots_of
+from chancelab.errors import InputError
+from chancelab.parsing import normal_name, number_text, parse_number
+from chancelab.questions import syntax
+
+USUAL_SOURCES = {
+    "coin": Source("coin", "heads, tails"),
+    "die": Source("die", "1-6"),
+    "spinner": Source("spinner", "hit 70%, miss"),
+    "bag": Source("bag", "3 red, 2 blue"),
+    "cards": Source("cards"),
+    "data": Source("data", "12, 15, 15, 18, 21, 30"),
+    "even": Source("even", first="0", second="1"),
+    "bell": Source("bell", first="100", second="15"),
+    "wait": Source("wait", first="5"),
+}
+STARTER = Design(
+    "My experiment",
+    sources=(USUAL_SOURCES["bag"],),
+    steps=(Step("draw", count="2", put_back=False),),
+    records=(Record("count", value="red"),),
+    ask="reds >= 1",
+)
+MOST_OFFERED = 24
+"""A source with more kinds than this has them typed, and not listed."""
+
+
+def _with(design: Design, part: str, sentences: Any) -> Design:
+    changes: dict[str, Any] = {part: tuple(sentences)}
+    return replace(design, **changes)
+
+
+def with_values(design: Design, values: Mapping[str, Any]) -> Design:
+    """With each slider's number as in `values`."""
+    for part in PARTS:
+        design = _with(design, part, (slots.with_values(each, values) for each in design.part(part)))
+    return design
+
+
+# What a sentence can be about
+
+
+def things_in(source: Source) -> list[str]:
+    """The names to choose among, as far as it can be read."""
+    if source.kind == "cards":
+        return list(CARD_WORDS)
+    with suppress(InputError):
+        if source.kind not in CONTINUOUS:
+            held = read_contents(source.holds, source.kind == "data")
+            places = range(len(held.things))
+            return [
+                held.name(at)
+                for at in places
+                if len(places) <= MOST_OFFERED or isinstance(held.things[at], str)
+            ]
+    return []
+
+
+def has_numbers(source: Source) -> bool:
+    with suppress(InputError):
+        is_listed = source.kind not in (*CONTINUOUS, "cards")
+        return not is_listed or str not in map(
+            type, read_contents(source.holds, source.kind == "data").things
+        )
+    return False
+
+
+def drawn_from(design: Design, step: int) -> list[Source]:
+    """The sources of one step, counted from 1, or with 0 of all."""
+    steps = design.steps[step - 1 : step] if step else design.steps
+    numbers = (n for each in steps for n in (each.source, each.otherwise if each.kind == "if" else 0))
+    return [design.sources[n - 1] for n in dict.fromkeys(numbers) if 1 <= n <= len(design.sources)]
+
+
+def looked_at(design: Design, sentence: Step | Record) -> list[Source]:
+    """The sources of the draws that its `relation` and `value` are about."""
+    if isinstance(sentence, Record):
+        return drawn_from(design, sentence.step)
+    if sentence.kind == "if":
+        return drawn_from(design, sentence.after) if sentence.after else []
+    return list(design.sources[sentence.source - 1 : sentence.source]) if sentence.source else []
+
+
+def _usual_match(sources: list[Source]) -> dict[str, Any]:
+    for source in sources[:1]:
+        if names := things_in(source):
+            is_die = has_numbers(source) and source.kind != "cards"
+            return {"relation": "is", "value": names[-1] if is_die else names[source.kind == "cards"]}
+        with suppress(InputError, IndexError):
+            if source.kind == "even":
+                middle = (parse_number(source.first) + parse_number(source.second)) / 2
+                return {"relation": "at-least", "value": number_text(middle)}
+            if source.kind in CONTINUOUS:
+                return {"relation": "at-least", "value": source.first}
+            held = read_contents(source.holds, source.kind == "data")
+            middle = Fraction(sorted(map(int, held.things))[len(held.things) // 2], held.scale)
+            return {"relation": "at-least", "value": number_text(middle)}
+    return {}
+
+
+def _refitted(design: Design, sentence: Any) -> Any:
+    """With something to look for that is there."""
+    sources = looked_at(design, sentence)
+    if sentence.relation in ("is", "not"):
+        names = {name.casefold() for source in sources for name in things_in(source)}
+        fits = sentence.value.casefold() in names
+    elif sentence.relation in COMPARED:
+        fits = any(map(has_numbers, sources)) and bool(sentence.value)
+    elif sentence.relation == "same":
+        fits = sentence.kind == "run" or (sentence.kind == "until" and sentence.until == "row")
+    else:
+        fits = sentence.relation == "among" or any(map(has_numbers, sources))
+    return sentence if fits else replace(sentence, **_usual_match(sources))
+
+
+# Edits
+
+
+def added(design: Design, part: str, kind: str = "") -> Design:
+    """With one more sentence, which makes sense if it can."""
+    sentence: Sentence
+    if part == "sources":
+        sentence = USUAL_SOURCES[kind]
+    elif part == "steps":
+        used = drawn_from(design, 0)
+        unused = (n for n, each in enumerate(design.sources, 1) if not any(each is other for other in used))
+        sentence = Step("draw", next(unused, len(design.sources)), put_back=False, after=len(design.steps))
+        sentence = _refitted(design, sentence)
+    else:
+        has = {each.kind for each in design.records}
+        numeric = any(map(has_numbers, drawn_from(design, 0)))
+        kinds = ["total", "highest", "mean"] if numeric else ["count", "different", "last"]
+        is_shuffled = any(each.kind == "groups" for each in design.steps)
+        kinds = ["mean" if numeric else "count"] if is_shuffled else kinds
+        sentence = _refitted(design, Record(next((each for each in kinds if each not in has), kinds[0])))
+    return _with(design, part, (*design.part(part), sentence))
+
+
+def removed(design: Design, part: str, index: int) -> Design:
+    """What referred to it is left to be chosen anew, unless there is only one choice."""
+    after = _with(design, part, (each for at, each in enumerate(design.part(part)) if at != index))
+
+    def moved(number: int, lost: int = 0) -> int:
+        return lost if number == index + 1 else number - (number > index + 1)
+
+    if part == "sources":
+        lost = int(len(after.sources) == 1)
+        steps = (replace(s, source=moved(s.source, lost), otherwise=moved(s.otherwise)) for s in after.steps)
+        return _refit_all(_with(after, "steps", steps))
+    if part == "steps":
+        after = _with(after, "steps", (replace(s, after=moved(s.after)) for s in after.steps))
+        records = (replace(r, step=moved(r.step), group=r.group * bool(moved(r.step))) for r in after.records)
+        return _refit_all(_with(after, "records", records))
+    return after
+
+
+def changed(design: Design, part: str, index: int, sound: Design | None = None, **fields: Any) -> Design:
+    """With other fields in one sentence. Names are followed from the last design that was `sound`."""
+    old: Any = design.part(part)[index]
+    new = replace(old, **fields)
+    if isinstance(new, Source) and "kind" in fields and new.kind != old.kind:
+        is_own = old.holds != USUAL_SOURCES[old.kind].holds and {old.kind, new.kind} <= {
+            "die",
+            "spinner",
+            "bag",
+            "data",
+        }
+        new = new if is_own else replace(USUAL_SOURCES[new.kind], name=old.name)
+    if isinstance(new, Step):
+        new = _completed(design, index, new, fields)
+    if isinstance(new, Record) and fields.get("kind") == "formula" and not new.formula:
+        others = [label for at, label in enumerate(record_labels(design)) if at != index]
+        new = replace(
+            new, formula=" - ".join(others[:2]) if others[1:] else "".join(f"2 * {o}" for o in others)
+        )
+    sentences = list(design.part(part))
+    sentences[index] = new
+    after = _with(design, part, sentences)
+    if "holds" in fields:
+        was = sound.sources[index] if sound and len(sound.sources) == len(design.sources) else old
+        after = _following_things(after, index, was)
+    elif fields.keys() & {"kind", "source", "otherwise", "after", "step", "until"}:
+        after = _refit_all(after)
+    return _following_measures(design, after)
+
+
+def _completed(design: Design, index: int, step: Step, fields: Mapping[str, Any]) -> Step:
+    source = design.sources[step.source - 1] if 1 <= step.source <= len(design.sources) else None
+    if fields.get("kind") in ("until", "if") or "until" in fields:
+        is_row = step.kind == "until" and step.until == "row"
+        step = replace(
+            step, count="2" if is_row else "1", after=step.after if 0 < step.after <= index else index
+        )
+    if fields.get("kind") == "if" and not step.otherwise and step.source < len(design.sources):
+        step = replace(step, otherwise=step.source + 1)
+    if fields.get("until") == "total" and not (step.low or step.high):
+        step = replace(step, high="20")
+    if step.kind == "groups" and not step.groups and source:
+        size = 52
+        with suppress(InputError):
+            if source.kind in EMPTIED and source.kind != "cards":
+                size = int(
+                    sum(each or 0 for each in read_contents(source.holds, source.kind == "data").amounts)
+                )
+        step = replace(step, groups=f"{max(size // 2, 1)}, rest")
+    return step
+
+
+def _refit_all(design: Design) -> Design:
+    design = _with(design, "steps", (_refitted(design, each) for each in design.steps))
+    records = []
+    for record in design.records:
+        sources = drawn_from(design, record.step)
+        is_usual = not record.name and record.kind in ("count", "total") and bool(sources)
+        if is_usual and record.kind == "total" and not any(map(has_numbers, sources)):
+            record = replace(record, kind="count")
+        records.append(_refitted(design, record))
+    return _with(design, "records", records)
+
+
+def _following_things(design: Design, index: int, was: Source) -> Design:
+    """Where a name has taken the place of another, whatever was about the old one is about the new."""
+    source = design.sources[index]
+    old, new = things_in(was), things_in(source)
+    if not new:
+        return (
+            _refit_all(design)
+            if has_numbers(source) and source.holds.strip() and not has_numbers(was)
+            else design
+        )
+    left = {name.casefold() for each in design.sources for name in things_in(each)}
+    kept, earlier = {name.casefold() for name in new}, {name.casefold() for name in old}
+    renamed = {
+        a.casefold(): b
+        for a, b in zip(old, new, strict=False)
+        if a.casefold() not in kept and b.casefold() not in earlier
+    }
+    keys = {slots.amount_slot(a): slots.amount_slot(b) for a, b in renamed.items()}
+    sliders = tuple(replace(each, slot=keys.get(each.slot, each.slot)) for each in source.sliders)
+    design = _with(
+        design, "sources", (replace(s, sliders=sliders) if s is source else s for s in design.sources)
+    )
+
+    def followed(sentence: Any) -> Any:
+        name = sentence.value.casefold()
+        is_mine = any(each is design.sources[index] for each in looked_at(design, sentence))
+        if sentence.relation in ("is", "not") and name in renamed and is_mine and name not in left:
+            return replace(sentence, value=renamed[name])
+        return sentence
+
+    return _with(
+        _with(design, "steps", map(followed, design.steps)), "records", map(followed, design.records)
+    )
+
+
+def renames(before: Design, after: Design) -> dict[str, str]:
+    """Old identifier → new, for the measures and sliders that an edit has given another name."""
+    found = {}
+    if len(before.records) == len(after.records):
+        pairs = zip(record_labels(before), record_labels(after), strict=True)
+        found = {identifier(old): identifier(new) for old, new in pairs}
+    for part in PARTS:
+        if len(before.part(part)) == len(after.part(part)):
+            for old, new in zip(before.part(part), after.part(part), strict=True):
+                names = {each.slot: identifier(each.name) for each in new.sliders}
+                found |= {
+                    identifier(each.name): names[each.slot] for each in old.sliders if each.slot in names
+                }
+    return {old: new for old, new in found.items() if old != new}
+
+
+def reworded(text: str, names: Mapping[str, str]) -> str:
+    """A question or a formula with other names for its measures."""
+    spelled = {normal_name(old): new for old, new in names.items()}
+    with suppress(InputError):
+        for token in reversed(syntax.tokens(text)):
+            if token.kind == syntax.NAME and (new := spelled.get(normal_name(token.text))):
+                text = text[: token.place] + new + text[token.place + len(token.text) :]
+    return text
+
+
+def _following_measures(before: Design, after: Design) -> Design:
+    """Formulas follow a name, unless it now means two things."""
+    labels = list(map(identifier, record_labels(after)))
+    if not (names := renames(before, after)) or len(set(labels)) < len(labels):
+        return after
+
+    def followed(record: Record) -> Record:
+        plain = with_identifiers(record.formula, record_labels(before))
+        formula = reworded(plain, names)
+        return record if formula == plain else replace(record, formula=" ".join(formula.split()))
+
+    after = _with(after, "records", map(followed, after.records))
+    return replace(after, ask=reworded(after.ask, names), given=reworded(after.given, names))
+
+
+# Sliders
+
+
+def usual_slider(design: Design, sentence: Sentence, key: str) -> Slider:
+    """With a free name, and a range around its number. Raises `InputError` if that cannot be read."""
+    slot = slots_of(sentence)[key]
+    value = parse_number(slot.text(sentence))
+    reach = next(each for each in (10, 20, 50, 100, 1000, 2 * abs(value)) if each >= 2 * abs(value))
+    low: Fraction | int = -reach if value < 0 or (value == 0 and slot.field == "low") else 0
+    if slot.sort == slots.CHANCE:
+        reach = 1
+    elif slot.sort == slots.COUNT or key == "top":
+        low, reach = int(slot.field != "holds" or key == "top"), min(reach, MAX_THINGS)
+    taken = [*record_labels(design), *(slider.name for slider in design.sliders)]
+    ends = (slots.written(end, slot.sort == slots.CHANCE) for end in (low, reach))
+    return Slider(key, free_name(slot.name[:40], taken), *ends)
+
+
+def with_slider(design: Design, part: str, index: int, key: str, slider: Slider | None) -> Design:
+    """None makes the number a fixed one again."""
+    sentence = design.part(part)[index]
+    others = tuple(each for each in sentence.sliders if each.slot != key)
+    fields: dict[str, Any] = {"sliders": (*others, slider) if slider else others}
+    if slider and isinstance(sentence, Source) and slots_of(sentence)[key].sort == slots.CHANCE:
+        fields |= _with_a_rest(sentence, {each.slot for each in fields["sliders"]})
+    return changed(design, part, index, **fields)
+
+
+def _with_a_rest(source: Source, sliding: set[str]) -> dict[str, str]:
+    """When one chance moves, another must give way."""
+    held = read_contents(source.holds)
+    fixed = [slot for key, slot in slots_of(source).items() if key not in sliding]
+    if None in held.amounts or not fixed:
+        return {}
+    before, after = source.holds[: fixed[-1].span[0]], source.holds[fixed[-1].span[1] :]
+    is_first = not before.strip() or before.rstrip()[-1] in ",;"
+    return {"holds": before + after.lstrip() if is_first else before.rstrip(" :") + after}

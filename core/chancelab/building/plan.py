@@ -1,0 +1,55 @@
+"""A design that makes sense, with all its sentences read."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from types import SimpleNamespace
+from typing import Any
+
+from chancelab.building.design import Design
+from chancelab.building.kinds import Kinds
+from chancelab.building.meaning import Action, Reading, Site, Supply
+from chancelab.building.reader import Reader
+from chancelab.building.readings import read_records
+from chancelab.model.params import Numeric, Params
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """It pickles as its design."""
+
+    design: Design
+    table: Kinds
+    parameters: tuple[Numeric, ...]
+    supplies: tuple[Supply, ...]
+    actions: tuple[Action, ...]
+    readings: tuple[Reading, ...]
+
+    @cached_property
+    def defaults(self) -> Params:
+        return SimpleNamespace(**{each.name: each.default for each in self.parameters})
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        return [site for action in self.actions for site in action.sites]
+
+    @cached_property
+    def rounded(self) -> bool:
+        """Whether the rules work in floating point."""
+        return self.table.rounded or any(site.supply.continuous for site in self.sites)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Plan) and self.design == other.design
+
+    def __hash__(self) -> int:
+        return hash(self.design)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return plan_of, (self.design,)
+
+
+@lru_cache(maxsize=8)
+def plan_of(design: Design) -> Plan:
+    """Raises `Flaw`. Whether the numbers are possible is for `feasibility` to say."""
+    reader = Reader(design)
+    readings = read_records(reader)
+    return Plan(design, reader.table, tuple(reader.parameters), reader.supplies, reader.actions, readings)
