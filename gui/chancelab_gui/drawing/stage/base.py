@@ -9,7 +9,7 @@ from chancelab_gui.drawing.kit import Canvas, clamp
 
 SMALLEST = (660.0, 240.0)
 LARGEST = (840.0, 340.0)
-"""A stage's area has a width and a height between these. Its type should be 12 or larger."""
+"""A stage's area usually has a width and a height between these. Its type should be 12 or larger."""
 
 
 class Moment(NamedTuple):
@@ -69,6 +69,9 @@ class Stage:
     """False while the class is guessing. Draw nothing then that gives the exact answer away."""
 
     poster = Poster()
+
+    smallest, largest = SMALLEST, LARGEST
+    """The sizes of area that it can lay itself out in."""
 
     def __init__(self, replay: Replay) -> None:
         self.replay = replay

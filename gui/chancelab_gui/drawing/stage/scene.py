@@ -5,7 +5,7 @@ import math
 from chancelab import Replay
 from chancelab.wording import percent
 from chancelab_gui.drawing.kit import Box, Canvas, phase
-from chancelab_gui.drawing.stage.base import LARGEST, SMALLEST, Moment, Stage
+from chancelab_gui.drawing.stage.base import SMALLEST, Moment, Stage
 from chancelab_gui.drawing.stage.timeline import Timeline
 
 _HEADING, _CAPTION = 30, 44
@@ -65,6 +65,9 @@ class Scene:
             c.paragraph(words, self.caption(position), 15 * zoom, bold=is_verdict)
 
     def paint_picture(self, c: Canvas, box: Box, position: float) -> None:
-        """The stage alone."""
-        with c.fitted(box, SMALLEST, LARGEST) as picture:
+        """The stage alone. One that can do with less room than others is not magnified more than they are."""
+        width, height = self.stage.smallest
+        usual = max(1.0, min(box.w / SMALLEST[0], box.h / SMALLEST[1]))
+        spare = max(1.0, min(box.w / width, box.h / height) / usual)
+        with c.fitted(box, (spare * width, spare * height), self.stage.largest) as picture:
             self.stage.paint(picture, self.moment(position))
