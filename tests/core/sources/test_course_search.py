@@ -8,20 +8,6 @@ from chancelab.model.puzzle import Entry, Origin
 from chancelab.sources.catalogue import entries
 from chancelab.sources.search import best_match, matching
 
-SHELF = {
-    "dice-sum": "dice, sum, sample space, two dice, expected value, central limit",
-    "marbles": "without replacement, hypergeometric, urn, combinations, dependent events",
-    "donors": "geometric, waiting time, expected value, blood type",
-    "cereal": "coupon collector, waiting time, expected value",
-    "free-throws": "binomial, streaks, runs, hot hand, independence",
-    "screening": "Bayes, conditional probability, false positive, base rate, tree diagram, two-way table",
-    "ruin": "gambler's ruin, random walk, Markov chain, expected value",
-    "guessing": "binomial, p-value, hypothesis test, significance",
-    "sample-means": "central limit, sampling distribution, with replacement, normal, bootstrap, "
-    "law of large numbers",
-    "two-groups": "permutation test, randomisation test, p-value, difference of means",
-}
-
 
 @dataclass(frozen=True)
 class Told(Origin):
@@ -41,9 +27,7 @@ def made_up(key, tags="", story="It happens with luck, and without skill.", titl
 
 @pytest.fixture(scope="module")
 def library():
-    """The shelf follows the featured games."""
-    others = [entry for entry in entries().values() if entry.id not in SHELF]
-    return [*others[:5], *(made_up(key, tags) for key, tags in SHELF.items()), *others[5:]]
+    return list(entries().values())
 
 
 def found(library, query):

@@ -1,7 +1,7 @@
 """RISK: one throw
 
 Order: 3
-Tags: dice, counting, games, sample space, expected value
+Tags: dice, counting, games, expected value, sample space
 """
 
 from typing import NamedTuple
