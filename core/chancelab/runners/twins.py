@@ -15,7 +15,7 @@ def with_twins(trial: Trial) -> tuple[Trial, Callable[[], Trial]]:
     """The trial to play in place of `trial`, and what makes its twins afterwards."""
     if type(trial)._below is not Trial._below:  # Its draws come from no stream, as in counting.
         taping = _Taping(trial)
-        return taping, lambda: _Repeating(taping.tape)
+        return taping, lambda: _Repeating(taping.tape, trial.showing)
     state, start, cap, showing = trial._state, trial._start, trial._cap, trial.showing
 
     def twin() -> Trial:
@@ -43,11 +43,14 @@ def _comparable(value: Any) -> Any:
 
 class _Taping(Trial):
     def __init__(self, trial: Trial) -> None:
-        self._trial = trial
+        self._trial, self.showing = trial, trial.showing
         self.tape: list[tuple[Any, Any]] = []
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._trial, name)
+
+    def show(self, step: object, *pictures: object) -> None:
+        self._trial.show(step, *pictures)
 
     def _put_aside(self) -> None:
         self._trial._put_aside()
@@ -59,9 +62,9 @@ class _Taping(Trial):
 
 
 class _Repeating(Trial):
-    def __init__(self, tape: list[tuple[Any, Any]]) -> None:
+    def __init__(self, tape: list[tuple[Any, Any]], showing: bool) -> None:
         super().__init__(0, len(tape))
-        self._tape = tape
+        self._tape, self.showing = tape, showing
 
     def _draw(self, name: str, given: Any, named: Any) -> Any:
         self._draws += 1
