@@ -4,6 +4,7 @@ import math
 import numbers
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from typing import Any
@@ -23,6 +24,8 @@ def words(value: Any) -> str:
     value = plain(value.name if isinstance(value, Enum) else value)
     if value is None or isinstance(value, bool):
         return "" if value is None else "Yes" if value else "No"
+    if isinstance(value, int | Fraction) and abs(int(value)) > 10**300:
+        return wording.signed(f"{Decimal(int(value)):.3e}".replace("+", ""))
     if isinstance(value, int):
         return wording.signed(f"{value:,}") if abs(value) < 10**15 else wording.scientific(value, 4)
     if isinstance(value, Fraction):
@@ -112,8 +115,8 @@ class Places:
         if not is_several(chosen) or (isinstance(chosen, tuple) and self._find(chosen) is not None):
             return frozenset([self.one(chosen)])
         given = chosen.tolist() if isinstance(chosen, np.ndarray) else list(chosen)
-        flat = [item for each in given for item in (each if is_several(each) else [each])]
-        if not flat or not all(isinstance(item, bool | np.bool_) for item in flat):
+        flat = [item for line in given for item in line] if all(map(is_several, given)) else given
+        if not flat or not {bool, np.bool_}.issuperset(map(type, flat)):
             return frozenset(map(self.one, given))
         if (
             len(flat) == len(self._names) + 1 and self._find(1) == 0

@@ -36,17 +36,16 @@ MAX_SQUARES, MAX_TOKENS, MAX_JUMPS = 150, 6, 40
 MAX_POINTS, MAX_LEVELS = 10_000, 4
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_USUAL = frozenset([int, str, list, tuple, dict, range, type(None), np.ndarray])
 
 
 class Picture:
     __slots__ = ("_given",)
 
-    def _hold(self, *given: Any) -> None:
-        if not _USUAL.issuperset(map(type, given)):
-            # An iterator may make draws, which must not depend on whether the picture is shown.
-            given = tuple([list(each) if isinstance(each, Iterator) else each for each in given])
-        self._given = given
+    _given: tuple[Any, ...]
+
+    def _drain(self) -> None:
+        """An iterator may make draws, which must not depend on whether the picture is shown."""
+        self._given = tuple(list(each) if isinstance(each, Iterator) else each for each in self._given)
 
     def snapshot(self) -> Snapshot:
         """Raises `RulesError` for arguments that cannot be shown."""
@@ -59,7 +58,7 @@ class Scores(Picture):
     __slots__ = ()
 
     def __init__(self, scores: Mapping[Any, Any]) -> None:
-        self._hold(scores)
+        self._given = (scores,)
 
     def snapshot(self) -> ScoresSnapshot:
         scores = pairs(self._given[0], MAX_SCORES, "Scores", "scores", '{"You": 3}')
@@ -79,7 +78,9 @@ class Row(Picture):
     def __init__(
         self, things: Any, face_down: Any = None, marks: Mapping[Any, Any] | None = None, title: str = ""
     ) -> None:
-        self._hold(things, face_down, marks, title)
+        self._given = things, face_down, marks, title
+        if hasattr(things, "__next__") or hasattr(face_down, "__next__"):
+            self._drain()
 
     def snapshot(self) -> RowSnapshot:
         return _row(False, *self._given)
@@ -93,7 +94,9 @@ class Doors(Picture):
     def __init__(
         self, things: Any, opened: Any = None, marks: Mapping[Any, Any] | None = None, title: str = ""
     ) -> None:
-        self._hold(things, opened, marks, title)
+        self._given = things, opened, marks, title
+        if hasattr(things, "__next__") or hasattr(opened, "__next__"):
+            self._drain()
 
     def snapshot(self) -> RowSnapshot:
         return _row(True, *self._given)
@@ -128,7 +131,9 @@ class Grid(Picture):
     def __init__(
         self, cells: Any, lit: Any = None, marked: Any = None, columns: int | None = None, title: str = ""
     ) -> None:
-        self._hold(cells, lit, marked, columns, title)
+        self._given = cells, lit, marked, columns, title
+        if hasattr(cells, "__next__") or hasattr(lit, "__next__") or hasattr(marked, "__next__"):
+            self._drain()
 
     def snapshot(self) -> GridSnapshot:
         return _grid("Grid", *self._given)
@@ -140,7 +145,9 @@ class Calendar(Picture):
     __slots__ = ()
 
     def __init__(self, days: int = 365, lit: Any = None, marked: Any = None, title: str = "") -> None:
-        self._hold(days, lit, marked, title)
+        self._given = days, lit, marked, title
+        if hasattr(lit, "__next__") or hasattr(marked, "__next__"):
+            self._drain()
 
     def snapshot(self) -> GridSnapshot:
         days, lit, marked, title = self._given
@@ -199,7 +206,9 @@ class Track(Picture):
         jumps: Mapping[int, int] | None = None,
         title: str = "",
     ) -> None:
-        self._hold(squares, tokens, jumps, title)
+        self._given = squares, tokens, jumps, title
+        if hasattr(tokens, "__next__"):
+            self._drain()
 
     def snapshot(self) -> BoardSnapshot:
         return _board(False, *self._given)
@@ -251,7 +260,9 @@ class Walk(Picture):
     def __init__(
         self, x: Any, y: float | None = None, levels: Mapping[Any, float] | None = None, title: str = ""
     ) -> None:
-        self._hold(x, y, levels, title)
+        self._given = x, y, levels, title
+        if hasattr(x, "__next__"):
+            self._drain()
 
     def snapshot(self) -> WalkSnapshot:
         x, y, levels, title = self._given

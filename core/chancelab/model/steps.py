@@ -131,8 +131,9 @@ def as_written(item: Any) -> str:
 
 
 def _items(items: tuple[Any, ...], count: int) -> str:
-    words = [_item(item) for item in items[:_LISTED]]
-    return wording.listed([*words, f"{count - _LISTED:,} more"] if count > _LISTED else words) or "nothing"
+    if count <= _LISTED + 1:  # The last item is no longer than "1 more".
+        return wording.listed([_item(item) for item in items]) or "nothing"
+    return wording.listed([*map(_item, items[:_LISTED]), f"{count - _LISTED:,} more"])
 
 
 def clipped(text: str) -> str:

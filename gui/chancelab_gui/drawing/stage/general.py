@@ -1,4 +1,4 @@
-"""The stage of a puzzle that has none of its own: its draws, its story so far and its measures."""
+"""The stage of a puzzle that has none of its own: its draws, pictures, story so far and measures."""
 
 from bisect import bisect_right
 from pathlib import Path
@@ -11,12 +11,15 @@ from chancelab_gui.drawing.kit import Box, Canvas, card, coin, die, ease, mark, 
 from chancelab_gui.drawing.stage import general_trail
 from chancelab_gui.drawing.stage.base import Moment, Stage
 from chancelab_gui.drawing.stage.general_draws import paint_draw, title
+from chancelab_gui.drawing.stage.pictures import lettering
+from chancelab_gui.drawing.stage.pictures.slots import DRAW_SHARE, Slots
 
 _TRAIL = 40
 _LANDED = 0.8
 _SECONDS = {"shuffle": 2.0, "sample": 1.5, "streak": 2.0, "chance": 1.5, "weighted": 1.6, "choice": 1.6}
 _MOST_MEASURES = 9
 _LINE, _MOST_LINES = 18, 4
+_LEAST_STORY, _NARROW = 90, 330
 
 
 def general_stage(measures: tuple[Measure, ...]) -> type["GeneralStage"]:
@@ -35,6 +38,7 @@ class GeneralStage(Stage):
         self.draws = [index for index, step in enumerate(self.steps) if type(step) is Drawn]
         self.told = [index for index, step in enumerate(self.steps) if type(step) is not Drawn]
         self.readings = [self._reading(measure) for measure in self.declared if self.measures]
+        self.slots = Slots(self.replay)
 
     def _reading(self, measure: Measure) -> tuple[str, str, bool | None]:
         """A measure's label, its value in words, and whether it is a yes or a no."""
@@ -50,46 +54,89 @@ class GeneralStage(Stage):
 
     def seconds(self, index: int) -> float:
         step = self.steps[index]
-        return _SECONDS.get(step.kind, 1.2) if type(step) is Drawn else 1.3
+        moving = self.slots.seconds(index) if self.slots.change_in(index) else 0
+        return _SECONDS.get(step.kind, 1.2) + moving if type(step) is Drawn else max(1.3, moving)
 
     def paint(self, c: Canvas, m: Moment) -> None:
         drawn = bisect_right(self.draws, m.at)
         t = 1.0 if m.hurried or not drawn else m.progress(self.draws[drawn - 1])
+        if drawn and self.slots.change_in(self.draws[drawn - 1]):
+            t = phase(t, 0, DRAW_SHARE)
+        foot = Box(c.area.x + 2, c.area.bottom - _TRAIL, c.area.w - 4, _TRAIL)
         table = c.area.inset(2, 2, 2, _TRAIL + 6 if self.draws else 2)
-        if self.told:
-            table, story = table.columns(3, 2, gap=18)
-            self._paint_story(c, story, m)
+        if self.slots.pictures:
+            table, side = self._paint_pictures(c, table, m)
+            foot = foot._replace(x=side.x, w=side.w) if self.slots.tall else foot
+        elif self.told or self.slots.scores:
+            table, side = table.columns(3, 2, gap=18)
+            self._paint_notes(c, side, m)
         if m.ending < 0.4:
             with c.faded(1 - phase(m.ending, 0, 0.4)):
-                self._paint_table(c, table, drawn, t)
+                if self.slots.pictures and self.told and not self.draws:
+                    self._paint_story(c, table, m)
+                else:
+                    self._paint_table(c, table, drawn, t)
         else:
             self._paint_ending(c, table, phase(m.ending, 0.4, 1))
         if self.draws:
-            foot = Box(c.area.x + 2, c.area.bottom - _TRAIL, c.area.w - 4, _TRAIL)
             c.line((foot.x, foot.y), (foot.right, foot.y), c.theme.faint, 1)
             recent = [self.steps[index] for index in self.draws[max(0, drawn - general_trail.MOST) : drawn]]
             general_trail.paint_trail(c, foot.inset(0, 4, 0, 0), recent, drawn, phase(t, _LANDED - 0.1, 1))
             if not drawn:
                 c.text(foot.x, foot.cy + 2, "Each draw is kept here.", 12, c.theme.muted, align="left")
 
+    def _paint_pictures(self, c: Canvas, room: Box, m: Moment) -> tuple[Box, Box]:
+        """They take most of the stage. Gives what is left for the draws, and the column that it is in."""
+        slots = self.slots
+        main, side = room.columns(2, 1, gap=20)
+        main = main._replace(h=c.area.h - 4) if slots.tall else main
+        c.line((side.x - 10, main.y), (side.x - 10, main.bottom), c.theme.faint, 1)
+        table = side
+        if slots.scores and (height := slots.scores_height(side.w)) < 0.3 * side.h:
+            slots.scores.paint(c, side._replace(h=height), m)
+            table = side.inset(0, height + 6, 0, 0)
+        elif slots.scores:
+            height = min(slots.scores_height(main.w), 0.36 * main.h)
+            slots.scores.paint(c, main._replace(h=height), m)
+            main = main.inset(0, height + 8, 0, 0)
+        # A mistake or a condition needs the width that the pictures have.
+        gone = phase(m.ending, 0, 0.4) if self.replay.failure or self.replay.unmet else 0
+        if gone < 1:
+            with c.faded(1 - gone):
+                slots.paint(c, main, m)
+        return main._replace(h=room.bottom - main.y) if gone == 1 else table, side
+
+    def _paint_notes(self, c: Canvas, box: Box, m: Moment) -> None:
+        """The scores, and the story if there is still room for it."""
+        if scores := self.slots.scores:
+            height = self.slots.scores_height(box.w)
+            if not self.told or box.h - height < _LEAST_STORY:
+                scores.paint(c, box, m)
+                return
+            scores.paint(c, box._replace(h=height), m)
+            box = box.inset(0, height + 6, 0, 0)
+        self._paint_story(c, box, m)
+
     def _paint_table(self, c: Canvas, box: Box, drawn: int, t: float) -> None:
         theme = c.theme
         if drawn:
             index = self.draws[drawn - 1]
-            c.text(box.cx, box.y + 10, title(self.steps[index]), 14, theme.muted, bold=True, room=box.w)
+            size = 14 if box.w > _NARROW else 12
+            lettering.line(c, box.cx, box.y + 10, title(self.steps[index]), size, theme.muted, box.w, True)
             paint_draw(c, box.inset(0, 28, 0, 0), self.steps[index], phase(t, 0, _LANDED), index)
             return
-        y = box.cy - 14
-        with c.moved(box.cx + 84, y, 10):
-            card(c, 0, 0, 76, "", theme.tint(theme.purple, 0.55), 0)
-        coin(c, box.cx - 86, y, 32, True)
-        die(c, box.cx, y, 66, 5, theme.tint(theme.cool, 0.55), angle=-8)
-        words = (
-            f"First draw: {title(self.steps[self.draws[0]]).lower()}"
-            if self.draws
-            else "This trial draws nothing."
-        )
-        c.text(box.cx, y + 64, words, 14, theme.muted, room=box.w)
+        scale = min(1, box.w / _NARROW)
+        with c.moved(box.cx, box.cy - 14, scale=scale):
+            with c.moved(84, 0, 10):
+                card(c, 0, 0, 76, "", theme.tint(theme.purple, 0.55), 0)
+            coin(c, -86, 0, 32, True)
+            die(c, 0, 0, 66, 5, theme.tint(theme.cool, 0.55), angle=-8)
+        y, first = box.cy - 14 + 64 * scale, title(self.steps[self.draws[0]]).lower() if self.draws else ""
+        lines = [f"First draw: {first}" if first else "This trial draws nothing."]
+        if c.text_width(lines[0], 14) > box.w:
+            lines = ["First draw:", first]
+        for row, words in enumerate(lines):
+            lettering.line(c, box.cx, y + 17 * row, words, 14 if scale == 1 else 13, theme.muted, box.w)
 
     def _paint_story(self, c: Canvas, box: Box, m: Moment) -> None:
         """The newest words, and as many before them as fit."""
@@ -100,11 +147,11 @@ class GeneralStage(Stage):
         if not told:
             c.text(page.x, page.y + _LINE / 2, "Nothing to tell yet.", 13, theme.muted, align="left")
         entries: list[list[str]] = []
-        height = 0.0
+        height, most = 0.0, min(_MOST_LINES, int(page.h / _LINE))
         for index in reversed(self.told[max(0, told - 16) : told]):
             lines = c.wrap(" ".join(self.steps[index].caption(self.p).split()), page.w - 14, 13)
-            if len(lines) > _MOST_LINES:
-                lines = [*lines[: _MOST_LINES - 1], lines[_MOST_LINES - 1] + " …"]
+            if len(lines) > most:
+                lines = [*lines[: most - 1], lines[most - 1] + " …"]
             if height + _LINE * len(lines) > page.h:
                 break
             entries.insert(0, lines)
@@ -132,10 +179,12 @@ class GeneralStage(Stage):
                 _paint_unmet(c, Box.around(0, 0, box.w - 8, box.h - 8), unmet)
             return
         readings = self.readings or [("The trial passed its cap on draws", "Unfinished", None)]
-        if len(readings) > _MOST_MEASURES:
-            rest = len(readings) - _MOST_MEASURES + 1
-            readings = [*readings[: _MOST_MEASURES - 1], ("Other measures", f"{rest:,} more", None)]
+        stacked = min(3, int(box.h / 56))
+        most = _MOST_MEASURES if box.w > _NARROW else 2 * stacked
+        if len(readings) > most:
+            readings = [*readings[: most - 1], ("Other measures", f"{len(readings) - most + 1:,} more", None)]
         across = 2 if len(readings) == 4 else min(len(readings), 3)
+        across = across if box.w > _NARROW else 1 + (len(readings) > stacked)
         down = -(-len(readings) // across)
         width, height = min((box.w + 8) / across, 300), min(box.h / down, 136)
         for index, reading in enumerate(readings):

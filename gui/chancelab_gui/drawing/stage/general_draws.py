@@ -37,6 +37,9 @@ _MOST_SECTORS = 24
 _MOST_TILES = 12
 _MOST_TRIES = 36
 _SMALLEST_CARD = 30
+_LEAST_WIDTH = {"chance": 250, "weighted": 250, "streak": 250}
+_LEAST_HEIGHT = 100
+"""With less room than this a draw is scaled down."""
 
 
 def title(draw: Drawn) -> str:
@@ -72,7 +75,10 @@ def title(draw: Drawn) -> str:
 
 def paint_draw(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
     """Each `key` moves differently."""
-    _PAINTERS[draw.kind](c, box, draw, t, key)
+    scale = min(1, box.w / _LEAST_WIDTH.get(draw.kind, 200), box.h / _LEAST_HEIGHT)
+    with c.moved(box.x, box.y, scale=scale):
+        room = Box(0, 0, box.w / scale, box.h / scale)
+        _PAINTERS[draw.kind](Canvas(c.painter, room, c.theme, c.audit), room, draw, t, key)
 
 
 def _staggered(t: float, index: int, count: int, overlap: float = 0.55) -> float:
@@ -136,7 +142,7 @@ def _wheel(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
     total = sum(sector[0] for sector in sectors)
     share = sectors[chosen][0] / total
     rest = sum(sector[0] for sector in sectors[:chosen]) / total + share * (0.25 + 0.5 * noise(key))
-    radius, landed = min(box.h / 2 - 2, 92), phase(t, 0.8, 1)
+    radius, landed = min(box.h / 2 - 2, box.w / 2 - 71, 92), phase(t, 0.8, 1)
     paled = [
         (weight, colour if at == chosen else theme.tint(colour, 1 - 0.5 * landed), name)
         for at, (weight, colour, name) in enumerate(sectors)
@@ -204,7 +210,7 @@ def _integer(c: Canvas, box: Box, draw: Drawn, t: float, key: int) -> None:
         return
     laps = count * math.ceil(8 / count)
     lit = round((laps + draw.result - low) * ease_out(t)) % count
-    places, cell = pack(count, box, largest=min(92, box.h))
+    places, cell = pack(count, box, largest=min(92, box.h, max(box.w / count - 0.01, 48)))
     for index, (x, y) in enumerate(places):
         fill = c.theme.tint(c.theme.cool, lerp(0.45, 1, phase(t, 0.8, 1))) if index == lit else c.theme.faint
         c.rect(Box.around(x, y, 0.86 * cell, 0.86 * cell), fill, radius=0.16 * cell)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from chancelab import wording
+from chancelab.model.picture_arguments import shortened
 from chancelab_gui.drawing.kit import Box, Canvas, phase
 
 
@@ -11,7 +12,8 @@ def item_text(item: Any) -> str:
     if isinstance(item, float):
         return wording.number(item, 4)
     if isinstance(item, tuple):
-        return " ".join(map(item_text, item[:4]))[:40]
+        text = " ".join(map(item_text, item[:41]))
+        return text if len(text) <= 40 else shortened(text, 39)
     if type(item) is int:
         return wording.signed(f"{item:,}") if abs(item) < 10**15 else wording.scientific(item, 4)
     return " ".join(str(item)[:40].split()) + "…" * (len(str(item)) > 40)

@@ -1,0 +1,1 @@
+"""The ready pictures of `trial.show`, as the general stage paints them."""
