@@ -2,14 +2,14 @@
 
 Every box of cereal holds one of {kinds} kinds of coupon, all equally likely. You want the full set.
 
-Tags: waiting times, sampling
+Tags: waiting times, sampling, expected value, geometric
 """
 
 from fractions import Fraction
 
 import numpy as np
 
-from chancelab import Count, Exact, Integer
+from chancelab import Count, Exact, Grid, Integer, Scores
 
 QUESTION = "How many boxes must you buy?"
 PARAMETERS = [Integer("kinds", 6, 1, 100, label="Kinds of coupon")]
@@ -19,15 +19,21 @@ MEASURES = [Count("boxes", "Boxes bought")]
 def play(trial, game):
     owned = [False] * (game.kinds + 1)
     missing, boxes = game.kinds, 0
+    trial.show(Grid(game.kinds), Scores({"Boxes": boxes, "Missing": missing}))
     while missing > 0:
         coupon = trial.die(game.kinds)
         boxes += 1
         if owned[coupon]:
-            trial.show(f"Box {boxes} holds coupon {coupon} again.")
+            trial.show(
+                f"Box {boxes} holds coupon {coupon} again.", Grid(game.kinds, lit=owned, marked=coupon)
+            )
         else:
             owned[coupon] = True
             missing -= 1
-            trial.show(f"Box {boxes} holds coupon {coupon}, a new one: {missing} to go.")
+            trial.show(
+                f"Box {boxes} holds coupon {coupon}, a new one: {missing} to go.", Grid(game.kinds, lit=owned)
+            )
+        trial.show(Scores({"Boxes": boxes, "Missing": missing}))
     return boxes
 
 

@@ -3,12 +3,12 @@
 A car is behind one door. You pick a door, and the host opens another that he knows hides a goat.
 You may then switch to any door that is still closed.
 
-Tags: paradox, games
+Tags: paradox, games, conditional probability, Bayes
 """
 
 from fractions import Fraction
 
-from chancelab import Integer, YesNo
+from chancelab import Doors, Integer, YesNo
 
 QUESTION = "How often does switching win the car?"
 PARAMETERS = [Integer("doors", 3, 3, 20)]
@@ -16,20 +16,27 @@ MEASURES = [YesNo("switch_wins", "Switching wins"), YesNo("stay_wins", "Staying 
 
 
 def play(trial, game):
+    trial.show(Doors(["?"] * game.doors))
     car = trial.integer(1, game.doors)
-    trial.show(f"The car is hidden behind door {car}.")
+    trial.show(f"The car is hidden behind door {car}.", doors(game, car, [], {car: "The car"}))
     pick = trial.integer(1, game.doors)
-    trial.show(f"You pick door {pick}.")
+    trial.show(f"You pick door {pick}.", doors(game, car, [], {pick: "Your pick"}))
     opened = any_door(trial, game, pick, car)
     trial.show(f"The host opens door {opened} and shows you a goat.")
+    trial.show(doors(game, car, [opened], {pick: "Your pick"}))
     switched = any_door(trial, game, pick, opened)
     trial.show(f"Switching takes you to door {switched}, and {'the car' if switched == car else 'a goat'}.")
+    trial.show(doors(game, car, [opened, pick, switched], {pick: "Your pick", switched: "Switch"}))
     return switched == car, pick == car
 
 
+def doors(game, car, opened, marks):
+    return Doors(["goat"] * (car - 1) + ["car"] + ["goat"] * (game.doors - car), opened, marks)
+
+
 def any_door(trial, game, not_this, nor_this):
-    doors = [door for door in range(1, game.doors + 1) if door != not_this and door != nor_this]
-    return trial.sample(doors, 1)[0]
+    others = [door for door in range(1, game.doors + 1) if door != not_this and door != nor_this]
+    return trial.sample(others, 1)[0]
 
 
 def solve(params):

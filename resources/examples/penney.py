@@ -2,7 +2,7 @@
 
 A coin is flipped until the last three flips spell your pattern, {yours}, or your rival's, {theirs}.
 
-Tags: coins, paradox, games
+Tags: coins, paradox, games, Markov chain, waiting times
 """
 
 from collections import Counter

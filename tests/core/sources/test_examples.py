@@ -2,25 +2,30 @@
 
 import doctest
 import itertools
+import json
 import math
 import re
 from fractions import Fraction as F
 
 import pytest
 from support.puzzle_files import RESOURCES
-from support.truth import assert_within_error
+from support.truth import DATA, assert_within_error
 
 import chancelab
 from chancelab.model.steps import Shown
+from chancelab.sources.copying import copy_puzzle
 
 pytestmark = pytest.mark.filterwarnings("error::chancelab.SlowRules")
 
+EVERYDAY = json.loads((DATA / "everyday" / "values.json").read_text(encoding="utf-8"))
+CHUTES = next(case for case in EVERYDAY if case["file"] == "chutes.py")
 KNOWN = {
     "monty_hall": {"switch_wins": 2 / 3, "stay_wins": 1 / 3},
     "birthday": {"shared": 1 - math.perm(365, 23) / 365**23},
     "coupon_collector": {"boxes": 14.7},
     "de_mere": {"six": 671 / 1296, "double_six": 1 - (35 / 36) ** 24},
     "penney": {"wins": 3 / 4, "flips": 6.5},
+    "snakes_and_ladders": {"throws": float(F(CHUTES["value"]))},
 }
 
 
@@ -62,6 +67,21 @@ def test_penneys_solver_agrees_with_its_own_distribution_for_every_pair_of_patte
         mirrored = example("penney", yours=theirs, theirs=yours).exact()
         assert exact["wins"].fraction + mirrored["wins"].fraction == 1
         assert chancelab.Exact.of(exact["flips"].distribution).mean == pytest.approx(exact["flips"].mean)
+
+
+@pytest.mark.parametrize("sides", [2, 6, 12])
+def test_the_snakes_solver_agrees_with_its_distribution_and_with_the_rules(sides):
+    game = example("snakes-and-ladders", sides=sides)
+    exact = game.exact()["throws"]
+    assert chancelab.Exact.of(exact.distribution).mean == pytest.approx(exact.mean)
+    assert_within_error(game.simulate(100_000, seed=4)["throws"], exact.mean)
+
+
+@pytest.mark.parametrize("name", ["monty-hall", "birthday", "coupon-collector", "snakes-and-ladders"])
+def test_an_example_opens_with_its_picture_and_a_copy_keeps_them_all(name, tmp_path):
+    pictures = example(name).replay().pictures
+    assert pictures[0].position == 0
+    assert chancelab.experiment(copy_puzzle(example(name).puzzle, tmp_path)).replay().pictures == pictures
 
 
 def test_the_template_works():
