@@ -11,6 +11,7 @@ from chancelab import Replay
 from chancelab.building.meaning import Reading, Site, Supply
 from chancelab.building.plan import Plan
 from chancelab.building.telling import Took, value_text
+from chancelab_gui.drawing.kit import phase
 
 Indices = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -31,7 +32,7 @@ class History:
     @cached_property
     def worths(self) -> Floats:
         """The value of each kind that has one."""
-        return np.array(self.plan.table.units, float) / float(self.plan.table.scale)
+        return np.asarray(np.array(self.plan.table.units, float) / float(self.plan.table.scale))
 
     def indices(self, sites: tuple[Site, ...]) -> Indices:
         spans = [self.spans[site] for site in sites]
@@ -54,10 +55,15 @@ class History:
         spans = (self.spans[site] for site in sites)
         return max((min(span.stop, done) - 1 for span in spans if span and span.start < done), default=-1)
 
+    def decided(self, site: Site, position: float) -> float:
+        """From 0 to 1 as the draw lands that comes just before a site's step, if the trial gets so far."""
+        start = self.spans[site.action.sites[0]].start
+        return phase(position - start, -0.3, 0) if self.is_whole or start < len(self.steps) else 0
+
     def so_far(self, reading: Reading, done: int) -> str:
         if done > len(self.steps):
             value = self.measures.get(reading.name)
         else:
             index = self.latest(reading.sites, done)
             value = self.steps[index].so_far.get(reading.index) if index >= 0 else None
-        return "" if value is None else value if isinstance(value, str) else value_text(reading, value)
+        return "" if value is None else value_text(reading, value)
