@@ -2,7 +2,8 @@
 
 {people} people enter a room one by one. Each was born on any of {days} days with equal chance.
 
-Tags: paradox, counting, complement
+Tags: paradox, counting
+Course words: complement
 """
 
 import math

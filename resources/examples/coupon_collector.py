@@ -2,7 +2,8 @@
 
 Every box of cereal holds one of {kinds} kinds of coupon, all equally likely. You want the full set.
 
-Tags: waiting times, sampling, expected value, geometric
+Tags: waiting times, sampling
+Course words: expected value, geometric
 """
 
 from fractions import Fraction

@@ -3,7 +3,8 @@
 The Chevalier de Méré bets on a six in {throws} throws of one die, and on a double six in
 {double_throws} throws of two. He thinks that the two bets are equally good.
 
-Tags: dice, games, complement, independence
+Tags: dice, games
+Course words: complement, independence
 """
 
 from fractions import Fraction

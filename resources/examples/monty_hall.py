@@ -3,7 +3,8 @@
 A car is behind one door. You pick a door, and the host opens another that he knows hides a goat.
 You may then switch to any door that is still closed.
 
-Tags: paradox, games, conditional probability, Bayes
+Tags: paradox, games
+Course words: conditional probability, Bayes
 """
 
 from fractions import Fraction

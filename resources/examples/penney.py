@@ -2,7 +2,8 @@
 
 A coin is flipped until the last three flips spell your pattern, {yours}, or your rival's, {theirs}.
 
-Tags: coins, paradox, games, Markov chain, waiting times
+Tags: coins, paradox, games
+Course words: Markov chain, waiting times
 """
 
 from collections import Counter

@@ -3,7 +3,8 @@
 You throw one die to cross a board of 100 squares. Ladders take you up, and snakes take you down.
 A throw that would go past the last square is wasted.
 
-Tags: dice, games, waiting times, Markov chain, expected value
+Tags: dice, games, waiting times
+Course words: Markov chain, expected value
 """
 
 import numpy as np

@@ -180,8 +180,8 @@ def removed(design: Design, part: str, index: int) -> Design:
     return after
 
 
-def changed(design: Design, part: str, index: int, sound: Design | None = None, **fields: Any) -> Design:
-    """With other fields in one sentence. Names are followed from the last design that was `sound`."""
+def changed(design: Design, part: str, index: int, **fields: Any) -> Design:
+    """With other fields in one sentence."""
     old: Any = design.part(part)[index]
     new = replace(old, **fields)
     if isinstance(new, Source) and "kind" in fields and new.kind != old.kind:
@@ -203,11 +203,21 @@ def changed(design: Design, part: str, index: int, sound: Design | None = None, 
     sentences[index] = new
     after = _with(design, part, sentences)
     if "holds" in fields:
-        was = sound.sources[index] if sound and len(sound.sources) == len(design.sources) else old
-        after = _following_things(after, index, was)
+        after = _following_things(after, index, old)
     elif fields.keys() & {"kind", "source", "otherwise", "after", "step", "until"}:
         after = _refit_all(after)
-    return _following_measures(design, after)
+    return _following_measures(design, _still_asked(design, after))
+
+
+def _still_asked(before: Design, after: Design) -> Design:
+    """Without a question about a measure that has become another, where its threshold would mean nothing."""
+    kinds = [[each.kind for each in drawn_from(design, 0)] for design in (before, after)]
+    pairs = zip(record_labels(before), before.records, after.records, strict=True)
+    gone = {
+        identifier(label): "gone" for label, old, new in pairs if old.kind != new.kind or kinds[0] != kinds[1]
+    }
+    ask, given = (text if reworded(text, gone) == text else "" for text in (after.ask, after.given))
+    return replace(after, ask=ask, given=given)
 
 
 def _completed(design: Design, index: int, step: Step, fields: Mapping[str, Any]) -> Step:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from types import SimpleNamespace
 from typing import Any
+from weakref import WeakValueDictionary
 
 from chancelab.building.design import Design
 from chancelab.building.kinds import Kinds
@@ -15,7 +16,7 @@ from chancelab.model.params import Numeric, Params
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """It pickles as its design."""
+    """A design has one plan at a time, as the parts of a plan go by identity. It pickles as its design."""
 
     design: Design
     table: Kinds
@@ -37,19 +38,18 @@ class Plan:
         """Whether the rules work in floating point."""
         return self.table.rounded or any(site.supply.continuous for site in self.sites)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Plan) and self.design == other.design
-
-    def __hash__(self) -> int:
-        return hash(self.design)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return plan_of, (self.design,)
+
+
+_plans: WeakValueDictionary[Design, Plan] = WeakValueDictionary()
 
 
 @lru_cache(maxsize=8)
 def plan_of(design: Design) -> Plan:
     """Raises `Flaw`. Whether the numbers are possible is for `feasibility` to say."""
-    reader = Reader(design)
-    readings = read_records(reader)
-    return Plan(design, reader.table, tuple(reader.parameters), reader.supplies, reader.actions, readings)
+    if (plan := _plans.get(design)) is None:
+        reader = Reader(design)
+        readings = read_records(reader)
+        plan = Plan(design, reader.table, tuple(reader.parameters), reader.supplies, reader.actions, readings)
+    return _plans.setdefault(design, plan)

@@ -58,6 +58,7 @@ class Entry(NamedTuple):
     """What the library knows of a puzzle without loading it.
 
     `ref` opens it: the id of a built-in puzzle, the path of a file, or a built experiment written out whole.
+    `tags` are shown, and `course_words` only searched.
     """
 
     id: str
@@ -67,6 +68,7 @@ class Entry(NamedTuple):
     origin: Origin
     number: str = ""
     tags: tuple[str, ...] = ()
+    course_words: tuple[str, ...] = ()
 
 
 class SweepPreset(NamedTuple):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from chancelab.errors import InputError
-from chancelab.model.measures import Category, Count, Measure, YesNo
+from chancelab.model.measures import Amount, Category, Count, Measure, YesNo
 from chancelab.model.puzzle import Puzzle
 from chancelab.model.statement import Statement
 from chancelab.parsing import normal_name
@@ -156,7 +156,11 @@ def restated(statement: Statement, puzzle: Puzzle, asked: Asked) -> Statement:
         name = asked.leading[0] if asked.leading else puzzle.headline.name
         measure = next(each for each in (*asked.added, *puzzle.measures) if each.name == name)
         wanted = "how often is" if isinstance(measure, YesNo | Category) else "what is the average of"
-        question = f"{wanted.capitalize()} “{labels[name]}”{given and ', '}{given}?"
+        sentence = sentence_of(name, puzzle) if name in added else None
+        about = labels[sentence.measure.name] if sentence and isinstance(sentence.measure, Amount) else ""
+        rest = labels[name].removeprefix(f"{about}: ")
+        subject = f"“{about}” {rest}" if about and rest != labels[name] else f"“{labels[name]}”"
+        question = f"{wanted.capitalize()} {subject}{given and ', '}{given}?"
     return statement._replace(
         question=question, labels=labels, charts={**statement.charts, **added}, given=given
     )

@@ -7,19 +7,22 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 
 from chancelab.building.design import MAX_TITLE, Design, one_line
 from chancelab.building.storing import design_in, ref_of
 from chancelab.disk.resources import resource
 from chancelab.errors import InputError
+from chancelab.model.params import fill, resolve
 from chancelab.model.puzzle import Entry, Origin, Puzzle
 from chancelab.parsing import normal_name
 from chancelab.sources.kept import SUFFIX, read_design, stem_for
 
 UNKEPT = "Not kept yet"
 UNTITLED = "My experiment"
+_SHOWN_TAGS = 2
 _SHELF = "dice-sum marbles donors cereal free-throws screening ruin guessing sample-means two-groups"
 
 
@@ -40,16 +43,9 @@ class Built(Origin):
         ask = self.design.ask.strip()
         return (ask,) * bool(ask), self.design.given.strip()
 
-    @cached_property
+    @property
     def story(self) -> str:
-        from chancelab.building.plan import plan_of
-        from chancelab.building.telling import Teller
-
-        told = ""
-        with suppress(InputError):
-            plan = plan_of(self.design)
-            told = Teller(plan, plan.defaults).story()
-        return f"{self.design.story} {told}".strip() or title_of(self.design)
+        return _story_of(ref_of(self.design))
 
     def load(self, entry: Entry) -> Puzzle:
         """Raises `Flaw`."""
@@ -89,6 +85,15 @@ def built_puzzle(ref: str) -> Puzzle:
     return Built(design).load(built_entry(design))
 
 
+@lru_cache(maxsize=256)
+def _story_of(ref: str) -> str:
+    with suppress(InputError):
+        puzzle = built_puzzle(ref)
+        defaults = SimpleNamespace(**resolve(puzzle.parameters, {}))
+        return " ".join(fill(text, defaults) for text in (puzzle.story, puzzle.question))
+    return title_of(design_in(ref))
+
+
 def kept_entry(path: Path, group: str) -> Entry:
     """That of a file which cannot be read has its path for a ref, so that opening it says why."""
     with suppress(OSError, InputError):
@@ -105,4 +110,5 @@ def _design_at(path: Path, _modified: int, _size: int) -> Design:
 def shelf_entries(group: str) -> Iterator[Entry]:
     for key in _SHELF.split():
         design = read_design(resource("classroom", key + SUFFIX))
-        yield built_entry(design, group)._replace(id=key, ref=key)
+        shown, searched = design.tags[:_SHOWN_TAGS], design.tags[_SHOWN_TAGS:]
+        yield built_entry(design, group)._replace(id=key, ref=key, tags=shown, course_words=searched)

@@ -42,7 +42,7 @@ class BuiltIn(Shipped):
 
 def shipped_entry(origin: Shipped, group: str, header: Mapping[str, str]) -> Entry:
     key = origin.path.stem.replace("_", "-")
-    return Entry(key, key, header["title"], group, origin, header.get("number", ""), header_tags(header))
+    return Entry(key, key, header["title"], group, origin, header.get("number", ""), *header_tags(header))
 
 
 def built_in_entries() -> Iterator[Entry]:

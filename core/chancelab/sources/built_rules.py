@@ -16,7 +16,7 @@ from chancelab.building.plan import Plan, plan_of
 from chancelab.building.slots import written
 from chancelab.building.telling import Teller, Took, value_text
 from chancelab.errors import ParameterError, RulesError
-from chancelab.model.measures import YesNo, is_averaged
+from chancelab.model.measures import Amount, is_averaged
 from chancelab.model.params import Params, Probability, fill
 from chancelab.model.puzzle import Entry, Puzzle
 from chancelab.parsing import normal_name
@@ -57,9 +57,8 @@ def puzzle_of(design: Design, entry: Entry, version: str) -> Puzzle:
 
     headline = next(filter(is_averaged, measures), measures[0])
     label = plan.readings[measures.index(headline)].label
-    question = (
-        f"How often is “{label}”?" if isinstance(headline, YesNo) else f"What is “{label}” likely to be?"
-    )
+    lead = "What is the average of" if isinstance(headline, Amount) else "How often is"
+    question = f"{lead} “{label}”?" if is_averaged(headline) else f"What will “{label}” be?"
     asked = set(map(normal_name, design.ask.split()))
     return Puzzle(
         entry,

@@ -13,10 +13,12 @@ def read_header(path: Path) -> dict[str, str]:
         start = file.read(_HEADER_BYTES).decode("utf-8-sig", "replace")
     match = re.match(r"(?:\s*#.*\n)*\s*[rR]?(\"\"\"|''')((?s:.*?))(?:\1|\Z)", start)
     lines = match[2].strip().splitlines() if match else []
-    fields = (re.fullmatch(r"(Order|Number|Tags): *(.*)", line.strip()) for line in lines[1:])
+    fields = (re.fullmatch(r"(Order|Number|Tags|Course words): *(.*)", line.strip()) for line in lines[1:])
     header = {field[1].lower(): field[2] for field in fields if field}
     return header | {"title": lines[0].strip().removesuffix(".")} if lines else header
 
 
-def header_tags(header: Mapping[str, str]) -> tuple[str, ...]:
-    return tuple(filter(None, (tag.strip() for tag in header.get("tags", "").split(","))))
+def header_tags(header: Mapping[str, str]) -> list[tuple[str, ...]]:
+    """The tags, and the course words."""
+    lines = (header.get(key, "") for key in ("tags", "course words"))
+    return [tuple(filter(None, map(str.strip, line.split(",")))) for line in lines]

@@ -49,7 +49,7 @@ def run_file(file: Path, describe: Callable[[Path], Entry]) -> Puzzle:
             puzzle = from_module(module, entry)
         except RulesError as error:
             raise RulesError(error.cause, error.file, error.line or _line_of(error.cause, module)) from None
-        story = " ".join(re.sub(r"(?m)^\s*(Order|Number|Tags):.*$", "", body).split())
+        story = " ".join(re.sub(r"(?m)^\s*(Order|Number|Tags|Course words):.*$", "", body).split())
         version = hashlib.sha256(b"\0".join(run.contents.values())).hexdigest()[:16]
         puzzle = dataclasses.replace(puzzle, story=puzzle.story or story, version=version)
         _loaded[file] = puzzle, run.contents

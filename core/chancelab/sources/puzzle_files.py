@@ -43,7 +43,7 @@ def file_entry(path: str | PathLike[str]) -> Entry:
     header = read_header(file)
     title = header.get("title", "")[:100] or capitalised(re.sub(r"[-_]+", " ", file.stem))
     return Entry(
-        normal_name(file.stem), str(file), title, PERSONAL, PuzzleFile(file), tags=header_tags(header)
+        normal_name(file.stem), str(file), title, PERSONAL, PuzzleFile(file), "", *header_tags(header)
     )
 
 

@@ -137,7 +137,7 @@ def _fit(entry: Entry, phrase: Text) -> _Fit:
 
 
 def _names(entry: Entry) -> _Names:
-    return _read_names(entry.title, entry.id, entry.group, entry.tags)
+    return _read_names(entry.title, entry.id, entry.group, entry.tags + entry.course_words)
 
 
 @lru_cache(maxsize=2048)

@@ -52,6 +52,8 @@ def run(app: QApplication, request: Request) -> int:
         with collecting_between_events():
             status = _exec_until_interrupted(app)
         memory.close()
+        window.session.workbench.close()
+        window.hide()  # After a signal it is still open, and its tabs must leave while the session lives.
         return status
     finally:
         lanes.close()
@@ -69,6 +71,8 @@ def launch(request: Request, lanes: Lanes, settings: Settings) -> tuple["MainWin
     seed = slide.seed if slide else eventful_seed(first)
     # The workers start on the first trial and its answer while the widgets are still being imported.
     session = Session(first, exhibit_of, lanes, settings, seed)
+    if request.slide and not request.source:
+        session.lab.set_view(tab=request.slide.view.tab)
     from chancelab_gui.app.main_window import MainWindow
     from chancelab_gui.features.lessons.memory import Memory
 
@@ -84,7 +88,7 @@ def launch(request: Request, lanes: Lanes, settings: Settings) -> tuple["MainWin
     window.show()
     if request.source:
         window.lessons.storage.take(request.source, request.slide)
-    elif slide is None:
+    elif slide is None or (request.slide and slide.view.tab == "build"):
         session.player.play()
     elif request.slide and slide.is_file and first.puzzle.origin.trusted:
         window.lessons.opener.allow(slide.puzzle)

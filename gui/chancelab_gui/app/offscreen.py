@@ -18,7 +18,6 @@ import chancelab
 from chancelab import Experiment, InputError, Puzzle
 from chancelab.errors import unknown
 from chancelab.lessons import Slide
-from chancelab.sources import catalogue
 from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.features.export.options import STAGE, TRIALS, UNTALLIED_TABS, WINDOW, Options
@@ -33,7 +32,7 @@ from chancelab_gui.state.settings import Settings
 from chancelab_gui.state.situation import Situation
 from chancelab_gui.tabs.explain.figures import check_page
 from chancelab_gui.tabs.play.figures import play_figures
-from chancelab_gui.tabs.tab_list import PLAY, tabs_for
+from chancelab_gui.tabs.tab_list import STAGED, tabs_for
 from chancelab_gui.window.frame import Window
 
 PLAY_VIEWS = (STAGE, "histogram", "convergence", "results", "table", "spread", TRIALS)
@@ -69,7 +68,7 @@ class Studio:
         settings = Settings(persistent=False)
         settings.set("theme", "light")
         settings.set("reduced_motion", True)
-        first = chancelab.experiment(_STAND_IN if is_puzzle_file(ref) else catalogue.built_in(ref).id)
+        first = chancelab.experiment(_STAND_IN if is_puzzle_file(ref) else ref)
         self.session = Session(first, exhibit_of, lanes, settings)
         cleanup.callback(self.session.deleteLater)
         cleanup.callback(self.session.close)
@@ -117,7 +116,7 @@ class Studio:
         return subject._replace(slide=replace(subject.slide, trials=slide.trials, pinned=slide.pinned))
 
     def _figures(self, spec: TabSpec) -> list[Figure]:
-        if spec is PLAY:
+        if spec.key in STAGED:
             return play_figures(self.session)
         return spec.figures(Situation.of(self.session), self._work) if spec.figures else []
 

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chancelab import InputError
+from chancelab.building.storing import is_built_ref
 from chancelab.errors import RulesError
-from chancelab.lessons import Slide
+from chancelab.lessons import Slide, View
 from chancelab.sources import catalogue
+from chancelab.sources.built import Built
 from chancelab.sources.catalogue import typed_ref
+from chancelab.sources.kept import is_kept_file
 from chancelab.sources.loading import read_source
 from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab_gui.features.lessons import sources
@@ -34,7 +37,7 @@ def read_request(name: str | None, params: Mapping[str, str], seed: int | None) 
         return Request()
     ref = _puzzle_ref(name or FIRST_PUZZLE)
     if ref:
-        return Request(_changed(Slide(ref, step=0), params, seed), bare=not params)
+        return Request(_changed(_opening(ref), params, seed), bare=not params)
     source = sources.read(Path(name or ""))
     if source.lesson.slides:
         return Request(_changed(source.lesson.slides[0], params, seed), source)
@@ -43,16 +46,25 @@ def read_request(name: str | None, params: Mapping[str, str], seed: int | None) 
     return Request(None, source)
 
 
+def _opening(ref: str) -> Slide:
+    """A built experiment opens in the builder, with its question."""
+    origin = None if is_puzzle_file(ref) else catalogue.trusted(ref).origin
+    if not isinstance(origin, Built):
+        return Slide(ref, step=0)
+    return Slide(ref, step=0, view=View(tab="build"), ask=origin.opening[0], given=origin.opening[1])
+
+
 def _puzzle_ref(name: str) -> str:
     """Nothing if `name` is not a puzzle's, but looks like another file's."""
     try:
         ref = typed_ref(name)
     except InputError:
-        if Path(name).suffix or Path(name).name != name or Path(name).is_file():
+        is_built = is_kept_file(name) or is_built_ref(name)
+        if not is_built and (Path(name).suffix or Path(name).name != name or Path(name).is_file()):
             return ""
         raise
     if not is_puzzle_file(ref):
-        return catalogue.built_in(ref).id
+        return catalogue.trusted(ref).entry.ref
     file = Path(ref).expanduser().resolve()
     with suppress(RulesError):  # The window says what is wrong inside a file that exists.
         read_source(file)

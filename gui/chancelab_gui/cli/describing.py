@@ -10,7 +10,7 @@ from chancelab.sources import catalogue
 from chancelab.sources.puzzle_files import personal_entries
 from chancelab.sweep.ranges import declaration
 from chancelab_gui.cli.json_output import print_document, print_json
-from chancelab_gui.cli.output import plain, print_table, say, setting_text
+from chancelab_gui.cli.output import plain, print_own_question, print_table, say, setting_text
 
 
 def print_library(as_json: bool) -> None:
@@ -38,6 +38,7 @@ def print_declaration(experiment: Experiment) -> None:
         if words:
             say()
             say(words, style)
+    print_own_question(experiment)
     parameters = [
         (
             plain(p.name, "cyan"),

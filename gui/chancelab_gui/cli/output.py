@@ -98,6 +98,15 @@ def print_heading(experiment: Experiment, detail: str = "") -> None:
     print_title(experiment.puzzle, experiment.params, detail)
     if given := experiment.statement.given if experiment.inquiry else "":
         say(f"Every answer is {given}.", "bold")
+    print_own_question(experiment)
+
+
+def print_own_question(experiment: Experiment) -> None:
+    """A command asks only what it is told to."""
+    questions, given = experiment.puzzle.origin.opening
+    flags = [f'--ask "{each}"' for each in questions] + [f'--given "{given}"'] * bool(given)
+    if flags and not experiment.inquiry:
+        say(f"For its own question, add {' '.join(flags)}", "dim")
 
 
 def print_table(

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from chancelab import Experiment, InputError, Puzzle, Replay, Run, Unknown
 from chancelab.lessons import Observed, Pin, View
+from chancelab.lessons.checking import fitted_results
 from chancelab.model.measures import is_averaged
 from chancelab.model.statement import Statement
 from chancelab.model.two_way import TwoWay
@@ -32,6 +33,7 @@ class Lab(QObject):
     """`experiment` is the puzzle with its parameters, and `asked` is that with the user's questions.
 
     `solution` is that of `asked`. While the exact answer alone is hidden, it has none.
+    `edited` says whether the last change of puzzle was the editing of a built one.
     While it is `asking`, `solved` or `dragged` is about to follow, and whoever hears those can wait.
     """
 
@@ -74,7 +76,7 @@ class Lab(QObject):
         self._resting.timeout.connect(self._rest)
         self.view = View()
         self.pinned: Pinned | None = None
-        self.hidden = self.exact_hidden = self.asking = self._tracing = False
+        self.hidden = self.exact_hidden = self.asking = self.edited = self._tracing = False
         self.guess = ""
         self._solve()
 
@@ -168,7 +170,10 @@ class Lab(QObject):
         experiment = self._visited.get(puzzle.entry.ref)
         if puzzle.entry.ref == self.puzzle.entry.ref:
             experiment = self.asked
-        inquiry = experiment.inquiry if experiment else Inquiry()
+        inquiry = experiment.inquiry if experiment else Inquiry(*puzzle.origin.opening)
+        first = self.exhibits(puzzle).first
+        if first and self.view.tab == "play" and puzzle is not self.puzzle:
+            self.view = View(tab=first.key)
         if experiment is None or experiment.puzzle is not puzzle:
             experiment = reopened(experiment, puzzle) if experiment else Experiment(puzzle, {})
         self._show_asking(as_remembered(experiment.unasked, self.exhibits(puzzle), self._settings), inquiry)
@@ -200,16 +205,25 @@ class Lab(QObject):
             experiment, self.asked.inquiry if experiment.puzzle is self.puzzle else Inquiry(), seed
         )
 
-    def show(self, experiment: Experiment, seed: int | None = None, view: View | None = None) -> None:
-        switched = experiment.puzzle is not self.puzzle
+    def show(
+        self, experiment: Experiment, seed: int | None = None, view: View | None = None, edited: bool = False
+    ) -> None:
+        switched, self.edited = experiment.puzzle is not self.puzzle, edited
+        before, ref = self.puzzle.entry.ref, experiment.puzzle.entry.ref
         if switched:
             self.exhibit = self.exhibits(experiment.puzzle)
-        self._visited[self.puzzle.entry.ref] = self.asked
-        if experiment.puzzle.entry.ref != self.puzzle.entry.ref:
+        if not edited:
+            self._visited[before] = self.asked
+        elif observed := self._classes.get(before):
+            with suppress(InputError):
+                self._classes[ref] = fitted_results(observed, experiment)
+        if ref != before and not edited:
             self.pinned, self.guess = None, ""
             self.view = View(tab=self.view.tab)
-        elif declared_names(experiment.puzzle) != declared_names(self.puzzle):  # Its file has been edited.
+        elif declared_names(experiment.puzzle) != declared_names(self.puzzle):  # It has been edited.
             self.pinned, self.view = None, View(tab=self.view.tab)
+        elif edited:
+            self.view = dataclasses.replace(fitting(self.view, experiment), bar_width=0, zoom=())
         if self.pinned is None:
             self._lanes.cancel("pin")
         self.asked, self.seed = experiment, self.seed if seed is None else seed

@@ -333,5 +333,7 @@ class Player(QObject):
         self._notices.report(error)
 
     def _forget(self) -> None:
+        """An edit leaves the old picture until the new one is there, so that the stage does not blink."""
         self._halt()
-        self.scene, self.position = None, 0.0
+        if not self._lab.edited:
+            self.scene, self.position = None, 0.0

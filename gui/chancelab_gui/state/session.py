@@ -28,6 +28,7 @@ from chancelab_gui.state.room import Room
 from chancelab_gui.state.settings import Settings
 from chancelab_gui.state.tally import LiveTally
 from chancelab_gui.state.watchdog import Watchdog
+from chancelab_gui.state.workbench import Workbench
 
 _DRAG_SECONDS = 1.5
 
@@ -63,6 +64,7 @@ class Session(QObject):
         self.tally = LiveTally(self.lab, lanes, self.notices, self)
         self.player = Player(self.lab, self.tally, lanes, self.appearance, self.notices, self)
         self.watchdog = Watchdog(self.lab, self.tally, self.player, lanes, self.notices, self)
+        self.workbench = Workbench(self.lab, self.history, settings, self)
         self.sought = ""
         self._from_lesson: Observed | None = None
         self._dragged_at = -math.inf
@@ -76,7 +78,7 @@ class Session(QObject):
         return self.tally.settled and not waiting and not (self.player.moving or self.lab.pending)
 
     def find_puzzle(self, ref: str, then: Callable[[Puzzle], object]) -> None:
-        """Call `then` with a built-in puzzle at once, or with a file's outline once a worker has run it.
+        """Call `then` with the puzzle at once, or with a puzzle file's outline once a worker has run it.
 
         What goes wrong, in `then` too, becomes a notice.
         """
@@ -92,7 +94,7 @@ class Session(QObject):
                 on_error=self.notices.report,
             )
         else:
-            self._deliver(then, lambda: catalogue.built_in(ref))
+            self._deliver(then, lambda: catalogue.find_puzzle(ref))
 
     def _deliver(self, then: Callable[[Puzzle], object], puzzle: Callable[[], Puzzle]) -> None:
         try:
@@ -196,6 +198,7 @@ class Session(QObject):
         self.player.show(slide.trial, END if slide.step is None else slide.step, new)
 
     def close(self) -> None:
+        self.workbench.close()
         self.watchdog.close()
         self.player.close()
         self.tally.close()

@@ -25,6 +25,8 @@ COUNT = TabSpec(
     Lazy(f"{__package__}.count.figures", "work_out"),
 )
 RULES = TabSpec("rules", "Rules in code", Lazy(f"{__package__}.rules.tab", "RulesTab"), tells=False)
+STAGED = (PLAY.key, BUILD.key)
+"""The tabs that show the stage and the tally, and have the same figures."""
 
 
 class TabShortcut(NamedTuple):

@@ -91,11 +91,14 @@ class Picker(QComboBox):
     def select(self, key: str | None) -> None:
         self.setCurrentIndex(self.findData(key))
 
-    def fit_to_choice(self, widest: int) -> None:
-        """Be as wide as the current label, and not as the longest."""
+    def width_of_choice(self) -> int:
         self.ensurePolished()
         trim = round(40 * max(1, self.font().pixelSize() / 13))
-        self.setFixedWidth(min(self.fontMetrics().horizontalAdvance(self.currentText()) + trim, widest))
+        return self.fontMetrics().horizontalAdvance(self.currentText() or self.placeholderText()) + trim
+
+    def fit_to_choice(self, widest: int) -> None:
+        """Be as wide as the current label, and not as the longest."""
+        self.setFixedWidth(min(self.width_of_choice(), widest))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A label that is too long ends in dots, where Qt would cut through a letter."""
@@ -111,6 +114,13 @@ class Picker(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling past a control must not change it.
+
+
+def word_picker(name: str, picked: Callable[[str], object]) -> Picker:
+    """One that stands as a word in a sentence."""
+    made = Picker(name, picked)
+    made.setProperty("role", "word")
+    return made
 
 
 def frame(role: str, layout: QLayout | None = None) -> QFrame:

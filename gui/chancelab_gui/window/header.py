@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from chancelab.building.storing import is_built_ref
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import column, label, row, set_tip
 
@@ -66,4 +67,4 @@ class Header(QWidget):
         # Two lines are kept, so that the cards stay put while a slider changes the wording.
         self.words.setMinimumHeight(2 * self.words.fontMetrics().lineSpacing() + 2)
         self.note.show_text(" ".join(filter(None, [puzzle.credit, puzzle.note]))[:600])
-        set_tip(self.title, puzzle.entry.ref)
+        set_tip(self.title, "" if is_built_ref(puzzle.entry.ref) else puzzle.entry.ref)

@@ -11,7 +11,7 @@ from chancelab.model.measures import Measure
 from chancelab.model.regrouping import widths_for, with_width
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.play import charts
-from chancelab_gui.tabs.tab_list import PLAY
+from chancelab_gui.tabs.tab_list import BUILD, PLAY
 from chancelab_gui.widgets.actions import Actions
 
 _ZOOM = 1.6
@@ -47,7 +47,8 @@ class QuestionCommands(QObject):
         self._refresh()
 
     def _to_play(self) -> None:
-        self._lab.set_view(tab=PLAY.key)
+        if self._lab.view.tab != BUILD.key:  # That has a question bar of its own.
+            self._lab.set_view(tab=PLAY.key)
 
     def _clear(self) -> None:
         self._lab.ask(given="")

@@ -170,7 +170,7 @@ def test_every_sentence_reads_back(tmp_path):
 
 def test_a_question_is_put_into_words():
     asked = RISK.ask("rounds >= 10", "margin <= -3", "rounds * 2", given="not conquered")
-    assert asked.statement.question == "How often is “Rounds: at least 10”, given “A failed attack”?"
+    assert asked.statement.question == "How often is “Rounds” at least 10, given “A failed attack”?"
     assert [asked.label(each) for each in asked.inquiry.questions[1:]] == [
         "Defenders left: at least 3",
         "rounds * 2",

@@ -1,7 +1,8 @@
 """Buffon's needle
 
 Order: 12
-Tags: geometry, estimation, pi, Monte Carlo, uniform
+Tags: geometry, estimation
+Course words: pi, Monte Carlo, uniform
 """
 
 import math

@@ -1,7 +1,8 @@
 """The Galton board
 
 Order: 11
-Tags: binomial, normal, central limit, Pascal's triangle, random walk
+Tags: binomial, normal
+Course words: central limit, Pascal's triangle, random walk
 """
 
 import math

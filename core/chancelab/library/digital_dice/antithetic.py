@@ -1,7 +1,8 @@
 """Antithetic variables
 
 Number: A2
-Tags: estimation, sampling, geometry, Monte Carlo, variance, pi
+Tags: estimation, sampling, geometry
+Course words: Monte Carlo, variance, pi
 """
 
 import math

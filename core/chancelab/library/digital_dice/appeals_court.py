@@ -1,7 +1,8 @@
 """The appeals court
 
 Number: 16
-Tags: voting, paradox, independence
+Tags: voting, paradox
+Course words: independence
 """
 
 from collections.abc import Sequence

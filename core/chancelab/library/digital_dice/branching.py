@@ -1,7 +1,8 @@
 """Branching and baby boys
 
 Number: 21
-Tags: Markov chain, series, generating functions
+Tags: Markov chain, series
+Course words: generating functions
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,8 @@
 """Waiting for buses
 
 Number: 17
-Tags: waiting times, paradox, uniform, order statistics
+Tags: waiting times, paradox
+Course words: uniform, order statistics
 """
 
 from fractions import Fraction

@@ -1,7 +1,8 @@
 """A curious coin game
 
 Number: 4
-Tags: coins, random walk, games, gambler's ruin, expected value
+Tags: coins, random walk, games
+Course words: gambler's ruin, expected value
 """
 
 import math

@@ -1,7 +1,8 @@
 """The wait at the deli
 
 Number: 15
-Tags: queues, waiting times, Markov chain, Poisson, exponential
+Tags: queues, waiting times, Markov chain
+Course words: Poisson, exponential
 """
 
 import math

@@ -1,7 +1,8 @@
 """The clumsy dishwasher
 
 Number: 1
-Tags: binomial, counting, p-value, hypothesis test
+Tags: binomial, counting
+Course words: p-value, hypothesis test
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,8 @@
 """Electing emperors and popes
 
 Number: 19
-Tags: voting, counting, multinomial
+Tags: voting, counting
+Course words: multinomial
 """
 
 import math

@@ -1,7 +1,8 @@
 """An exponential wait
 
 Number: A8
-Tags: waiting times, sampling, exponential, Poisson
+Tags: waiting times, sampling
+Course words: exponential, Poisson
 """
 
 import math

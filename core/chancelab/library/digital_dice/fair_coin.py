@@ -1,7 +1,8 @@
 """A fair coin from a biased one
 
 Number: A7
-Tags: coins, waiting times, conditional probability, independence, geometric
+Tags: coins, waiting times
+Course words: conditional probability, independence, geometric
 """
 
 import math

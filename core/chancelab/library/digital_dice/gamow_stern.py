@@ -1,7 +1,8 @@
 """The Gamow-Stern elevator
 
 Number: 5
-Tags: paradox, waiting times, geometry, uniform, complement
+Tags: paradox, waiting times, geometry
+Course words: uniform, complement
 """
 
 import math

@@ -1,7 +1,8 @@
 """Inclusion-exclusion
 
 Number: A5
-Tags: counting, sampling, without replacement, combinations
+Tags: counting, sampling
+Course words: without replacement, combinations
 """
 
 from collections import Counter

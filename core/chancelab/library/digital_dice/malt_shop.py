@@ -1,7 +1,8 @@
 """The malt shop
 
 Number: 2
-Tags: geometry, waiting times, uniform
+Tags: geometry, waiting times
+Course words: uniform
 """
 
 from fractions import Fraction

@@ -1,7 +1,8 @@
 """How many runners?
 
 Number: 12
-Tags: estimation, sampling, without replacement, order statistics
+Tags: estimation, sampling
+Course words: without replacement, order statistics
 """
 
 from bisect import bisect_left

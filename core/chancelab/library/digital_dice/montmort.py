@@ -1,7 +1,8 @@
 """Montmort's problem
 
 Number: A4
-Tags: permutations, counting, series, derangements
+Tags: permutations, counting, series
+Course words: derangements
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,8 @@
 """Optimal stopping
 
 Number: 20
-Tags: strategy, permutations, secretary problem
+Tags: strategy, permutations
+Course words: secretary problem
 """
 
 from fractions import Fraction

@@ -1,7 +1,8 @@
 """Parallel parking
 
 Number: 3
-Tags: geometry, permutations, uniform
+Tags: geometry, permutations
+Course words: uniform
 """
 
 import math

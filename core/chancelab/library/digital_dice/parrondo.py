@@ -1,7 +1,8 @@
 """Parrondo's paradox
 
 Number: 14
-Tags: paradox, coins, Markov chain, expected value
+Tags: paradox, coins, Markov chain
+Course words: expected value
 """
 
 import math

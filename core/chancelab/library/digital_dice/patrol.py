@@ -1,7 +1,8 @@
 """The police patrol
 
 Number: 13
-Tags: geometry, strategy, uniform, expected value
+Tags: geometry, strategy
+Course words: uniform, expected value
 """
 
 from fractions import Fraction

@@ -1,7 +1,8 @@
 """The pipe smoker's discovery
 
 Number: 7
-Tags: binomial, random walk, waiting times, negative binomial
+Tags: binomial, random walk, waiting times
+Course words: negative binomial
 """
 
 from fractions import Fraction

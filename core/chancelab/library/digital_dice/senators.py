@@ -1,7 +1,8 @@
 """The missing senators
 
 Number: 11
-Tags: voting, sampling, counting, hypergeometric, without replacement
+Tags: voting, sampling, counting
+Course words: hypergeometric, without replacement
 """
 
 import math

@@ -1,7 +1,8 @@
 """The spin game
 
 Number: A6
-Tags: Markov chain, games, conditional probability
+Tags: Markov chain, games
+Course words: conditional probability
 """
 
 from collections.abc import Sequence

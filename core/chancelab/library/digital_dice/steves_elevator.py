@@ -1,7 +1,8 @@
 """Steve's elevator
 
 Number: 6
-Tags: counting, sampling, expected value, with replacement
+Tags: counting, sampling
+Course words: expected value, with replacement
 """
 
 from fractions import Fraction

@@ -1,7 +1,8 @@
 """Waiting for stoplights
 
 Number: 18
-Tags: random walk, binomial, expected value
+Tags: random walk, binomial
+Course words: expected value
 """
 
 import math

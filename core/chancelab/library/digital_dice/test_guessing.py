@@ -1,7 +1,8 @@
 """Guessing on a matching test
 
 Number: A1
-Tags: permutations, binomial, strategy, expected value
+Tags: permutations, binomial, strategy
+Course words: expected value
 """
 
 from enum import IntEnum

@@ -1,7 +1,8 @@
 """The toilet paper dilemma
 
 Number: 8
-Tags: random walk, Markov chain, expected value
+Tags: random walk, Markov chain
+Course words: expected value
 """
 
 from collections.abc import Sequence

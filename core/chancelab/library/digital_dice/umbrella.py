@@ -1,7 +1,8 @@
 """The umbrella quandary
 
 Number: 10
-Tags: Markov chain, random walk, waiting times, expected value
+Tags: Markov chain, random walk, waiting times
+Course words: expected value
 """
 
 import math

@@ -1,7 +1,8 @@
 """Weighted dice duel
 
 Order: 1
-Tags: dice, series, games, geometric
+Tags: dice, series, games
+Course words: geometric
 """
 
 import math

@@ -1,7 +1,8 @@
 """RISK: one throw
 
 Order: 3
-Tags: dice, counting, games, expected value, sample space
+Tags: dice, counting, games
+Course words: expected value, sample space
 """
 
 from typing import NamedTuple

@@ -1,7 +1,8 @@
 """Wirefly Hive
 
 Order: 2
-Tags: coins, random walk, games, streaks
+Tags: coins, random walk, games
+Course words: streaks
 """
 
 from collections.abc import Sequence

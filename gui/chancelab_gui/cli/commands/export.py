@@ -148,11 +148,13 @@ def _options(path: Path, given: _Given) -> "Options":
 def _saved_slide(source: str, given: _Given) -> "Slide | None":
     """The experiment in a lesson or an image, or None if `source` names a puzzle."""
     from chancelab import InputError, lessons
+    from chancelab.building.storing import is_built_ref
     from chancelab.parsing import parse_whole
+    from chancelab.sources.kept import is_kept_file
     from chancelab.sources.puzzle_files import is_puzzle_file
     from chancelab_gui.cli.terminal import printable
 
-    if is_puzzle_file(source) or not Path(source).suffix:
+    if is_puzzle_file(source) or is_kept_file(source) or is_built_ref(source) or not Path(source).suffix:
         if given["experiment"] is not None:
             raise InputError(f"--experiment picks from a lesson, and {source} is a puzzle.")
         return None
@@ -178,6 +180,7 @@ def _plan(
     from chancelab.parsing import normal_name, parse_whole
     from chancelab.sweep import is_range
     from chancelab_gui.app.offscreen import tab_for
+    from chancelab_gui.tabs.tab_list import STAGED
 
     ranges = [setting for setting in settings if is_range(puzzle, setting)]
     fixed = options.split_settings(setting for setting in settings if setting not in ranges)
@@ -199,7 +202,7 @@ def _plan(
         view = "stage"
     hinted = "sweep" if given["sweep"] else "explain" if given["page"] else slide.view.tab
     tab = normal_name(given["tab"] or "") or (hinted if view in ("", "window") else tab_for(view, puzzle))
-    if not view and tab == "play":
+    if not view and tab in STAGED:
         view = "window" if wanted.suffix == ".png" else "table" if given["table"] else "histogram"
 
     changes = {key: given[key] for key in ("seed", "trials", "trial", "hidden") if given[key] is not None}

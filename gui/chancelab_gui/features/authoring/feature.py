@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QFileDialog
 from chancelab import ChancelabError, Puzzle
 from chancelab.disk.folders import puzzle_folder
 from chancelab.disk.resources import resource
+from chancelab.sources.kept import SUFFIX
 from chancelab_gui.features.authoring import editors
+from chancelab_gui.features.authoring.building import Building
 from chancelab_gui.features.authoring.file_lister import FileLister
 from chancelab_gui.features.authoring.mistakes import Mistakes
 from chancelab_gui.features.authoring.reloader import Reloader
@@ -27,6 +29,7 @@ class Authoring(QObject):
         self._window, self._session = window, window.session
         self.lister = FileLister(window.session, window.sidebar.library, self)
         self.reloader = Reloader(window.session, self)
+        Building(window)
         Mistakes(window.session, window, self._edit)
         add = window.commands.add
         add("new-puzzle", _PLACE, "New Pu&zzle", self._start_new, "Ctrl+Shift+N")
@@ -77,7 +80,7 @@ class Authoring(QObject):
 
     def _choose(self) -> None:
         folder = self.reloader.file.parent if self.reloader.file else puzzle_folder()
-        dialog = QFileDialog(self._window, "Open a puzzle file", str(folder), "Puzzle files (*.py)")
+        dialog = QFileDialog(self._window, "Open a puzzle file", str(folder), f"Puzzles (*.py *{SUFFIX})")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.fileSelected.connect(self._window.open_puzzle)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from chancelab.disk.folders import puzzle_folder
 from chancelab.model.puzzle import Entry
 from chancelab.sources import catalogue
+from chancelab.sources.built import UNKEPT, Built
 from chancelab.sources.puzzle_files import file_entry, personal_entries
 from chancelab_gui.features.authoring.watching import Watch
 from chancelab_gui.state.session import Session
@@ -28,6 +29,10 @@ def _entries(paths: Iterable[Path], group: str) -> list[Entry]:
     return found
 
 
+def _file_of(entry: Entry) -> Path | None:
+    return entry.origin.kept if isinstance(entry.origin, Built) else entry.origin.file
+
+
 class FileLister(QObject):
     def __init__(self, session: Session, library: LibraryList, parent: QObject) -> None:
         super().__init__(parent)
@@ -35,10 +40,12 @@ class FileLister(QObject):
         self._watch = Watch(self)
         self._watch.stirred.connect(self.refresh)
         session.lab.puzzle_changed.connect(self._follow_lab)
+        session.workbench.listed.connect(self.refresh)
         self.refresh()
 
     def _follow_lab(self) -> None:
-        if self._session.lab.puzzle.origin.file:
+        has_unkept = any(entry.group == UNKEPT for entry in self._library.entries)
+        if has_unkept or self._session.lab.puzzle.entry.ref not in catalogue.entries():
             self.refresh()
 
     def refresh(self) -> None:
@@ -46,7 +53,7 @@ class FileLister(QObject):
         personal: list[Entry] = []
         with suppress(OSError):
             personal = personal_entries()
-        listed = [*catalogue.entries().values(), *personal]
+        listed = [*catalogue.entries().values(), *personal, *self._session.workbench.unkept()]
         refs = {entry.ref for entry in listed}
         saved: list[object] = settings.get(_SETTING, [])
         others = [ref for ref in saved if isinstance(ref, str) and ref not in refs][-_REMEMBERED:]
@@ -54,6 +61,6 @@ class FileLister(QObject):
             others = [*others, on_show.ref][-_REMEMBERED:]
             settings.set(_SETTING, others)
         listed += _entries(map(Path, others), ELSEWHERE)
-        self._watch.cover([puzzle_folder(), *(Path(entry.ref) for entry in personal[:_MOST_WATCHED])])
+        self._watch.cover([puzzle_folder(), *filter(None, map(_file_of, personal[:_MOST_WATCHED]))])
         if listed != list(self._library.entries):
             self._library.offer(listed)

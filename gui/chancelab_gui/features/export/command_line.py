@@ -9,6 +9,7 @@ from chancelab.lessons import View
 from chancelab.sources.catalogue import name_to_type
 from chancelab_gui.features.export.options import STAGE, TRIAL_VIEWS, TRIALS, UNTALLIED_TABS, WINDOW, Options
 from chancelab_gui.features.export.subjects import Subject
+from chancelab_gui.tabs.tab_list import STAGED
 
 
 def command_for(subject: Subject, options: Options, path: str = "") -> str:
@@ -42,7 +43,7 @@ def _state(subject: Subject) -> Iterator[str]:
         yield from ("--tab", view.tab)
     if view.tab not in UNTALLIED_TABS and name != STAGE:
         yield from ("--trials", str(slide.trials))
-    if name in TRIAL_VIEWS or (name == WINDOW and view.tab in ("play", "count")):
+    if name in TRIAL_VIEWS or (name == WINDOW and view.tab in (*STAGED, "count")):
         yield from ("--trial", str(slide.trial), "--step", "end" if slide.step is None else str(slide.step))
     if name != STAGE:
         yield from (f"--ask={question}" for question in slide.ask)

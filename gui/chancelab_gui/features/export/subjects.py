@@ -12,10 +12,11 @@ from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.features.export.options import MAX_FRAMES, STILLS, TRIALS, WINDOW, Options, check_options
 from chancelab_gui.features.export.window_picture import window_figure
 from chancelab_gui.state.session import Session
+from chancelab_gui.tabs.tab_list import STAGED
 from chancelab_gui.window.frame import Window
 
 _GHOSTED = (WINDOW, "histogram", "convergence", "sweep")
-_SAVED_TABS = ("play", "explain", "sweep", "rules")
+_SAVED_TABS = (*STAGED, "explain", "sweep", "rules")
 """The tabs whose whole state is in a `Slide`."""
 
 
@@ -85,10 +86,10 @@ def subjects(window: Window) -> list[Subject]:
 def subjects_of(session: Session, figures: Sequence[Figure], covered: bool = False) -> list[Subject]:
     """`figures` with the state that they show. The Play tab also offers a row for each trial."""
     lab, slide = session.lab, replace(session.capture(), trials=session.tally.trials)
-    playing = lab.view.tab == "play"
+    playing = lab.view.tab in STAGED
 
     def subject(figure: Figure) -> Subject:
-        ghosted = figure.view in _GHOSTED and lab.view.tab in ("play", "sweep")
+        ghosted = figure.view in _GHOSTED and lab.view.tab in (*STAGED, "sweep")
         pinned = bool(lab.pinned and not lab.hidden and ghosted)
         lost = []
         if pinned and not slide.pinned:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QPixmap
 
-from chancelab import Experiment, Replay
+from chancelab import Experiment, InputError, Replay
 from chancelab.model.puzzle import Entry
 from chancelab.sources import catalogue
 from chancelab_gui.drawing.kit import Canvas
@@ -59,7 +59,7 @@ class Thumbnails(QObject):
             if entry.ref in self.pictures and self.pictures[entry.ref][0] == look:
                 continue
             paint = (
-                self._painters.get(entry.ref) if entry.origin.exhibit else partial(paint_file, entry=entry)
+                self._painters.get(entry.ref) if entry.origin.trusted else partial(paint_file, entry=entry)
             )
             if paint:
                 self.pictures[entry.ref] = look, rendered(paint, *look)
@@ -74,7 +74,10 @@ class Thumbnails(QObject):
     def _fetch(self, entry: Entry) -> None:
         # Stands in if the stage fails, so that one fault never holds up the other cards.
         self._painters[entry.ref] = partial(paint_file, entry=entry)
-        puzzle = catalogue.built_in(entry.id)
+        try:
+            puzzle = catalogue.find_puzzle(entry.ref)
+        except InputError:  # A kept experiment that makes no sense says why when it is opened.
+            return
         stage = self._session.lab.exhibits(puzzle).stage
         del self._painters[entry.ref]
 

@@ -6,8 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from chancelab import InputError
+from chancelab.building.storing import design_in
 from chancelab.lessons import MAX_EXPERIMENTS, Lesson, Slide
 from chancelab.sources import catalogue
+from chancelab.sources.built import title_of
 from chancelab_gui.features.lessons.sources import Source
 from chancelab_gui.state.history import History
 
@@ -16,6 +18,8 @@ def slide_name(slide: Slide) -> str:
     """Its title on one line, or else its puzzle's."""
     if slide.title.strip():
         return " ".join(slide.title.split())[:200]
+    if slide.is_built:
+        return title_of(design_in(slide.puzzle))
     return Path(slide.puzzle).name if slide.is_file else catalogue.entries()[slide.puzzle].title
 
 

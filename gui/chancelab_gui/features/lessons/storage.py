@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from chancelab import InputError, lessons
 from chancelab.lessons import Lesson, Slide
+from chancelab.sources.kept import is_kept_file
 from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab_gui.features.lessons import sources
 from chancelab_gui.features.lessons.document import Document
@@ -27,7 +28,7 @@ _READ_AT_ONCE = 30_000
 """A file of more bytes than this may take longer than a frame to check, so a worker reads it."""
 
 _LESSONS = "Lessons (*.toml)"
-_OPENABLE = ["Lessons, figures and puzzles (*.toml *.png *.svg *.py)", _LESSONS, "All files (*)"]
+_OPENABLE = ["Lessons, figures and puzzles (*.toml *.png *.svg *.py *.experiment)", _LESSONS, "All files (*)"]
 
 
 def _is_same_file(one: Path, other: Path | None) -> bool:
@@ -72,7 +73,7 @@ class Storage(QObject):
 
     def open(self, path: Path) -> None:
         """Open a lesson, an exported image or a puzzle file. If it is broken, nothing changes."""
-        if is_puzzle_file(str(path)):
+        if is_puzzle_file(str(path)) or is_kept_file(path):
             self._note_recent(path)
             self._open_puzzle(str(path))
             return

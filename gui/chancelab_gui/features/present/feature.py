@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextEdit, QWidget
 from chancelab_gui.features.lessons.feature import Lessons
 from chancelab_gui.features.present.clicker import Clicker
 from chancelab_gui.features.present.guess import GuessBar
-from chancelab_gui.tabs.tab_list import PLAY
+from chancelab_gui.tabs.tab_list import BUILD, PLAY
 from chancelab_gui.window.frame import Window
 
 if TYPE_CHECKING:
@@ -69,6 +69,7 @@ class Presenter(QObject):
         window = self._window
         if self.screen:
             return
+        self._leave_builder()
         self._state, self.screen = window.windowState(), Screen(window, self._lessons)
         window.set_cover(self.screen)
         self._lessons.lock(True)
@@ -91,8 +92,14 @@ class Presenter(QObject):
         self._lessons.lock(False)
         (window.tabs.currentWidget() or window).setFocus()
 
+    def _leave_builder(self) -> None:
+        """A class is shown the experiment, and not its sentences."""
+        if self._lab.view.tab == BUILD.key:
+            self._lab.set_view(tab=PLAY.key)
+
     def _follow_view(self) -> None:
         if self.screen:
+            self._leave_builder()
             focused = self._window.focusWidget()
             if focused is None or not self.screen.isAncestorOf(focused):
                 self.screen.setFocus()

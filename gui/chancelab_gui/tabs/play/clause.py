@@ -16,18 +16,12 @@ from chancelab.questions.syntax import MAX_LENGTH
 from chancelab_gui.state.notices import Notice
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.play.asking import written
-from chancelab_gui.widgets.basics import Picker, label, row, set_tip
+from chancelab_gui.widgets.basics import label, row, set_tip, word_picker
 from chancelab_gui.widgets.field import Field
 
 ANYTHING, FORMULA = "", "="
 _WIDEST_VALUE = 200
 _HELP = 'Measures, parameters, numbers, "names" in quotes, + - * /, comparisons, and, or, not.'
-
-
-def word_picker(name: str, picked: Callable[[str], object]) -> Picker:
-    made = Picker(name, picked)
-    made.setProperty("role", "word")
-    return made
 
 
 class Clause(QWidget):
@@ -60,6 +54,10 @@ class Clause(QWidget):
                 self.measure, self.relation, self.value, self.first, self._and, self.second, (self.formula, 1)
             )
         )
+
+    @property
+    def stops(self) -> list[QWidget]:
+        return [self.measure, self.relation, self.value, self.first, self.second, self.formula]
 
     @property
     def is_formula(self) -> bool:

@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
 from chancelab import Amount, InputError, YesNo
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.play import asking
-from chancelab_gui.tabs.play.clause import Clause, word_picker
+from chancelab_gui.tabs.play.clause import Clause
 from chancelab_gui.widgets.actions import Actions
-from chancelab_gui.widgets.basics import STRETCH, button, label, row
+from chancelab_gui.widgets.basics import STRETCH, button, label, row, word_picker
 
 OFTEN, AVERAGE = "often", "average"
 _LEADS = {OFTEN: "How often is", AVERAGE: "What is the average of"}
@@ -17,11 +17,14 @@ _NARROWEST_NAME = 105
 
 
 class QuestionBar(QFrame):
-    """With nothing asked, it reads as the puzzle's own question."""
+    """With nothing asked, it reads as the puzzle's own question.
+
+    If it is `folded`, the condition waits behind the button `unfold`, which its owner lays out.
+    """
 
     dismissed = Signal()
 
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, session: Session, actions: Actions, folded: bool = False) -> None:
         super().__init__()
         self._session, self._lab = session, session.lab
         self._shown: object = None
@@ -33,8 +36,12 @@ class QuestionBar(QFrame):
         self.clear = actions.button("clear-question", "Clear", "link")
         self.dismiss = button("Close", self.dismissed.emit, "link", "Give this room back to the story")
         self.dismiss.hide()
+        self._given, self._folds = label("given"), folded
+        self.unfold = button("+ Given that…", self._add_condition, "link")
+        self.unfold.setParent(self)
+        self.unfold.hide()
         self._first = row(self.lead, self.question)
-        self._second = row(label("given"), self.condition, STRETCH, self.clear, self.dismiss)
+        self._second = row(self._given, self.condition, STRETCH, self.clear, self.dismiss)
         self._first.addStretch(0)
         self._rows = row(self._first, (self._second, 1), margins=(8, 5, 14, 5))
         self._rows.setSizeConstraints(
@@ -48,6 +55,20 @@ class QuestionBar(QFrame):
         for signal in (self._lab.solved, self._lab.dragged):
             signal.connect(self._refresh)
         self._refresh()
+
+    @property
+    def stops(self) -> list[QWidget]:
+        """In the order that Tab should meet them."""
+        return [self.lead, *self.question.stops, *self.condition.stops, self.clear, self.unfold]
+
+    def _add_condition(self) -> None:
+        """It starts from another measure than the one asked about, if there is one."""
+        lab = self._lab
+        about = lab.asked.rules.asked.formulas[lab.asked.headline.name].names
+        others = [each for each in lab.puzzle.measures if each.name not in about]
+        measure = (others or lab.puzzle.measures)[0]
+        self._give(self.condition.usual(measure).text)
+        self.condition.measure.setFocus(Qt.FocusReason.TabFocusReason)
 
     def take_keys(self, formula: bool = False) -> None:
         self.question.type_formula() if formula else self.question.measure.setFocus(
@@ -81,6 +102,11 @@ class QuestionBar(QFrame):
         usual = headline.name if isinstance(headline, Amount | YesNo) else self.question.usual(headline).text
         self.question.show_text(questions[0] if questions else usual)
         self.condition.show_text(given)
+        if self._folds:
+            self.clear.hide()
+            self.unfold.setVisible(not given)
+            for each in (self._given, self.condition):
+                each.setVisible(bool(given))
         self._fit()
 
     def _fit(self) -> None:
@@ -90,9 +116,11 @@ class QuestionBar(QFrame):
         first = self.lead.width() + self.question.other_width
         second = self.fontMetrics().horizontalAdvance("given") + self.condition.other_width
         second += sum(each.sizeHint().width() for each in (self.clear, self.dismiss) if not each.isHidden())
-        wanted, left = [each.name_width for each in clauses], room - first - second
+        wanted = [each.name_width * each.isVisibleTo(self) for each in clauses]
+        left = room - first - second * self.condition.isVisibleTo(self)
         least = _NARROWEST_NAME * self.fontMetrics().height() // 16
         wraps = self.isVisible() and left < sum(min(each, least) for each in wanted)
+        wraps = wraps and self.condition.isVisibleTo(self)
         widths = (
             (room - first, room - second)
             if wraps

@@ -7,10 +7,18 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from chancelab import Unknown
 from chancelab_gui.state.session import Session
-from chancelab_gui.tabs.play.clause import word_picker
 from chancelab_gui.tabs.play.live_plots import LiveTable
 from chancelab_gui.widgets.actions import Actions
-from chancelab_gui.widgets.basics import STRETCH, button, column, label, menu_button, row, set_tip
+from chancelab_gui.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    label,
+    menu_button,
+    row,
+    set_tip,
+    word_picker,
+)
 
 _WAYS = {"counts": "Counts", "shares": "Shares", "thousand": "Out of 1,000", "scatter": "Scatter Plot"}
 _OTHER_CONTROLS = 182

@@ -13,8 +13,9 @@ _MOST_LINES = 600
 
 def listing(ref: str) -> list[tuple[str, str]]:
     """Pairs of a look and the text that has it."""
-    source, file = "", None
-    for excerpt in rules_source(find_puzzle(ref)):
+    puzzle = find_puzzle(ref)
+    source, file = puzzle.origin.rules_text(), None
+    for excerpt in () if source else rules_source(puzzle):
         if excerpt.file != file:
             source += f"# {Path(excerpt.file).name}\n"
         source += excerpt.text + "\n"

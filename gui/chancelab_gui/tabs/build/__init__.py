@@ -1,0 +1,1 @@
+"""The Build tab: the sentences of a built experiment, beside its stage."""
