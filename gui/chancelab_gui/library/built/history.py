@@ -41,6 +41,13 @@ class History:
     def kinds(self, indices: Indices) -> Indices:
         return self.things[indices].astype(np.int64)
 
+    def alike(self, by: str) -> Indices:
+        """For each kind, the first that is alike to it."""
+        table = self.plan.table
+        alike = np.arange(len(table))
+        alike[table.cards.start : table.cards.stop] = [table.alike(card, by) for card in table.cards]
+        return alike
+
     def values(self, site: Site) -> Floats:
         span = self.spans[site]
         things = self.things[span.start : span.stop]

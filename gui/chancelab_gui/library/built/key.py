@@ -1,14 +1,16 @@
 """A key: things with their names, and perhaps a count or a chance, in as many lines as there is room for."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from chancelab_gui.drawing.kit import Box, Canvas
-from chancelab_gui.library.built.looks import Look
+from chancelab_gui.library.built.looks import Look, colours
 from chancelab_gui.library.built.pieces import paint_piece, piece_width
 from chancelab_gui.library.built.words import LINE, elided, width_of
 
-_CHIP, _SPACE, _GAP = 17, 4, 11
+_CHIP, _STRIPE, _SPACE, _GAP = 17, 3, 4, 11
+_MOST = 24
 
 
 class Entry(NamedTuple):
@@ -18,6 +20,8 @@ class Entry(NamedTuple):
     name: str = ""
     note: str = ""
     widest: str = ""
+    is_slim: bool = False
+    """With a stripe of its colour, where a chip would leave no room for its name."""
 
     @classmethod
     def of(cls, look: Look, note: str = "", widest: str = "") -> "Entry":
@@ -27,7 +31,11 @@ class Entry(NamedTuple):
     def widths(self) -> tuple[float, float, float]:
         """Of its chip, its name and its note, each with the space after it."""
         chip = piece_width(self.look.shape, self.look.short, _CHIP) if self.look else 0
-        widths = chip, width_of(self.name), width_of(self.widest or self.note, bold=True)
+        widths = (
+            _STRIPE if self.is_slim else chip,
+            width_of(self.name),
+            width_of(self.widest or self.note, bold=True),
+        )
         first, second, third = (each + _SPACE * (each > 0) for each in widths)
         return first, second, third
 
@@ -39,7 +47,10 @@ def _width(line: list[Entry]) -> float:
 def key_lines(entries: Iterable[Entry], count: int, room: float, most: int) -> list[list[Entry]]:
     """Of the `count` entries, those that do not fit in `most` lines are only counted."""
     lines: list[list[Entry]] = []
+    entries = list(islice(entries, _MOST))
+    is_slim = room < 110 and any(each.name and _width([each]) > room for each in entries)
     for entry in entries:
+        entry = entry._replace(is_slim=is_slim and bool(entry.look and entry.name))
         chip, _, note = entry.widths
         entry = entry._replace(name=elided(entry.name, min(room - chip - note, 150)))
         if lines and _width([*lines[-1], entry]) <= room:
@@ -65,7 +76,10 @@ def paint_key(c: Canvas, box: Box, lines: list[list[Entry]]) -> Box:
         x, y = box.cx - _width(line) / 2, box.bottom - (len(lines) - row - 0.5) * LINE
         for entry in line:
             chip, name, note = entry.widths
-            if entry.look:
+            if entry.look and entry.is_slim:
+                fill, _, rim = colours(c.theme, entry.look.hue, entry.look.shade)
+                c.rect(Box(x, y - 7, _STRIPE, 14), fill, rim, 0.5, 1.5)
+            elif entry.look:
                 paint_piece(c, entry.look, Box(x, y - _CHIP / 2, chip - _SPACE, _CHIP), entry.look.short)
             c.text(x + chip, y, entry.name, 12, c.theme.muted, align="left")
             c.text(x + chip + name, y, entry.note, 12, bold=True, align="left")

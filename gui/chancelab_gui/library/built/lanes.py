@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +15,10 @@ from chancelab_gui.library.built.looks import Looks
 from chancelab_gui.library.built.pieces import piece_width
 from chancelab_gui.library.built.words import LINE, elided, width_of
 
-_LEAST, _LEAST_CARD, _LEAST_NAMED = 18, 32, 26
-_MOST_SHOWN, _MOST_CARDS, _MOST_MEASURED = 200, 104, 120
-_NARROWEST, _GAP, _LONGEST_NAME = 92, 10, 96
-MOST_BESIDE_PATH = 12
+_LEAST, _LEAST_CARD, _LEAST_NAMED = 18, 28, 26
+_MOST_SHOWN, _MOST_CARDS, _MOST_LATEST, _MOST_MEASURED = 200, 104, 100, 120
+_NARROWEST, _GAP, _LONGEST_NAME = 88, 16, 96
+_MOST_BESIDE_PATH, _MOST_TOGETHER, _LARGEST = 12, 12, 76
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,17 +64,22 @@ def lanes_of(history: History, looks: Looks) -> list[Lane]:
             span, (least, most) = history.spans[site], extents[site]
             places = max(len(span), least)
             if action.until:
-                places = int(min(most, max(4, 2 ** math.ceil(math.log2(places)))))
-            things = np.unique(history.things[span.start : span.stop])
-            sample = [*things[:: len(things) // _MOST_MEASURED + 1].tolist(), *things[-1:].tolist()]
-            shown = [
-                looks.of(site.supply, each) for each in sample or list(looks.amounts[site.supply])[:1] or [0]
-            ]
+                places = int(min(most, math.ceil(4 * 1.5 ** max(0, math.ceil(math.log(places / 4, 1.5))))))
+            shown = [looks.of(site.supply, thing) for thing in _sample(history, looks, site)]
             short = max((look.short for look in shown), key=width_of)
             name = max((named(look.name) for look in shown), key=width_of)
             is_named = shown[0].shape in ("chip", "die") and any(look.name != look.short for look in shown)
             lanes.append(Lane(site, span, places, bool(action.until), shown[0].shape, short, name * is_named))
     return lanes
+
+
+def _sample(history: History, looks: Looks, site: Site) -> list[float]:
+    """Things to size the places by. If few are possible it has them all, so that no place is a hint."""
+    span, held = history.spans[site], looks.amounts[site.supply]
+    if 0 < len(held) <= _MOST_MEASURED or not span:
+        return [*islice(held, _MOST_MEASURED)] or [0]
+    things = np.unique(history.things[span.start : span.stop])
+    return [*things[:: len(things) // _MOST_MEASURED + 1].tolist(), float(things[-1])]
 
 
 class Grid(NamedTuple):
@@ -94,20 +100,32 @@ class Grid(NamedTuple):
         return self.rows * (self.size + self.gap)
 
 
-def grid_of(lane: Lane, width: float, height: float, largest: float) -> Grid:
-    """As large as holds all its places, or else as small as is legible."""
-    largest = max(lane.least, largest * (1.45 if lane.shape == "card" else 1))
-    most = _MOST_CARDS if lane.shape == "card" else _MOST_SHOWN
-    tries = [(size, True) for size in range(int(min(largest, 44)), _LEAST_NAMED - 1, -1) if lane.name]
-    for size, is_named in (*tries, *((size, False) for size in range(int(largest), lane.least - 1, -1))):
-        wide = min(piece_width(lane.shape, lane.name if is_named else lane.short, size), 9 * size)
-        gap = Grid(size, wide, 0, 0, is_named).gap
-        columns, rows = int(width / (wide + gap)), int(height / (size + gap))
-        if lane.places <= min(columns * rows, most):
-            rows = math.ceil(lane.places / columns)
-            return Grid(size, wide, math.ceil(lane.places / rows), rows, is_named)
-    columns = max(1, columns - columns % 5 * (columns >= 10))
-    return Grid(size, min(wide, width), columns, max(1, min(rows, most // columns)), False)
+def _filling(lane: Lane, width: float, height: float, size: float, is_named: bool) -> Grid:
+    """With as many places as there is room for."""
+    wide = piece_width(lane.shape, lane.name if is_named else lane.short, size)
+    gap = Grid(size, wide, 0, 0, is_named).gap
+    return Grid(size, wide, int(width / (wide + gap)), int(height / (size + gap)), is_named)
+
+
+def _grid(lane: Lane, width: float, height: float, largest: float) -> Grid:
+    """As large as holds all its places, with a preference for one row. Or else one for the latest draws."""
+    is_card = lane.shape == "card"
+    largest, most = (
+        max(lane.least, largest * (1.4 if is_card else 1)),
+        _MOST_CARDS if is_card else _MOST_SHOWN,
+    )
+    ways = [(min(largest, 54), _LEAST_NAMED, True)] * bool(lane.name) + [(largest, lane.least, False)]
+    for top, least, is_named in ways if lane.places <= most else ():
+        grids = [_filling(lane, width, height, size, is_named) for size in range(int(top), least - 1, -2)]
+        grids.append(_filling(lane, width, height, least, is_named))
+        if grids := [grid for grid in grids if grid.columns * grid.rows >= lane.places]:
+            grid = max(grids, key=lambda grid: grid.size * (1.6 if grid.columns >= lane.places else 1))
+            rows = math.ceil(lane.places / grid.columns)
+            return grid._replace(columns=math.ceil(lane.places / rows), rows=rows)
+    grid = _filling(lane, width, height, lane.least + 4 * (height > 100), False)
+    columns = max(1, grid.columns - grid.columns % 5 * (grid.columns >= 10))
+    rows = max(1, min(grid.rows, _MOST_LATEST // columns))
+    return grid._replace(width=min(grid.width, width), columns=columns, rows=rows)
 
 
 class Placed(NamedTuple):
@@ -122,11 +140,11 @@ class Placed(NamedTuple):
 def _placed(lane: Lane, box: Box, is_titled: bool, largest: float) -> Placed:
     head = LINE * is_titled
     if lane.has_path:
-        strip = Lane(lane.site, lane.span, MOST_BESIDE_PATH, True, lane.shape, lane.short, "")
-        return Placed(lane, box, head, grid_of(strip, box.w, 38, 28))
-    grid = grid_of(lane, box.w, box.h - head - lane.foot, largest)
+        strip = Lane(lane.site, lane.span, _MOST_BESIDE_PATH, True, lane.shape, lane.short, "")
+        return Placed(lane, box, head, _grid(strip, box.w, 36, 28))
+    grid = _grid(lane, box.w, box.h - head - lane.foot, largest)
     if grid.columns * grid.rows < lane.places:
-        return Placed(lane, box, LINE, grid_of(lane, box.w, box.h - LINE - lane.foot, largest))
+        return Placed(lane, box, LINE, _grid(lane, box.w, box.h - LINE - lane.foot, largest))
     return Placed(lane, box, head, grid)
 
 
@@ -152,36 +170,41 @@ def _in_columns(lanes: list[Lane], box: Box, columns: int, is_titled: bool, larg
         placed = [_placed(lane, cell, is_titled, largest) for lane, cell in zip(row, cells, strict=True)]
         needed = max(260 if p.lane.has_path else p.head + p.grid.height + p.lane.foot for p in placed)
         found += [each._replace(box=each.box._replace(h=min(room.h, needed))) for each in placed]
-        y += min(room.h, needed + _GAP)
+        y += min(room.h, needed + 8)
     drop = box.y + (box.h - found[-1].box.bottom) / 2
     return [each._replace(box=each.box._replace(y=each.box.y + drop)) for each in found]
 
 
 def _worth(placed: list[Placed]) -> tuple[float, float]:
-    """The share in sight of the most crowded lane, and the size of the smallest pieces."""
+    """The share in sight of the fullest lane, and the smallest pieces' size, with a bonus for one row."""
     shares = [
         min(p.box.w / 240, p.box.h / 110) if p.lane.has_path else p.grid.columns * p.grid.rows / p.lane.places
         for p in placed
     ]
-    return min(1, *shares), min(each.grid.size * _LEAST / each.lane.least for each in placed)
+    sizes = [p.grid.size * _LEAST / p.lane.least * (1.3 if p.grid.rows == 1 else 1) for p in placed]
+    return min(1, *shares), min(sizes)
+
+
+def _page(lanes: list[Lane], box: Box, is_titled: bool) -> list[Placed]:
+    """Empty if they do not fit."""
+    widest = max(1, min(len(lanes), int((box.w + _GAP) / (_NARROWEST + _GAP))))
+    ways = {
+        columns: _in_columns(lanes, box, columns, is_titled, _LARGEST) for columns in range(1, widest + 1)
+    }
+    columns = max(ways, key=lambda columns: _worth(ways[columns]) if ways[columns] else (-1, -1))
+    if len(lanes) == 1 or not ways[columns]:
+        return ways[columns]
+    # Lanes look alike if none has pieces much larger than another's.
+    size = min(each.grid.size / (1.4 if each.lane.shape == "card" else 1) for each in ways[columns])
+    return _in_columns(lanes, box, columns, is_titled, max(size, 34))
 
 
 def pages_of(lanes: list[Lane], box: Box) -> list[list[Placed]]:
-    """All on one page, unless there are too many."""
-    is_titled, widest = len(lanes) > 1, max(1, int((box.w + _GAP) / (_NARROWEST + _GAP)))
-    pages = []
-    while lanes:
-        for count in range(min(len(lanes), 12), 0, -1):
-            ways = range(1, min(count, widest) + 1)
-            fitting = [(each, _in_columns(lanes[:count], box, each, is_titled, 58)) for each in ways]
-            if fitting := [each for each in fitting if each[1]]:
-                break
-        columns, placed = max(fitting, key=lambda each: _worth(each[1]))
-        # Lanes look alike if none has pieces much larger than another's.
-        pages.append(
-            _in_columns(lanes[:count], box, columns, is_titled, max(_worth(placed)[1], 34))
-            if count > 1
-            else placed
-        )
-        lanes = lanes[count:]
-    return pages
+    """All on one page, or on as few equal pages as will hold them."""
+    count = min(len(lanes), _MOST_TOGETHER)
+    while True:
+        count = math.ceil(len(lanes) / math.ceil(len(lanes) / count))
+        pages = [_page(lanes[at : at + count], box, len(lanes) > 1) for at in range(0, len(lanes), count)]
+        if all(pages):
+            return pages
+        count -= 1

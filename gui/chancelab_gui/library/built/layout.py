@@ -6,6 +6,8 @@ from chancelab_gui.drawing.kit import Box, clamp
 from chancelab_gui.library.built.readouts import rows_for
 
 _GAP = 14
+_SHARES = {1: (0.42, 0.33), 2: (0.48, 0.44), 3: (0.66, 0.52)}
+"""The part of the width for so many sources, beside a few draws and beside a crowd."""
 
 
 class Layout(NamedTuple):
@@ -14,32 +16,39 @@ class Layout(NamedTuple):
     measures: Box
 
 
-def _measures_height(rows: int, room: float, is_crowded: bool) -> float:
-    if rows > 1:
-        return rows * clamp(0.16 * room, 35, 62)
-    return clamp((0.26 if is_crowded else 0.38) * room, 52, 96)
+def _split(box: Box, rows: int, room: float, share: float) -> list[Box]:
+    """With the measures' `rows` at the foot. One row gets a `share` of the stage's height, its `room`."""
+    foot = rows * clamp(0.15 * room, 35, 62) if rows > 1 else clamp(share * room, 52, 96)
+    return box.rows(box.h - foot - 4, foot, gap=4)
 
 
 def layout_of(area: Box, sources: int, measures: int, is_crowded: bool) -> Layout:
-    """The sources stand on the left, or on top if there are several and the area is high."""
-    if sources > 1 and area.h >= (0.62 if sources == 2 else 0.52) * area.w and area.h >= 290:
-        top, rest = area.rows(1, 0.95, gap=8)
-        if measures <= 2 and not is_crowded:
-            top, rest = area.rows(1, 0.55, gap=8)
-            return Layout(top, *rest.columns(1.4, 0.4 + 0.35 * measures, gap=_GAP))
-        foot = _measures_height(rows_for(measures, area.w), 0.85 * area.h, True)
-        return Layout(top, *rest.rows(rest.h - foot - 4, foot, gap=4))
-    share = (
-        (0.33 if is_crowded else 0.42) if sources == 1 else 0.46 if sources == 2 else 0.58 - 0.06 * is_crowded
-    )
+    """The sources stand on the left, unless the area is high enough to have them on top."""
+    if area.h >= 290 and area.h >= (0.53 if sources > 2 else 0.66) * area.w:
+        return _stacked(area, sources, measures, is_crowded)
+    share = _SHARES.get(sources, (0.56, 0.5))[is_crowded]
+    share = min(share, 0.6) if area.w > 600 else share
     left, right = area.columns(share, 1 - share, gap=_GAP)
     rows, across = rows_for(measures, right.w), rows_for(measures, area.w)
     if rows == 1 or (rows == 2 and (across == 2 or area.h >= 280)):
-        foot = _measures_height(rows, area.h, is_crowded)
-        # A few draws and their measures stay together in the middle.
-        right = right.inset(0, 0 if is_crowded else max(0, (area.h - foot - 190) / 2))
-        return Layout(left, *right.rows(right.h - foot - 4, foot, gap=4))
-    foot = _measures_height(across, area.h, True)
-    top, bottom = area.rows(area.h - foot - 4, foot, gap=4)
+        draws, foot = _split(right, rows, area.h, 0.26 if is_crowded or sources > 1 else 0.34)
+        # A few draws leave headroom for the next to fly over them.
+        return Layout(left, draws if is_crowded or sources > 1 else draws.inset(0, 0.2 * draws.h, 0, 0), foot)
+    top, foot = _split(area, across, area.h, 0.26)
     left, right = top.columns(share, 1 - share, gap=_GAP)
-    return Layout(left, right, bottom)
+    return Layout(left, right, foot)
+
+
+def _stacked(area: Box, sources: int, measures: int, is_crowded: bool) -> Layout:
+    if sources == 1:
+        top, draws = area.rows(1, 1.05 if is_crowded else 0.45, gap=10)
+        left, right = top.columns(1, 1.15 if measures > 1 else 0.9, gap=_GAP)
+        height = min(top.h, rows_for(measures, right.w) * 90)
+        return Layout(left, draws, Box.around(right.cx, right.cy, right.w, height))
+    if measures <= 2 and not is_crowded:
+        top, rest = area.rows(1, 0.5, gap=8)
+        draws, right = rest.columns(1.7, 0.4 + 0.35 * measures, gap=_GAP)
+        return Layout(top, draws, right)
+    top, rest = area.rows(1, 1.2 if measures > 4 else 1, gap=8)
+    draws, foot = _split(rest, rows_for(measures, area.w), 0.8 * area.h, 0.24)
+    return Layout(top, draws, foot)

@@ -13,24 +13,25 @@ from chancelab.building.plan import Plan
 from chancelab_gui.drawing.theme import Theme, blend
 
 _SERIES = ("cool", "warm", "good", "purple", "gold", "sky")
-_ROLES = {"blue": "cool", "orange": "warm", "green": "good", "gold": "gold", "golden": "gold"}
+_ROLES = {"blue": "cool", "green": "good", "gold": "gold", "purple": "violet", "gray": "grey"}
 _PAINTS = {
     "red": ("#d03b26", "#f4685a"),
     "yellow": ("#f5cf2e", "#f5d84a"),
     "black": ("#22262e", "#05070a"),
     "white": ("#ffffff", "#f4f6fa"),
     "grey": ("#737c8c", "#98a1b0"),
-    "gray": ("#737c8c", "#98a1b0"),
+    "orange": ("#f5921e", "#f9a03f"),
     "silver": ("#c6ccd6", "#c6ccd6"),
-    "purple": ("#7d4fb8", "#b08ce6"),
-    "violet": ("#8f55c9", "#c19af0"),
+    "violet": ("#7d4fb8", "#b08ce6"),
     "pink": ("#f3a0c4", "#f3a0c4"),
     "brown": ("#8a5a32", "#96643a"),
 }
 """On a light ground and on a dark one."""
-_NEAREST = {"red": "warm", "yellow": "gold", "purple": "purple", "violet": "purple", "pink": "purple"}
+_NEAREST = {"red": "warm", "yellow": "gold", "orange": "warm", "violet": "purple", "pink": "purple"}
 _SHAPES = {"die": "die", "cards": "card", "coin": "coin", "bag": "marble"}
 _MOST_ABBREVIATED = 200
+PALE = -1
+"""The shade of a thing that is to recede."""
 _WAYS: tuple[Callable[[str], str], ...] = (
     lambda word: word[0].upper(),
     lambda word: word.split()[-1][:2].capitalize(),
@@ -71,15 +72,16 @@ def abbreviations(words: Sequence[str]) -> list[str]:
 
 @cache
 def colours(theme: Theme, hue: str, shade: int = 0) -> tuple[QColor, QColor, QColor | None]:
-    """A fill, the ink that reads on it, and a rim if it would be lost on the ground. Shade −1 is pale."""
+    """A fill, the ink that reads on it, and a rim if it would be lost on the ground."""
     is_dark = theme.card.lightnessF() < 0.5
     fill = QColor(_PAINTS[hue][is_dark]) if hue in _PAINTS else getattr(theme, hue)
-    if shade < 0:
-        return theme.tint(fill, 0.25), theme.ink, None
+    is_lost = hue == ("black" if is_dark else "white")
+    if shade == PALE:
+        return theme.tint(fill, 0.25), theme.ink, theme.ghost if is_lost else None
     fill = blend(fill, theme.ink, 0.28 * shade)
     brightness = 0.3 * fill.redF() + 0.59 * fill.greenF() + 0.11 * fill.blueF()
     ink = QColor("#11151c" if brightness > (0.48 if is_dark else 0.58) else "white")
-    return fill, ink, theme.muted if hue == ("black" if is_dark else "white") else None
+    return fill, ink, theme.muted if is_lost else None
 
 
 def _hue(word: str) -> str:
@@ -135,8 +137,8 @@ class Looks:
             return Look(shape, "gold" if kind == supply.kinds[0] else "silver", short, name)
         if word >= 0:
             hue, shade = self._series(word)
-        elif supply.kind in ("bag", "spinner") and len(held) <= 12 and not supply.top and kind in held:
+        elif supply.kind in ("bag", "spinner") and len(held) <= 12 and kind in held:
             hue, shade = self._series(list(held).index(kind))
         else:
-            hue, shade = self._series(kind % 6) if supply.kind == "spinner" else (own, 0)
+            hue, shade = ("cool", "sky")[kind % 2] if supply.kind == "spinner" else own, 0
         return Look(shape, hue, short, name, shade)

@@ -49,18 +49,15 @@ class Marks:
         wanted[list(match.among(site.supply, history.params))] = True
         return wanted[things.astype(np.int64)]
 
-    def likenesses(self, indices: Indices, by: str) -> Indices:
-        table = self._history.plan.table
-        alike = np.arange(len(table))
-        alike[table.cards.start : table.cards.stop] = [table.alike(card, by) for card in table.cards]
-        return alike[self._history.kinds(indices)]
+    def _likenesses(self, indices: Indices, by: str) -> Indices:
+        return self._history.alike(by)[self._history.kinds(indices)]
 
     def _runs(self, sites: tuple[Site, ...], match: Match, by: str) -> Indices:
         """The length of the run that each draw ends."""
         indices = self._history.indices(sites)
         places = np.arange(len(indices))
         if match.relation == "same":
-            starts = np.where(np.diff(self.likenesses(indices, by), prepend=-1) != 0, places, 0)
+            starts = np.where(np.diff(self._likenesses(indices, by), prepend=-1) != 0, places, 0)
         else:
             starts = np.where(np.concatenate([self._matches(match, site) for site in sites]), 0, places + 1)
         return np.asarray(places + 1 - np.maximum.accumulate(starts))
@@ -72,7 +69,7 @@ class Marks:
         if rule.match:
             return indices, self._runs(sites, rule.match, rule.by)
         if rule.kind in ("until", "alike"):
-            return indices, self.likenesses(indices, rule.by)
+            return indices, self._likenesses(indices, rule.by)
         return indices, indices if rule.kind == "draw" else np.concatenate(list(map(history.values, sites)))
 
     @cached_property

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from PySide6.QtGui import QColor
+
 from chancelab.building.meaning import Reading
 from chancelab.wording import scientific
 from chancelab_gui.drawing.kit import Box, Canvas, blend, clamp, phase, pulse
@@ -12,7 +14,7 @@ _NARROWEST, _WIDEST = 76, 170
 
 
 def rows_for(count: int, width: float) -> int:
-    return math.ceil(count / max(1, int(width / _NARROWEST)))
+    return math.ceil(count / max(2, int(width / _NARROWEST)))
 
 
 def _fitting(value: str, reading: Reading, room: float) -> str:
@@ -20,6 +22,15 @@ def _fitting(value: str, reading: Reading, room: float) -> str:
     if reading.names or width_of(value, bold=True) <= room or not value[-1:].isdigit():
         return value
     return scientific(float(value.replace(",", "").replace("−", "-").removeprefix("< ")), 3)
+
+
+def _paint_value(c: Canvas, value: str, room: float, size: float, colour: QColor) -> None:
+    """About the origin. A long name takes two lines, if it has the height for them."""
+    if size >= 26 and width_of(value, bold=True) > room and len(lines := c.wrap(value, room, 12, True)) > 1:
+        write(c, 0, -5, lines[0], room, colour=colour, bold=True)
+        write(c, 0, 9, " ".join(lines[1:]), room, colour=colour, bold=True)
+    else:
+        write(c, 0, 0, value, room, size, colour, bold=True)
 
 
 def paint_readouts(
@@ -49,4 +60,4 @@ def paint_readouts(
             c.circle(x - taken / 2 - 2, y, 3.5, theme.tint(theme.gold, 0.4), theme.gold)
         colour = blend(theme.ink, theme.cool, lit) if value else theme.ghost
         with c.moved(x, cell.cy + 9, scale=1 + 0.12 * pulse(swell)):
-            write(c, 0, 0, _fitting(value, reading, cell.w - 10) or "–", cell.w - 10, size, colour, bold=True)
+            _paint_value(c, _fitting(value, reading, cell.w - 10) or "–", cell.w - 10, size, colour)

@@ -45,7 +45,10 @@ class Shelf:
 
     def _cells(self, box: Box) -> list[Box]:
         count = len(self.views)
-        rows = max(range(1, 4), key=lambda rows: min(box.w / math.ceil(count / rows), box.h / rows - 44))
+        rows = max(
+            range(1, 4),
+            key=lambda rows: min(box.w / math.ceil(count / rows), 0.76 * box.h / rows),
+        )
         columns = math.ceil(count / rows)
         rows, width = math.ceil(count / columns), box.w / columns
         extra = LINE * (self._is_titled + any(map(self._branch, self.views))) + 12 * (count > 1)
@@ -74,7 +77,7 @@ class Shelf:
             if not is_alone:
                 with c.faded(front):
                     c.rect(cell.inset(1, 1), theme.tint(theme.cool, 0.06), theme.tint(theme.cool, 0.4), 1, 10)
-                cell = cell.inset(5, 4)
+                cell = cell.inset(3 if cell.w < 110 else 6, 4)
             idle = lerp(_QUIET, _UNUSED, decided * (not is_chosen)) if view.sites else _UNUSED
             with c.faded(lerp(idle, 1, max(front, m.ending * (turn.at >= 0)))):
                 if self._is_titled:

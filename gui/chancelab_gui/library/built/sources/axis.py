@@ -12,13 +12,13 @@ def tick_text(value: float) -> str:
     return signed(f"{value:,.10g}".replace("e+", "e"))
 
 
-def paint_axis(c: Canvas, box: Box, scale: Scale, y: float, whole: bool) -> None:
-    """Its numbers stay within `box`, and clear of each other."""
+def paint_axis(c: Canvas, box: Box, scale: Scale, y: float, whole: bool, most: float = 99) -> None:
+    """In `most` pieces or fewer. Its numbers stay within `box`, and clear of each other."""
     theme, length = c.theme, scale.end - scale.start
     c.line((scale.start, y), (scale.end, y), theme.ghost, 2)
     widest = max((width_of(tick_text(each)) for each in ticks(scale.low, scale.high, 5, whole)), default=0)
     free = box.x
-    for value in ticks(scale.low, scale.high, max(2, length / (widest + 12)), whole):
+    for value in ticks(scale.low, scale.high, max(2, min(most, length / (widest + 12))), whole):
         x, half = scale(value), width_of(tick_text(value)) / 2
         c.line((x, y), (x, y + 4), theme.ghost, 1.5)
         if free <= x - half and x + half <= box.right and y + AXIS <= box.bottom + 1:

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
-from chancelab_gui.drawing.kit import Box, Canvas, Point, between, blend, ease, lerp, noise, phase
+from chancelab_gui.drawing.kit import Box, Canvas, Point, between, blend, clamp, ease, lerp, noise, phase
 from chancelab_gui.library.built.key import Entry, paint_key
 from chancelab_gui.library.built.pieces import LETTERED, paint_piece
 from chancelab_gui.library.built.sources.base import LEAVES, SourceView, Spot, Turn
@@ -18,9 +18,9 @@ _MOST = 110
 _MOUTH: Point = (0, 9)
 _FLOOR, _BRIM = 97.5, 27
 _WALL = (
-    ((20, 0), (14, 12), (20, 19), (30, 30)),
-    ((30, 30), (44, 45), (53, 60), (52, 77)),
-    ((52, 77), (51, 96), (30, 100), (0, 100)),
+    ((25, 0), (18, 11), (25, 17), (35, 27)),
+    ((35, 27), (49, 41), (59, 57), (58, 76)),
+    ((58, 76), (57, 96), (34, 100), (0, 100)),
 )
 """The right side of a bag 100 high, as Bézier curves from its lip to the middle of its floor."""
 
@@ -44,12 +44,12 @@ def _heap(count: int) -> tuple[list[Point], float]:
     wall = np.concatenate(
         [sum(math.comb(3, k) * t**k * (1 - t) ** (3 - k) * curve[k] for k in range(4)) for curve in _WALL]
     )
-    radius = min(10.5, 36 / math.sqrt(count))
+    radius = min(11, 39 / math.sqrt(count))
     while True:
         pitch, places = 2.08 * radius, []
         for row in range(int((_FLOOR - _BRIM - 2 * radius) / (0.87 * pitch)) + 1):
-            x = (np.arange(int(52 / pitch) + 1) + 0.5 * (row % 2 == 0)) * pitch
-            y = _FLOOR - radius - 0.87 * pitch * row - (x / 52) ** 2 * 11
+            x = (np.arange(int(58 / pitch) + 1) + 0.5 * (row % 2 == 0)) * pitch
+            y = _FLOOR - radius - 0.87 * pitch * row - (x / 58) ** 2 * 11
             clear = np.hypot(x[:, None] - wall[:, 0], y[:, None] - wall[:, 1]).min(axis=1) > radius + 1
             inside = clear & (x < np.interp(y, wall[:, 1], wall[:, 0]))
             for across, down in zip(x[inside].tolist(), y[inside].tolist(), strict=True):
@@ -60,8 +60,6 @@ def _heap(count: int) -> tuple[list[Point], float]:
 
 
 class Bag(SourceView):
-    has_trail = True
-
     @cached_property
     def _states(self) -> tuple[list[int], list[list[int]], list[int]]:
         """The steps that take a marble, the kinds in the heap before each and after all, and each's place.
@@ -99,21 +97,23 @@ class Bag(SourceView):
         heap = self._states[1][0]
         if self.supply.top or len(self.amounts) > 40:
             return False
-        size = 2 * _heap(len(heap))[1] * min(box.w / 108, (box.h - LINE) / 102)
+        size = 2 * _heap(len(heap))[1] * min(box.w / 120, (box.h - 1.5 * LINE) / 102)
         looks = list(map(self.look, self.amounts))
         is_plain = all(look.name == look.short or look.is_coloured for look in looks)
         is_lettered = size >= max(LETTERED, *(width_of(look.short, 10, True) + 4 for look in looks))
         return self.supply.shares or len(heap) > 20 or not is_plain or not is_lettered
 
     def height(self, width: float) -> float:
-        return min(width, 280) + 2 * LINE
+        height = 0.86 * min(width, 300) + 2 * LINE
+        return height + 2 * LINE * self._needs_key(Box(0, 0, width, height))
 
     def paint(self, c: Canvas, box: Box, turn: Turn) -> Spot:
         if self._needs_key(box):
             entries = (self._entry(kind, turn) for kind in self.amounts)
             box = paint_key(c, box, self.key(entries, box.inset(0, 0, 0, LINE)))
         box = self.paint_count(c, box, turn, "inside")
-        scale, theme = min(box.w / 108, box.h / 102), c.theme
+        box = box.inset(0, clamp(0.3 * (box.h - 130), 0, 24), 0, 0)  # Headroom for a marble to come out.
+        scale, theme = min(box.w / 120, box.h / 102), c.theme
         top = box.bottom - 101 * scale
         with c.moved(box.cx, top, scale=scale):
             edge = blend(theme.ghost, theme.muted, 0.15)

@@ -14,7 +14,7 @@ from chancelab_gui.drawing.stage import Moment
 from chancelab_gui.library.built.history import History, Indices
 from chancelab_gui.library.built.key import Entry, key_lines
 from chancelab_gui.library.built.looks import Look, Looks
-from chancelab_gui.library.built.words import LINE, write
+from chancelab_gui.library.built.words import LINE, width_of, write
 
 LEAVES = 0.5
 """How far a step has come when its source has chosen, and the thing sets off for its place."""
@@ -42,9 +42,6 @@ class Turn(NamedTuple):
 
 
 class SourceView:
-    has_trail = False
-    """Whether the way from it to a thing's place is clear enough to be drawn."""
-
     def __init__(self, history: History, looks: Looks, supply: Supply) -> None:
         self.history, self.looks, self.supply = history, looks, supply
         self.amounts = looks.amounts[supply]
@@ -91,20 +88,21 @@ class SourceView:
 
     def paint_count(self, c: Canvas, box: Box, turn: Turn, noun: str) -> Box:
         """How many it holds, along the foot of `box`. Gives the room that is left."""
-        left = int(self.total) - len(self.gone(turn))
-        text = f"{left:,} left" if self.is_emptied else f"{left:,} {noun}"
         if box.h < 50:
             return box
-        if not self.is_emptied and self.sites and box.w > 170:
-            text = "each goes back" if self.supply.shares else f"{text}, and each goes back"
-        elif self.supply.shares:
-            text = ""
+        left = int(self.total) - len(self.gone(turn))
+        text = f"{left:,} left" if self.is_emptied else "" if self.supply.shares else f"{left:,} {noun}"
+        longer = f"{text}, and each goes back".removeprefix(", and ")
+        if self.sites and not self.is_emptied and width_of(longer, 13) <= box.w:
+            text = longer
+        elif width_of(text) > box.w:
+            text = f"{left:,}" * (width_of(f"{left:,}") <= box.w)
         write(c, box.cx, box.bottom - 8, text, box.w, 13, c.theme.muted)
         return box.inset(0, 0, 0, LINE + 2)
 
     def height(self, width: float) -> float:
         """The most that it can make use of."""
-        return min(width, 230) + 2 * LINE
+        raise NotImplementedError
 
     def paint(self, c: Canvas, box: Box, turn: Turn) -> Spot:
         raise NotImplementedError

@@ -45,7 +45,9 @@ class Numbers(SourceView):
             step = tick_step(span or max(1.0, abs(float(values[0])) / 10), most, is_whole)
             low = math.floor(values[0] / step + 1e-9) * step - 0.5 * (step == 1 and is_whole)
             of = np.maximum(np.floor((values - low) / step + 1e-9), 0).astype(np.int64)
-            found.append(Bins(low, low + step * (int(of[-1]) + 1), of, np.bincount(of, amounts).astype(float)))
+            found.append(
+                Bins(low, low + step * (int(of[-1]) + 1), of, np.bincount(of, amounts).astype(float))
+            )
         return found
 
     @cached_property
@@ -64,7 +66,7 @@ class Numbers(SourceView):
     def _chips(self, plot: Box) -> tuple[Bins, float, float] | None:
         """The bins that let labelled chips be largest, with the chips' height and width."""
         longest = max((self.look(kind).short for kind in self.amounts), key=width_of)
-        for size in range(44, 18, -2):
+        for size in range(34, 18, -2):
             width = piece_width("chip", longest, size)
             for bins in reversed(self._binnings):
                 if (width + 3) * len(bins.counts) <= plot.w and (size + 3) * bins.counts.max() <= plot.h:
@@ -77,7 +79,7 @@ class Numbers(SourceView):
         chips = self._chips(plot) if is_counted and self.total <= _MOST_CHIPS else None
         bins = chips[0] if chips else self._binnings[-1 if plot.w > 110 else -2]
         scale = Scale(bins.low, bins.high, plot.x, plot.right)
-        paint_axis(c, box, scale, plot.bottom, self.supply.table.scale == 1)
+        paint_axis(c, box, scale, plot.bottom, self.supply.table.scale == 1, len(bins.counts))
         if chips:
             return self._paint_stacks(c, plot, turn, *chips)
         plot = plot.inset(0, FLAG * (box.h >= 70), 0, 0)
@@ -88,9 +90,7 @@ class Numbers(SourceView):
             self._paint_bars(c, plot, turn, bins)
         if turn.at < 0:
             return Spot(plot.cx, plot.bottom, 4)
-        start, end = (
-            scale(self.history.worths[int(self.drawn(at))]) for at in (self.before(turn), turn.at)
-        )
+        start, end = (scale(self.history.worths[int(self.drawn(at))]) for at in (self.before(turn), turn.at))
         x = lerp(start, end, ease(phase(turn.t, 0, LEAVES)))
         paint_flag(c, box, x, plot.bottom, self.look(self.drawn(turn.at)).name * (turn.t >= LEAVES))
         return Spot(x, box.y + 10, 20)
@@ -107,6 +107,7 @@ class Numbers(SourceView):
                 chosen = cell
             if step < turn.done:
                 paint_place(c, "chip", cell)
+                c.text(cell.cx, cell.cy, look.short * (size > 18), 12, c.theme.tint(c.theme.muted, 0.55))
             else:
                 paint_piece(c, look, cell, look.short * (size > 18))
         if chosen is None:

@@ -2,10 +2,9 @@
 
 import math
 
-from chancelab import wording
 from chancelab_gui.drawing.kit import Box, Canvas, Scale, clamp, ease, lerp, phase, translucent
 from chancelab_gui.library.built.looks import colours
-from chancelab_gui.library.built.sources.axis import AXIS, FLAG, paint_axis, paint_flag
+from chancelab_gui.library.built.sources.axis import AXIS, FLAG, paint_axis, paint_flag, tick_text
 from chancelab_gui.library.built.sources.base import LEAVES, SourceView, Spot, Turn
 from chancelab_gui.library.built.words import LINE, width_of
 
@@ -16,10 +15,7 @@ class Density(SourceView):
     def _curve(self) -> tuple[float, float, list[tuple[float, float]], str]:
         """The ends of the axis, the outline with heights up to 1, and what its settings are."""
         first, *others = (float(each.of(self.history.params)) for each in self.supply.settings)
-        said = [
-            wording.number(each, 4).rstrip("0").rstrip(".") if each % 1 else wording.number(each)
-            for each in (first, *others)
-        ]
+        said = [tick_text(float(f"{each:.6g}")) for each in (first, *others)]
         shares = [at / _PIECES for at in range(_PIECES + 1)]
         if self.supply.kind == "even":
             margin = 0.08 * (others[0] - first)

@@ -82,6 +82,11 @@ class Spinner(SourceView):
                     return lines, size, is_all
         return [], 12, False
 
+    def height(self, width: float) -> float:
+        radius = _radius(Box(0, 0, width, width))
+        is_told = all(self._label(part, radius)[2] for part in self._slices)
+        return 2.14 * radius + (0 if is_told else LINE if self.supply.top else 3 * LINE)
+
     def paint(self, c: Canvas, box: Box, turn: Turn) -> Spot:
         radius = _radius(box)
         if not all(self._label(part, radius)[2] for part in self._slices):
@@ -90,7 +95,7 @@ class Spinner(SourceView):
         x, y, theme = box.cx, box.cy, c.theme
         for at, part in enumerate(self._slices):
             look = self.look(part.kind) if part.kind is not None else None
-            fill = colours(theme, look.hue, look.shade)[0] if look else theme.tint(theme.series(at), 0.7)
+            fill = colours(theme, look.hue, look.shade)[0] if look else (theme.cool, theme.sky)[at % 2]
             if part.share < 1:
                 c.sector(x, y, radius, part.start, max(part.share, 0.002), fill)
             else:
@@ -129,4 +134,4 @@ class Spinner(SourceView):
 
 
 def _radius(box: Box) -> float:
-    return max(4, min(box.w, box.h, 230) / 2 / 1.07)
+    return max(4, min(box.w, box.h, 280) / 2 / 1.07)

@@ -28,11 +28,11 @@ def _paint_shadow(c: Canvas, x: float, y: float, width: float) -> None:
 
 class Coin(SourceView):
     def height(self, width: float) -> float:
-        return min(width, 170) + 2 * LINE
+        return min(width, 200) + 2 * LINE
 
     def paint(self, c: Canvas, box: Box, turn: Turn) -> Spot:
         box = paint_key(c, box, self.chances(box))
-        size, t = min(0.8 * box.w, 0.72 * box.h, 124), phase(turn.t, 0, LEAVES)
+        size, t = min(0.8 * box.w, 0.72 * box.h, 146), phase(turn.t, 0, LEAVES)
         y, old, new = box.cy + 0.04 * size, self.drawn(self.before(turn)), self.drawn(turn.at)
         facing = math.cos(math.pi * (4 + (old != new)) * ease_out(0.55 * t + 0.45 * t**3))
         other = next(kind for kind in self.supply.kinds if kind != old)
@@ -51,7 +51,7 @@ class Die(SourceView):
         return list(self.amounts)
 
     def height(self, width: float) -> float:
-        return min(width, 160) + 2 * LINE
+        return min(width, 190) + 2 * LINE
 
     def _paint_faces(self, c: Canvas, box: Box) -> Box:
         if not self.is_fair:
@@ -68,7 +68,7 @@ class Die(SourceView):
 
     def paint(self, c: Canvas, box: Box, turn: Turn) -> Spot:
         box = self._paint_faces(c, box)
-        size, t = min(0.68 * box.w, 0.66 * box.h, 104), phase(turn.t, 0, LEAVES)
+        size, t = min(0.68 * box.w, 0.66 * box.h, 128), phase(turn.t, 0, LEAVES)
         tumbling = self._faces[int(noise(turn.at + 1, int(8 * t)) * len(self._faces))]
         kind = self.drawn(turn.at) if t > 0.7 else tumbling if t > 0.12 else self.drawn(self.before(turn))
         hop = pulse(phase(t, 0, 0.65)) + 0.25 * pulse(phase(t, 0.65, 1))
@@ -81,15 +81,15 @@ class Die(SourceView):
 
 class Pack(SourceView):
     def height(self, width: float) -> float:
-        return min(1.2 * width, 170) + LINE
+        return min(1.2 * width, 220) + LINE
 
     def paint(self, c: Canvas, box: Box, turn: Turn) -> Spot:
         box = self.paint_count(c, box, turn, "cards")
-        size = min(0.8 * box.h, 0.75 * box.w / CARD_WIDTH, 132)
+        size = min(0.8 * box.h, 0.75 * box.w / CARD_WIDTH, 170)
         is_turning = turn.is_now and turn.t <= LEAVES
         is_kept = turn.is_now and self.history.steps[turn.at].site.keeps
         left = int(self.total) - len(self.gone(turn)) - is_turning
-        step = size / 900 * 1.6
+        step = size / 560
 
         def card(depth: float) -> Box:
             return Box.around(box.cx + (depth - 26) * step, box.cy - (depth - 26) * step, *shape)
