@@ -20,6 +20,9 @@ from chancelab_gui.window.frame import Window
 if TYPE_CHECKING:
     from chancelab_gui.features.lessons.panel import LessonPanel
 
+_OFFERED = 3
+"""So many lessons fit beside the menus."""
+
 _PUZZLES, _LESSON = range(2)
 
 
@@ -83,7 +86,10 @@ class Lessons(QObject):
         """A slim bar beside the menus, which goes when it is dismissed or any lesson opens."""
         bar = frame("notice")
         bar.setAccessibleName("Lessons on offer")
-        offers = (self._actions.button(f"lesson-{name}", title, "small") for name, title in BUNDLED.items())
+        offers = (
+            self._actions.button(f"lesson-{name}", title, "small")
+            for name, title in [*BUNDLED.items()][:_OFFERED]
+        )
         words = label("New here? Take a ten-minute lesson:")
         dismiss = button("Not now", bar.deleteLater, "link", "They are always in the Lesson menu")
         bar.setLayout(row(words, 4, *offers, STRETCH, 6, dismiss, margins=(12, 1)))

@@ -9,7 +9,13 @@ from chancelab import InputError, lessons
 from chancelab.disk.resources import resource
 from chancelab.lessons import Lesson
 
-BUNDLED = {"duel": "The dice duel", "risk": "RISK", "wirefly": "Wirefly Hive"}
+BUNDLED = {
+    "duel": "The dice duel",
+    "risk": "RISK",
+    "wirefly": "Wirefly Hive",
+    "conditional": "Given that…",
+    "chance": "Could it be chance?",
+}
 """The lessons that come with Chancelab, by the stem of their file."""
 
 

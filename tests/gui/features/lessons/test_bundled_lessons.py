@@ -1,7 +1,9 @@
 """The bundled lessons say only what the library works out."""
 
+import itertools
 import re
 from fractions import Fraction
+from math import comb
 
 import pytest
 
@@ -42,7 +44,8 @@ def test_a_lesson_fills_about_ten_minutes(name):
     slides = load(name)
     minutes = [re.match(r"(\d?)(½?) minute", slide.notes).groups() for slide in slides]
     assert 9.5 <= sum(int(whole or 0) + len(half) / 2 for whole, half in minutes) <= 10.5
-    assert {slide.view.tab for slide in slides} >= {"play", "explain", "sweep"}
+    reasons = "count" if name == "conditional" else "explain"  # A built experiment has a tree, and no pages.
+    assert {slide.view.tab for slide in slides} >= {"play", reasons, "sweep"}
     assert all((slide.step or 0) < slide.experiment().replay(slide.seed, slide.trial).end for slide in slides)
 
 
@@ -132,3 +135,68 @@ def test_wirefly():
     assert tally(slides[3])["wireflies"].highest == (19, slides[3].trial)
     assert wins[1] == 1 and wins[2] == pytest.approx((1 + wins[3]) / 2)
     assert round(rare.mean * slides[6].trials) == 31 and rare.highest.trial == slides[7].trial
+
+
+def answers(slides):
+    return [each.exact()[each.headline.name].fraction for each in (slide.experiment() for slide in slides)]
+
+
+def guessed(right, tries):
+    return Fraction(sum(comb(tries, hits) for hits in range(right, tries + 1)), 2**tries)
+
+
+def test_conditional_probability():
+    slides = load("conditional")
+
+    def ill_if_positive(ill):
+        return ill * Fraction(90, 100) / (ill * Fraction(90, 100) + (1 - ill) * Fraction(9, 100))
+
+    rare, common = ill_if_positive(Fraction(1, 100)), ill_if_positive(Fraction(1, 10))
+    simple = [Fraction(6, 36), Fraction(3, 6), Fraction(4, 9), Fraction(4, 9), Fraction(1, 3)]
+    assert answers(slides) == [*simple, rare, Fraction(1, 100), Fraction(9, 10), rare]
+    figures = {number: [str(each)] for number, each in enumerate(simple, 1)}
+    figures |= {
+        4: ["1/2", "4/9"],
+        6: ["90%", float(rare)],
+        8: ["90%", float(rare)],
+        9: ["10%", float(common)],
+    }
+    assert_figures(slides, figures)
+    assert mean("screening", "positive") == pytest.approx((9 + 990 * 0.09) / 1000)
+
+
+def test_could_it_be_chance():
+    slides = load("chance")
+    scores = [25, 31, 28, 34, 29, 33, 22, 27, 24, 30, 26, 21]
+    leads = sum(2 * sum(first) - sum(scores) >= 30 for first in itertools.combinations(scores, 6))
+    without_five = [1, 2, 4, 8, 16]
+    while len(without_five) <= 20:
+        without_five.append(sum(without_five[-5:]))
+    streak, lead, some = (
+        1 - Fraction(without_five[20], 2**20),
+        Fraction(leads, 924),
+        1 - Fraction(19, 20) ** 20,
+    )
+    found = answers(slides)
+    assert found[:2] + found[3:] == [
+        guessed(15, 16),
+        guessed(11, 16),
+        guessed(12, 16),
+        streak,
+        lead,
+        2 * lead,
+        some,
+    ]
+    assert_figures(
+        slides,
+        {
+            1: [f"{2**16:,}"],
+            2: [float(guessed(11, 16))],
+            4: [float(guessed(3 * tries // 4, tries)) for tries in (8, 16, 40)],
+            5: [float(streak)],
+            6: [float(lead)],
+            7: [float(2 * lead)],
+            8: ["5%", float(some)],
+        },
+    )
+    assert leads == 17 == guessed(15, 16) * 2**16
