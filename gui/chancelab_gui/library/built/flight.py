@@ -38,5 +38,5 @@ def paint_flight(c: Canvas, m: Moment, spot: Spot, target: Target, has_trail: bo
                 (each for each in points if not place.inset(-3, -3).holds(each)), c.theme.ghost, 2, True
             )
     if LEAVES < m.t < 1:
-        with c.moved(*at(flown), scale=lerp(spot.size / place.h, 1, flown)):
+        with c.moved(*at(flown), scale=lerp(spot.size / place.h, 1, flown**0.6)):
             paint_piece(c, target.look, Box.around(0, 0, place.w, place.h), target.label)

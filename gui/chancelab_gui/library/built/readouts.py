@@ -55,7 +55,9 @@ def paint_readouts(
             with c.faded(lit):
                 c.rect(cell, theme.tint(theme.cool, 0.12), radius=10)
         dot, y = 12 * (reading is picker), cell.cy - 0.36 * size - 4
-        taken = write(c, x + dot / 2, y, reading.label, cell.w - 8 - dot, 13 + (size > 36), theme.muted)
+        taken = write(
+            c, x + dot / 2, y, reading.label, cell.w - 4 * (cell.w > 80) - dot, 13 + (size > 36), theme.muted
+        )
         if dot:
             c.circle(x - taken / 2 - 2, y, 3.5, theme.tint(theme.gold, 0.4), theme.gold)
         colour = blend(theme.ink, theme.cool, lit) if value else theme.ghost

@@ -9,7 +9,8 @@ AXIS, FLAG = 20, 24
 
 
 def tick_text(value: float) -> str:
-    return signed(f"{value:,.10g}".replace("e+", "e"))
+    is_round = abs(value) >= 1e7 and float(f"{value:.3g}") == value
+    return signed(f"{value:,.{3 if is_round else 13}g}".replace("e+0", "e").replace("e+", "e"))
 
 
 def paint_axis(c: Canvas, box: Box, scale: Scale, y: float, whole: bool, most: float = 99) -> None:

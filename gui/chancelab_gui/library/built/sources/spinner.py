@@ -1,7 +1,8 @@
 """A spinner with its slices in proportion. Those too thin for their names have them in a key."""
 
 import math
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -82,14 +83,21 @@ class Spinner(SourceView):
                     return lines, size, is_all
         return [], 12, False
 
+    @cached_property
+    def _labels(self) -> Callable[[float], list[tuple[list[str], int, bool]]]:
+        """Those of all the slices, for a radius."""
+        return lru_cache(maxsize=8)(lambda radius: [self._label(part, radius) for part in self._slices])
+
+    def _needs_key(self, radius: float) -> bool:
+        return not all(is_all for _, _, is_all in self._labels(radius))
+
     def height(self, width: float) -> float:
         radius = _radius(Box(0, 0, width, width))
-        is_told = all(self._label(part, radius)[2] for part in self._slices)
-        return 2.14 * radius + (0 if is_told else LINE if self.supply.top else 3 * LINE)
+        return 2.14 * radius + self._needs_key(radius) * (1 if self.supply.top else 3) * LINE
 
     def paint(self, c: Canvas, box: Box, turn: Turn) -> Spot:
         radius = _radius(box)
-        if not all(self._label(part, radius)[2] for part in self._slices):
+        if self._needs_key(radius):
             box = self._paint_key(c, box)
             radius = _radius(box)
         x, y, theme = box.cx, box.cy, c.theme
@@ -117,13 +125,12 @@ class Spinner(SourceView):
     def _paint_key(self, c: Canvas, box: Box) -> Box:
         if not (self.supply.top and box.h >= 50):
             return paint_key(c, box, self.chances(box))
-        ends = " to ".join(self.look(end(self.amounts)).name for end in (min, max))
+        ends = " to ".join(self.look(self.supply.kinds[at]).name for at in (0, len(self.amounts) - 1))
         write(c, box.cx, box.bottom - 8, ends * (width_of(ends) <= box.w), box.w, 13, c.theme.muted)
         return box.inset(0, 0, 0, LINE)
 
     def _paint_labels(self, c: Canvas, x: float, y: float, radius: float) -> None:
-        for part in self._slices:
-            lines, size, _ = self._label(part, radius)
+        for part, (lines, size, _) in zip(self._slices, self._labels(radius), strict=True):
             if part.kind is not None and lines:
                 look = self.look(part.kind)
                 ink = colours(c.theme, look.hue, look.shade)[1]
