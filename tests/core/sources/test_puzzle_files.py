@@ -14,7 +14,8 @@ from chancelab.model import replay
 from chancelab.model.steps import Drawn, Shown
 from chancelab.runners.source_code import rules_source
 from chancelab.sources import loading
-from chancelab.sources.catalogue import name_to_type, typed_ref
+from chancelab.sources.built_in import Shipped
+from chancelab.sources.catalogue import entries, name_to_type, typed_ref
 from chancelab.sources.copying import copy_puzzle, new_puzzle
 from chancelab.sources.outline import outline
 from chancelab.sources.puzzle_files import personal_entries
@@ -266,7 +267,9 @@ def test_a_window_can_set_parameters_without_running_the_file(tmp_path):
     assert not loading.has_run(chosen.puzzle.entry.ref)
 
 
-@pytest.mark.parametrize("puzzle", chancelab.puzzles())
+@pytest.mark.parametrize(
+    "puzzle", [key for key, each in entries().items() if isinstance(each.origin, Shipped)]
+)
 def test_a_copy_has_the_same_trials_and_no_solver(puzzle, tmp_path):
     original = chancelab.experiment(puzzle)
     path = copy_puzzle(pickle.loads(pickle.dumps(outline(original.puzzle))), tmp_path)

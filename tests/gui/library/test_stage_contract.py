@@ -8,7 +8,8 @@ from support.parameters import boundary_experiments
 from support.pictures import explain_pages, inked_share, render, text_faults
 
 import chancelab
-from chancelab.sources import examples
+from chancelab.sources.built import Built
+from chancelab.sources.examples import Example
 from chancelab_gui.drawing import explanation as explain
 from chancelab_gui.drawing.stage.base import LARGEST, SMALLEST
 from chancelab_gui.drawing.stage.scene import Scene
@@ -70,7 +71,7 @@ def test_a_trial_cut_off_at_the_cap_is_drawn_too(puzzle):
 def test_explain_pages_are_typeset_and_legible(puzzle):
     size = tuple(map(int, explain.SMALLEST))
     default = chancelab.experiment(puzzle)
-    if default.puzzle.entry.group == examples.GROUP:
+    if isinstance(default.puzzle.origin, Example | Built):
         assert exhibit_of(default.puzzle).explain is None
         return
     assert any(page.formulas for page in explain_pages(default))
