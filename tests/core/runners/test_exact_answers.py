@@ -1,10 +1,12 @@
 """Exact answers from the rules alone, against closed forms, published values and the solvers."""
 
+import functools
 import json
 import math
 from fractions import Fraction as F
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support.puzzle_files import marked_line, write_rules
 
@@ -284,3 +286,13 @@ def test_a_sweep_has_the_exact_value_at_each_point():
     result = run_sweep(Sweep.of(DATA / "exact/ruin.py", ["start=10,50,90"], trials=0))
     truth = [float(ruin(start, 100, F(49, 100))["wins"]) for start in (10, 50, 90)]
     assert result.series["wins"].exact == pytest.approx(truth, rel=1e-12)
+
+
+def test_the_mean_of_a_large_sample_has_its_distribution():
+    coins, size = [1, 1, 1, 5, 5, 10, 25, 25], 100
+    totals = functools.reduce(np.convolve, [np.bincount(coins) / len(coins)] * size)
+    found = chancelab.experiment("sample-means", size=size).exact()["mean"].distribution
+    assert all((value * size).denominator == 1 for value in found)
+    assert [float(found.get(F(total, size), 0)) for total in range(len(totals))] == pytest.approx(
+        totals, rel=1e-10, abs=1e-15
+    )

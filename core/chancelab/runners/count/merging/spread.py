@@ -1,5 +1,7 @@
 """The distribution of a counter in floats: all the probability is moved along the chain, a draw at a time."""
 
+import math
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -20,31 +22,37 @@ class Spread(NamedTuple):
     arrows: How many were followed, each with one value of the counter.
     """
 
-    chances: dict[int, float]
+    chances: dict[int | Fraction, float]
     error: float
     arrows: int
 
 
 def spread(chain: Chain, enough: float) -> Work[Spread | None]:
-    """Goes on until `enough` probability has ended. None unless there is one counter, and it is whole."""
+    """Goes on until `enough` probability has ended. None unless there is one counter, which stays whole.
+
+    Only on its way to the end may it be divided, as a total is to give a mean.
+    """
     if any(layout.counters[1:] for layout in chain.machine.layouts.values()):
         return None
     meter, arrows, starts = chain.machine.setting.meter, [], [0]
     for row, effects in zip(chain.rows, chain.effects, strict=True):
         for target, chance, counters in zip(*row or ((), ()), effects, strict=True):
             terms = terms_of(counters[0]) if counters else {}
-            scale, shift = terms.get(0, 0), terms.get(ONE, 0)
-            if not (type(scale) is int is type(shift) and max(abs(scale), abs(shift)) < _LARGEST):
-                return None
-            arrows.append((target, scale, shift, chance))
+            arrows.append((target, terms.get(0, 0), terms.get(ONE, 0), chance))
         starts.append(len(arrows))
     meter.spend(len(arrows))
+    end = chain.at(Kind.END)[0]
+    parts = math.lcm(*{int(each.denominator) for arrow in arrows if arrow[0] == end for each in arrow[1:3]})
+    for at, (target, *factors, chance) in enumerate(arrows):
+        scale, shift = (each * parts for each in factors) if target == end else factors
+        if not (scale.denominator == 1 == shift.denominator and max(abs(scale), abs(shift)) < _LARGEST):
+            return None
+        arrows[at] = target, int(scale), int(shift), chance
     targets, scales, shifts, chances = (
         np.array(column, kind)
         for column, kind in zip(zip(*arrows, strict=True), (np.int64, np.int64, np.int64, float), strict=True)
     )
     firsts, degrees, size = np.array(starts[:-1]), np.diff(starts), len(chain.states)
-    end = chain.at(Kind.END)[0]
     states, values, masses = (np.array([first]) for first in (0, 0, 1.0))
     found: dict[int, float] = {}
     total = error = 0.0
@@ -71,4 +79,5 @@ def spread(chain: Chain, enough: float) -> Work[Spread | None]:
         if masses.sum() < 1e-16 * enough:
             break
         yield
-    return Spread(found, error, followed)
+    by_value = {Fraction(value, parts) if parts > 1 else value: mass for value, mass in found.items()}
+    return Spread(by_value, error, followed)
