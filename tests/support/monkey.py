@@ -55,6 +55,10 @@ ENTRIES = (
     "score_a - score_b",
     "rounds / margin > 1",
     "not tie",
+    "5 red, 3 blue",
+    "hit 70%, miss",
+    "1-50",
+    '"{a}", b\\',
 )
 KEYS = (
     Qt.Key.Key_Left,
@@ -83,6 +87,7 @@ class Monkey:
         self.done = []
         self.garbage = []
         self.exported = Counter()
+        self._within = None
         self._exporting, self._patient = None, False
         window.export.exporter.said.connect(self._hear_exporter)
         self.session.notices.changed.connect(self._watch)
@@ -123,7 +128,7 @@ class Monkey:
             self.key: 2,
         }
         moves |= {self.switch: 2, self.tab: 2, self.resize: 0.5, self.open_lesson: 0.3}
-        moves |= {self.theme: 0.7, self.export: 1, self.count_view: 1}
+        moves |= {self.theme: 0.7, self.export: 1, self.count_view: 1, self.build: 3}
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QFileDialog | QMessageBox) or (dialog and self.random.random() < 0.3):
             moves = {self.answer: 1}
@@ -151,7 +156,7 @@ class Monkey:
         self.session.player.set_repeating(False)
 
     def _any(self, *kinds, unless=lambda widget: False):
-        root = QApplication.activeModalWidget() or self.window
+        root = QApplication.activeModalWidget() or self._within or self.window
         found = [
             w for w in root.findChildren(QWidget) if isinstance(w, kinds) and w.isVisible() and w.isEnabled()
         ]
@@ -251,6 +256,21 @@ class Monkey:
         else:
             self.window.open_puzzle(self.random.choice(SMALL))
             self.session.lab.set_view(tab="count")
+
+    def build(self):
+        """Work one control of the builder's sentences, or come to them."""
+        tab = self.window.tabs.currentWidget()
+        if self.session.lab.view.tab != "build" or not tab.isVisible():
+            self.window.commands["new-experiment"].trigger()
+        elif self.random.random() < 0.15:
+            menu = self.random.choice([row for rows in tab.form.rows.values() for row in rows]).sliders.menu()
+            menu.aboutToShow.emit()
+            for action in self.random.sample(menu.actions(), min(len(menu.actions()), 1)):
+                action.trigger()
+        else:
+            self._within = tab.form
+            self.random.choice([self.click, self.type, self.choose, self.choose])()
+            self._within = None
 
     def resize(self):
         self.window.resize(self.random.randint(600, 1900), self.random.randint(400, 1050))

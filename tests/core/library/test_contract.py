@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -12,7 +13,9 @@ from support.truth import assert_within_error, reference_cases, share_tolerance
 
 import chancelab
 from chancelab.model.measures import YesNo
+from chancelab.runners.count import solving
 from chancelab.runners.simulate.simulation import Simulation
+from chancelab.sources.built import Built
 
 pytestmark = pytest.mark.parametrize("puzzle", chancelab.puzzles())
 SEED = 2026
@@ -49,6 +52,13 @@ def assert_replays_match_compiled(experiment, trials):
 
 
 def assert_sound_answers(experiment):
+    """A built experiment has no solver. Its largest cases take the whole budget, so it gets a small one."""
+    is_built = isinstance(experiment.puzzle.origin, Built)
+    with mock.patch.object(solving, "WORK", solving.WORK // 25 if is_built else solving.WORK):
+        assert_sound(experiment)
+
+
+def assert_sound(experiment):
     answers = experiment.exact()
     assert answers.keys() | experiment.unsolved().keys() == {m.name for m in experiment.puzzle.measures}
     for name, exact in answers.items():

@@ -68,39 +68,3 @@ def risk_campaign(p, m, steps):
         return "all", f"All {count} territories fall.", *armies, f"Conquered|{taken}"
     verdict = f"The attack is out of armies, with {m.taken or 'none'} of {count} territories taken."
     return bool(m.taken), verdict, *armies, f"Halted|{taken}"
-
-
-def _readings(*readings):
-    """The general stage gives each measure's label and value, and its verdict does too."""
-    words = [
-        (label, {True: "Yes", False: "No"}[value] if isinstance(value, bool) else str(value))
-        for label, value in readings
-    ]
-    verdict = " ".join(f"{label}: {value.lower()}." for label, value in words)
-    kind = tuple(value for _, value in readings if isinstance(value, bool))
-    return kind, verdict, "|".join(f"{label}|{value}" for label, value in words)
-
-
-@closing({"people": 4, "days": 9}, endings=2)
-def birthday(p, m, steps):
-    return _readings(("Two share a birthday", bool(m.shared)))
-
-
-@closing({"kinds": 2}, endings=1)
-def coupon_collector(p, m, steps):
-    return _readings(("Boxes bought", m.boxes))
-
-
-@closing({"throws": 2, "double_throws": 9}, endings=4)
-def de_mere(p, m, steps):
-    return _readings(("He throws a six", bool(m.six)), ("He throws a double six", bool(m.double_six)))
-
-
-@closing({"doors": 4}, endings=3)
-def monty_hall(p, m, steps):
-    return _readings(("Switching wins", bool(m.switch_wins)), ("Staying wins", bool(m.stay_wins)))
-
-
-@closing({"yours": "HTH"}, endings=2)
-def penney(p, m, steps):
-    return _readings(("You win", bool(m.wins)), ("Flips", m.flips))
