@@ -6,9 +6,13 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from chancelab import InputError, ParameterError
 from chancelab.model.labelling import with_labels
+from chancelab.sources.built import Built
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.widgets.basics import STRETCH, Picker, button, column, label
 from chancelab_gui.widgets.controls import Control, choice_row
+
+_NONE = "This puzzle has no parameters."
+_NO_SLIDERS = "None yet. In Build, the button at the end of a line makes a slider of a number."
 
 
 class ParameterPanel(QWidget):
@@ -50,7 +54,9 @@ class ParameterPanel(QWidget):
         self.more = button("More rules…", lambda: self._unfold(self._folded.isHidden()), "link")
         layout.addLayout(column(self.more, self._folded, STRETCH, gap=8))
         if not puzzle.parameters:
-            layout.insertWidget(0, label("This puzzle has no parameters.", "muted", wrap=True))
+            layout.insertWidget(
+                0, label(_NO_SLIDERS if isinstance(puzzle.origin, Built) else _NONE, "muted", wrap=True)
+            )
         self._body = QWidget()
         self._body.setLayout(layout)
         self._layout.addWidget(self._body)
@@ -106,13 +112,14 @@ class ParameterPanel(QWidget):
         for name, control in self.controls.items():
             control.show_value(values, lab.statement.hints.get(name, ""))
         preset = lab.puzzle.presets.matching(values, lab.puzzle.parameters) if lab.puzzle.presets else None
-        if self.presets:
+        if self.presets and lab.puzzle.presets:
+            self.presets.setPlaceholderText(
+                lab.puzzle.presets.choice.label_of(preset) if preset else "Custom"
+            )
             self.presets.select(preset)
         changed = (p for p in lab.puzzle.parameters if p.advanced and values[p.name] != p.parse(p.default))
-        if any(
-            not (preset and lab.puzzle.presets and p.name in lab.puzzle.presets.values(preset, [p]))
-            for p in changed
-        ):
+        named = lab.puzzle.presets.changes(preset) if preset and lab.puzzle.presets else {}
+        if any(p.name not in named for p in changed):
             self._unfold(True)  # A rule that differs from the usual must not be out of sight.
 
     def _show_hints(self) -> None:

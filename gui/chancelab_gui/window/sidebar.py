@@ -31,7 +31,7 @@ class Sidebar(QFrame):
         self.seed_problem.hide()
         self.new_seed = actions.button("new-seed", "New")
         seed = row(label("Seed"), 8, (self.seed, 1), self.new_seed)
-        defaults = actions.button("defaults", "Defaults", "link")
+        self._defaults = actions.button("defaults", "Defaults", "link")
         self.head = Slot(row(label("Chancelab", "brand"), STRETCH, gap=0, margins=(18, 14, 12, 8)))
         self._upper = column(self.library)
         self.setLayout(
@@ -39,7 +39,7 @@ class Sidebar(QFrame):
                 self.head.layout,
                 (self._upper, 9),
                 frame("rule"),
-                row(label("PARAMETERS", "section"), STRETCH, defaults, margins=(18, 8, 14, 4)),
+                row(label("PARAMETERS", "section"), STRETCH, self._defaults, margins=(18, 8, 14, 4)),
                 (scroller, 11),
                 frame("rule"),
                 column(self.seed_problem, seed, margins=(18, 10, 14, 12)),
@@ -70,6 +70,7 @@ class Sidebar(QFrame):
     def _refresh(self) -> None:
         self.seed.show_value(str(self._lab.seed))
         self.library.select(self._lab.puzzle.entry.ref)
+        self._defaults.setVisible(bool(self._lab.puzzle.parameters))
 
     def _complain(self, problem: str) -> None:
         self.seed_problem.setText(problem)

@@ -32,7 +32,7 @@ _TYPING = {
     "bag": "Type things like “5 red, 3 blue”, “1-50” or “hit 70%, miss”.",
     "cards": "It has 52. As numbers, an ace is 1 and a king 13.",
 }
-_ADVICE = "The button at the end of a line makes a slider of any number in it."
+_ADVICE = "Any number can become a slider. Every change plays at once."
 _HEADING_WIDTH = 176
 _PATIENCE_MS = 700
 """A sentence that is still being typed is not complained of until the keys have rested this long."""

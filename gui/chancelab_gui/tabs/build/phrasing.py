@@ -172,7 +172,8 @@ def _step(design: Design, index: int, step: Step) -> list[Part]:
 
 
 def _scope(design: Design, record: Record) -> list[Part]:
-    options = {"0 0": "in all steps" if design.steps[1:] else "in all groups"}
+    whole = "step" if design.steps[1:] else "group"
+    options = {"0 0": f"in any {whole}" if record.kind == "any" else f"in all {whole}s"}
     for at, step in enumerate(design.steps, 1):
         options |= {f"{at} 0": f"in step {at}"} if design.steps[1:] else {}
         groups = len(slots_of(step)) + ("rest" in step.groups.casefold()) if step.kind == "groups" else 0

@@ -45,6 +45,7 @@ class SentenceRow(QWidget):
         for each in (self.number, *ends):
             each.setFixedHeight(LINE)
         self.note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.note.setContentsMargins(0, 0, 6, 0)
         self.number.setFixedWidth(24)
         self.number.setAlignment(Qt.AlignmentFlag.AlignCenter)
         line = row(self.number, 8, (self._flow, 1), 4, *ends, gap=0)

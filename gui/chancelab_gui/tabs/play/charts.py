@@ -20,6 +20,7 @@ from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.situation import Situation
 from chancelab_gui.tabs.play import marks
+from chancelab_gui.tabs.tab_list import BUILD
 
 HIDDEN_HINT = "Hidden until the answer is revealed"
 NO_ANSWER = "Some trial has no answer to this question"
@@ -70,9 +71,12 @@ def live_histogram_data(session: Session) -> HistogramData:
         and (slot := slot_of(session.lab, replay, data.bars)) is not None
     ):
         marked = slot, f"trial {player.trial:,}"
-    hint = (
-        "Preparing the rules…" if session.tally.preparing else "Press Run, or +1 to watch one trial land here"
+    idle = (
+        "Press Run to fill the bars"
+        if session.lab.view.tab == BUILD.key
+        else "Press Run, or +1 to watch one trial land here"
     )
+    hint = "Preparing the rules…" if session.tally.preparing else idle
     hint = NO_ANSWER if session.tally.unanswered else hint
     return replace(data, marked=marked, hint=hint, marked_trial=player.trial if marked else 0)
 
