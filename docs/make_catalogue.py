@@ -58,13 +58,14 @@ def _section(entry: Entry) -> Iterator[str]:
     yield f"{statement.story} **{statement.question}**"
     if puzzle.credit or puzzle.note:
         yield f"{puzzle.credit} {puzzle.note}".strip()
-    yield _table(
-        ("Parameter", "Default", "Range", "Meaning"),
-        (
-            (f"`{p.name}`", p.text(experiment.params[p.name]), _range(p), _meaning(p.title, p.help))
-            for p in puzzle.parameters
-        ),
-    )
+    if puzzle.parameters:
+        yield _table(
+            ("Parameter", "Default", "Range", "Meaning"),
+            (
+                (f"`{p.name}`", p.text(experiment.params[p.name]), _range(p), _meaning(p.title, p.help))
+                for p in puzzle.parameters
+            ),
+        )
     if presets := puzzle.presets:
         yield _table(
             (presets.label, "Name", "Sets"),
