@@ -18,6 +18,7 @@ _RANGE = re.compile(rf"({_WHOLE}) ?(?:-|–|—|\.\.\.?|…|to) ?({_WHOLE})")
 _SHARE = r"[+\-−]?(?:[0-9.,]+ ?%|[0-9]+/[0-9]+|0?[.,][0-9]+)"
 _COUNT = r"[+\-−]?[0-9][0-9,.]*"
 _FORMS = [
+    (re.compile(rf"(?P<amount>{_COUNT}) ?[×*xX] ?(?P<name>[+\-−]?[0-9.][0-9./]*)"), False),
     (re.compile(rf"(?P<name>.+?):? (?P<amount>{_SHARE})"), True),
     (re.compile(rf"(?P<amount>{_SHARE}) (?P<name>.+)"), True),
     (re.compile(rf"(?P<amount>{_COUNT})(?: ?[×*] ?| [xX] | of |[xX](?=[0-9])| )(?P<name>.+)"), False),

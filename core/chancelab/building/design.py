@@ -11,6 +11,8 @@ MAX_THINGS = 20_000
 MAX_NAME, MAX_TITLE, MAX_STORY = 60, 100, 1000
 MAX_TEXT = 500_000
 """The characters of all that the sources hold, so that a lesson has room for them."""
+MAX_TYPED = 2 * MAX_TEXT
+"""What any field can keep. Text that is too long is thus refused in place, and neither cut short nor lost."""
 
 # Each table goes from what a file says to what the builder offers.
 

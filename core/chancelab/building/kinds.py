@@ -100,7 +100,9 @@ class Kinds:
         """The kinds of each entry in a list, which may have ranges. Raises `InputError`."""
         found = {}
         for entry, _ in entries(text):
-            held = read_contents(entry)
+            if (held := read_contents(entry)).spans:  # “2 of clubs” is one card here, and no count.
+                found[entry] = self.named(entry)
+                continue
             numbers = [Fraction(each, held.scale) for each in held.things if isinstance(each, int)]
             ranks = {card for card in self.cards if self.value(card) in numbers[:PACK]}
             found[entry] = self.named(entry) | self.named(held.name(0)) | self._numbered(numbers) | ranks

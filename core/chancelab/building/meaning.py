@@ -36,6 +36,7 @@ class Supply:
         written: The count or chance of each, as in `Contents.amounts`. `sliders` replace some, by place.
         top: For a range, its upper end. `kinds` then go as far as that end's slider does.
         settings: Those of a random number.
+        once_each: Whether it is a mere list of different words, with no number in it that could change.
     """
 
     index: int
@@ -49,6 +50,7 @@ class Supply:
     sliders: Mapping[int, str] = field(default_factory=dict)
     top: Number | None = None
     settings: tuple[Number, ...] = ()
+    once_each: bool = False
 
     @property
     def continuous(self) -> bool:

@@ -130,8 +130,10 @@ class Reader:
         if sliders and held.shares and None not in held.amounts:
             raise Flaw("With a slider, one kind must take the rest, as in “hit 70%, miss”.", "holds")
         top = self.number(source, "top") if held.top else None
+        once_each = source.kind != "coin" and not held.spans and held.amounts == (1,) * len(words)
+        kinds = table.of(held)
         return Supply(
-            index, source.kind, *names, table, table.of(held), held.amounts, held.shares, sliders, top
+            index, source.kind, *names, table, kinds, held.amounts, held.shares, sliders, top, (), once_each
         )
 
     # Steps

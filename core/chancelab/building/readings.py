@@ -14,7 +14,7 @@ from chancelab.model.axis import MAX_BARS
 from chancelab.model.measures import Amount, Category, Count, Measure, YesNo
 from chancelab.model.params import Integer
 from chancelab.model.puzzle import Puzzle
-from chancelab.parsing import normal_name
+from chancelab.parsing import normal_name, quoted
 from chancelab.questions import syntax
 from chancelab.questions.binding import bind
 
@@ -85,6 +85,10 @@ def _of_draws(reader: Reader, record: Record, reading: Reading) -> Reading:
     sites, table = _covered(reader, record), reader.table
     more: dict[str, Any] = {"by": record.by}
     if record.kind in OF_NUMBERS:
+        for supply in (site.supply for site in sites if not site.supply.numeric):
+            if min(supply.kinds) < len(table.units):
+                words = [table.name(kind) for kind in supply.kinds if kind >= len(table.units)]
+                raise Flaw(f"This needs numbers, and {supply.name} also has {quoted(words[0])}.", "kind")
         sites = [site for site in sites if site.supply.numeric]
         if not sites:
             raise Flaw("This needs numbers, and what is drawn has words. Try “how many are”.", "kind")

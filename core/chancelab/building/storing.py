@@ -13,7 +13,6 @@ from chancelab.errors import InputError, unknown
 from chancelab.parsing import normal_name, parse_whole, quoted
 
 PREFIX = "built:"
-_LONGEST_FIELD = 2000
 _TABLES = {
     "sources": ("source", Source),
     "steps": ("step", Step),
@@ -109,9 +108,8 @@ def _listed(key: str, kind: Any, tables: list[object]) -> list[Any]:
 def _text(name: str, value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise InputError(f"{name} must be text in quotes, not {quoted(value)}.")
-    most = words.MAX_TEXT if name == "holds" else _LONGEST_FIELD
-    if len(text := str(value)) > most:
-        raise InputError(f"{name} may have {most:,} characters at most.")
+    if len(text := str(value)) > words.MAX_TYPED:
+        raise InputError(f"{name} may have {words.MAX_TYPED:,} characters at most.")
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 

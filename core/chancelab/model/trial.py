@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model import stream
-from chancelab.model.hand import Deck, hand, packed
+from chancelab.model.hand import Deck, Hand, hand, packed
 from chancelab.model.roll import MAX_DICE, MAX_SIDES, TABLE_DICE, TABLE_SIDES, Roll
 
 DRAW_CAP = 1_000_000
@@ -58,7 +58,10 @@ def indexed(items: Any) -> Sequence[Any]:
     if isinstance(items, list | tuple | range | str):
         return items
     if isinstance(items, np.ndarray):
-        return list(items.tolist())
+        # A hand gives Python's own values already, and a long one is too slow to copy for each draw.
+        kept: Any = items
+        is_long = type(kept) is Hand and len(kept) > 100 and kept.ndim == 1 and kept.dtype.kind in "if"
+        return kept if is_long else list(items.tolist())
     return sorted(items) if isinstance(items, set | frozenset) else list(items)
 
 

@@ -1,12 +1,10 @@
 """The code of a measure that is a formula. It keeps tops and bottoms apart, so that a tie is a tie."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 from itertools import pairwise
 
 from chancelab.building.code.things import Ratio, Things, enclosed, product
 from chancelab.building.meaning import Number, Reading
-from chancelab.model.params import Integer
 from chancelab.parsing import normal_name
 from chancelab.questions import syntax
 from chancelab.questions.syntax import Part
@@ -25,6 +23,7 @@ class FormulaWriter:
     def __init__(self, things: Things, reading: Reading, known: Mapping[int, Ratio]) -> None:
         self._things, self._page, self._reading, self._known = things, things.page, reading, known
         self._plan = things.plan
+        self._is_count = reading.sort == "count"
 
     def ratio(self, part: Part) -> Ratio:
         match part.kind:
@@ -55,8 +54,12 @@ class FormulaWriter:
 
     def _side(self, part: Part, other: Part) -> str:
         """One side of a comparison. A name in quotes stands for its place among those of the other side."""
+        if part.kind == syntax.NUMBER:
+            return self._page.field("mark", f"float({self._page.hole(self._reading.numbers[part.place])})")
         if part.kind != syntax.WORD:
-            return enclosed(self.ratio(part).value, "/" if part.kind == syntax.NAME else "+-*/")
+            was_count, self._is_count = self._is_count, False
+            value, self._is_count = self.ratio(part).value, was_count
+            return enclosed(value, "/" if part.kind == syntax.NAME else "+-*/")
         named = self._reading_of(other.text)
         names = named.names if named and named.names else ("No", "Yes")
         exact = part.text in names
@@ -79,8 +82,12 @@ class FormulaWriter:
         return Ratio(str(name.lower() == "true"))
 
     def _number(self, number: Number) -> Ratio:
-        page, hole = self._page, self._page.hole(number)
-        sliders = {each.name: isinstance(each, Integer) for each in self._plan.parameters}
-        if sliders.get(number.slider, Fraction(number.value).denominator == 1):
-            return Ratio(page.field("number", hole))
-        return Ratio(page.field("top", f"{hole}.numerator"), page.field("bottom", f"{hole}.denominator"))
+        """Only in a count is it sure to be whole. Elsewhere 2 and 2.5 have the same code."""
+        page = self._page
+        if self._is_count:
+            return Ratio(page.field("number", page.hole(number)))
+        if number.slider:
+            top, bottom = (f"{page.hole(number)}.{part}" for part in ("numerator", "denominator"))
+        else:
+            top, bottom = map(page.hole, number.value.as_integer_ratio())
+        return Ratio(page.field("top", top), page.field("bottom", bottom))

@@ -3,9 +3,10 @@
 Each keeps as little as it can, since whatever it keeps multiplies the states of an exact answer.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from chancelab.building.code.places import Places
 from chancelab.building.code.things import Ratio, Things, product
 from chancelab.building.meaning import Match, Reading, Site
 
@@ -31,8 +32,8 @@ class Recipe(NamedTuple):
 class Recipes:
     """For each step with a total, `ends` has its code and that of its upper end, and `starts` its start."""
 
-    def __init__(self, things: Things, by_place: Callable[[Site], bool]) -> None:
-        self._things, self._page, self._by_place = things, things.page, by_place
+    def __init__(self, things: Things, places: Mapping[Site, Places]) -> None:
+        self._things, self._page, self._places = things, things.page, places
         self.ends: dict[int, tuple[str, str]] = {}
         self.starts: dict[int, str] = {}
 
@@ -108,26 +109,29 @@ class Recipes:
     def _lowest(self, reading: Reading) -> Recipe:
         return self._extreme("lowest", "min", "greatest")
 
-    def _keeping(self, result: Callable[[str], Ratio]) -> Recipe:
+    def _median(self, reading: Reading) -> Recipe:
+        self._page.helpers["middle_two"] = _MIDDLE
         name = self._page.fresh("kept")
-        ratio = result(f"sorted({name})")
+        ratio = Ratio(f"middle_two(sorted({name}))", product("2", self._things.scale))
         so_far = f"{ratio.value} if len({name}) <= {_MOST_SORTED} else None"
         return Recipe(
             [f"{name} = []"], lambda site: [f"{name}.append({self._things.value(site)})"], ratio, so_far
         )
 
-    def _median(self, reading: Reading) -> Recipe:
-        self._page.helpers["middle_two"] = _MIDDLE
-        return self._keeping(
-            lambda ordered: Ratio(f"middle_two({ordered})", product("2", self._things.scale))
+    def _best(self, reading: Reading) -> Recipe:
+        name, best = self._page.fresh("kept"), self._things.count("best", reading.count)
+        ratio = Ratio(f"sum({name})", self._things.scale)
+
+        def each(site: Site) -> list[str]:
+            dropping = [f"if len({name}) > {best}:", f"    {name}.remove(min({name}))"]
+            return [f"{name}.append({self._things.value(site)})", *dropping]
+
+        return Recipe(
+            [f"{name} = []"], each, ratio, f"{ratio.value} if len({name}) <= {_MOST_SORTED} else None"
         )
 
-    def _best(self, reading: Reading) -> Recipe:
-        best = self._things.count("best", reading.count)
-        return self._keeping(lambda ordered: Ratio(f"sum({ordered}[-{best} :])", self._things.scale))
-
     def _different(self, reading: Reading) -> Recipe:
-        if not reading.sites[1:] and self._by_place(reading.sites[0]):
+        if not reading.sites[1:] and reading.sites[0] in self._places:
             return self._adding("different", lambda site: "is_new")
         name, seen = self._page.fresh("different"), self._page.fresh("seen")
 
@@ -138,6 +142,8 @@ class Recipes:
         return Recipe([f"{name} = 0", f"{seen} = {self._things.by_kind('bool_')}"], each, Ratio(name))
 
     def _alike(self, reading: Reading) -> Recipe:
+        if not reading.sites[1:] and (places := self._places.get(reading.sites[0])):
+            return Recipe([], lambda site: [], Ratio(places.most()))
         name, times = self._page.fresh("most"), self._page.fresh("times")
 
         def each(site: Site) -> list[str]:

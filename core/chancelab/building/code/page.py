@@ -34,7 +34,7 @@ class Page:
         self.holes: list[Any] = []
         self.helpers: dict[str, str] = {}
         self._depth = 1
-        self._names = {"kind", "value", "place", "game", "trial", "np"}
+        self._names = {"kind", "value", "place", "rank", "first", "is_new", "game", "trial", "np"}
         self._known: dict[Any, str] = {}
 
     def fresh(self, name: str) -> str:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from chancelab.building.code.formulas import FormulaWriter
 from chancelab.building.code.measures import Recipe, Recipes
 from chancelab.building.code.page import Page
+from chancelab.building.code.places import Places, goes_by_place
 from chancelab.building.code.things import Ratio, Things
 from chancelab.building.meaning import Action, Reading, Site, Supply
 from chancelab.building.plan import Plan
@@ -25,7 +26,8 @@ class _Writer:
     def __init__(self, plan: Plan) -> None:
         self._plan, self.page = plan, Page()
         self._things = Things(plan, self.page)
-        self._recipes = Recipes(self._things, self._by_place)
+        self._places = {site: Places(self._things, site) for site in plan.sites if goes_by_place(plan, site)}
+        self._recipes = Recipes(self._things, self._places)
         self._decks: dict[Supply, tuple[str, str]] = {}
         self._emptied: set[Supply] = set()
         self._stops = {action.index: self._stop(action) for action in plan.actions if action.until}
@@ -36,23 +38,16 @@ class _Writer:
         for reading, recipe in self._measures.items():
             self.page.add(*recipe.start, remark=reading.label)
         self.page.add(*(f"{flag} = False" for flag in self._flags.values()))
-        for supply in dict.fromkeys(site.supply for site in plan.sites if site.keeps):
-            self._shuffle(supply)
+        for places in self._places.values():
+            places.start()
         for action in plan.actions:
             self.page.add("")
             self.page.add("", remark=Teller(plan).action(action))
+            for site in action.sites:
+                if site.keeps and site.supply not in self._decks:
+                    self._shuffle(site.supply)
             getattr(self, f"_{action.kind}")(action)
         self._finish()
-
-    def _by_place(self, site: Site) -> bool:
-        """Whether a draw from a range goes by place, with the kinds seen so far in front.
-
-        How many are seen then does not depend on which, so birthdays and coupons have exact answers.
-        """
-        action = site.action
-        is_asked = any(each.kind == "different" and each.sites == (site,) for each in self._plan.readings)
-        is_whole = not any(each.keeps and each.supply is site.supply for each in self._plan.sites)
-        return bool(site.supply.top) and is_whole and (is_asked or action.until in ("all", "repeat"))
 
     def _shuffle(self, supply: Supply) -> None:
         page, pool = self.page, self._things.pool(supply)
@@ -75,9 +70,8 @@ class _Writer:
         self._repeat(action.sites[0], self._things.count("draws", action.count))
 
     def _repeat(self, site: Site, count: str) -> None:
-        order = self._order(site)
         with self.page.block(f"for _ in range({count})"):
-            self._take(site, order)
+            self._take(site)
             self._note(site)
 
     def _if(self, action: Action) -> None:
@@ -89,14 +83,16 @@ class _Writer:
                 self._repeat(other, count)
 
     def _groups(self, action: Action) -> None:
-        deck, taken = self._decks[action.supply]
+        """Sorted groups are counted as sets. Dealing one by one suits a mere count of matches better."""
+        (deck, taken), whole = self._decks[action.supply], f"len({self._things.pool(action.supply)})"
         self._emptied.add(action.supply)
+        readings = [each for each in self._plan.readings if set(each.sites) & set(action.sites)]
         for site, size in zip(action.sites, action.groups, strict=True):
-            end = (
-                f"{taken} + {self._things.count('group', size)}"
-                if size
-                else f"len({self._things.pool(action.supply)})"
-            )
+            count = self._things.count("group", size) if size else ""
+            if all(each.match or each.kind == "draws" for each in readings):
+                self._repeat(site, count or f"{whole} - {taken}")
+                continue
+            end = f"{taken} + {count}" if size else whole
             with self.page.block(f"for kind in np.sort({deck}[{taken} : {end}])"):
                 self._note(site)
             self.page.add(f"{taken} = {end}")
@@ -104,14 +100,13 @@ class _Writer:
     def _until(self, action: Action) -> None:
         (site,), stop = action.sites, self._stops[action.index]
         self.page.add(*stop.start)
-        order = self._order(site)
         more = (
             f" and {self._decks[site.supply][1]} < len({self._things.pool(site.supply)})"
             if site.keeps
             else ""
         )
         with self.page.block(f"while {stop.result.top}{more}"):
-            self._take(site, order)
+            self._take(site)
             self.page.add(*stop.each(site))
             self._note(site, stop.so_far)
 
@@ -135,7 +130,7 @@ class _Writer:
             adding, going = [f"{total} += {things.value(site)}"], Ratio(f"{low} < {total} < {high}")
             return Recipe([f"{total} = {start}"], lambda _: adding, going, Ratio(total, things.scale).value)
         start_lines, lines = list[str](), list[str]()
-        if not self._by_place(site):
+        if site not in self._places:
             seen = page.fresh("seen")
             entry = f"{seen}[{things.alike(site, action.by)}]"
             start_lines, lines = (
@@ -150,31 +145,14 @@ class _Writer:
 
     # One draw
 
-    def _order(self, site: Site) -> tuple[str, str] | None:
-        if not self._by_place(site):
-            return None
-        order, known = self.page.fresh("order"), self.page.fresh("known")
-        self.page.add(
-            f"{order} = {self._things.pool(site.supply)}.copy()", remark="Those seen so far come first"
-        )
-        self.page.add(f"{known} = 0")
-        return order, known
-
-    def _take(self, site: Site, by_place: tuple[str, str] | None) -> None:
+    def _take(self, site: Site) -> None:
         things, page, supply = self._things, self.page, site.supply
         if supply.continuous:
             page.add(f"value = {things.random_number(supply)}")
             return
         pool = things.pool(supply)
-        if by_place:
-            order, known = by_place
-            page.add(
-                f"place = trial.integer(0, len({pool}) - 1)",
-                f"kind = {order}[place]",
-                f"is_new = place >= {known}",
-            )
-            with page.block("if is_new"):
-                page.add(f"{order}[place] = {order}[{known}]", f"{order}[{known}] = kind", f"{known} += 1")
+        if site in self._places:
+            self._places[site].take()
         elif site.keeps:
             deck, taken = self._decks[supply]
             page.add(f"kind = {deck}[{taken}]", f"{taken} += 1")

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy, QWidget
 
-from chancelab.building.design import MAX_TEXT
+from chancelab.building.design import MAX_TYPED
 from chancelab_gui.state.history import History
 
 LINE = 30
@@ -25,7 +25,7 @@ class LiveField(QLineEdit):
         super().__init__()
         self._history = history
         self.takes_tables = False
-        self.setMaxLength(2 * MAX_TEXT)  # What is too long is refused, and not cut short.
+        self.setMaxLength(MAX_TYPED)
         self._pause = QTimer(self, singleShot=True, interval=_BETWEEN_KEYS_MS)
         self._pause.timeout.connect(self.typed)
         self.textEdited.connect(self._wait)
