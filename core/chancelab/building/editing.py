@@ -202,11 +202,25 @@ def changed(design: Design, part: str, index: int, **fields: Any) -> Design:
     sentences = list(design.part(part))
     sentences[index] = new
     after = _with(design, part, sentences)
+    if isinstance(new, Step) and new.kind != old.kind:
+        after = _worth_recording(after)
     if "holds" in fields:
         after = _following_things(after, index, old)
     elif fields.keys() & {"kind", "source", "otherwise", "after", "step", "until"}:
         after = _refit_all(after)
     return _following_measures(design, _still_asked(design, after))
+
+
+def _worth_recording(design: Design) -> Design:
+    """A lone, unnamed measure that a lone step would make the same in every trial gives way to another."""
+    match design.steps, design.records:
+        case (Step(kind="until"),), (Record(kind="count", name="") as record,):
+            kind = "draws"
+        case (Step(kind="draw"),), (Record(kind="draws", name="") as record,):
+            kind = "count"
+        case _:
+            return design
+    return _with(design, "records", [replace(record, kind=kind)])
 
 
 def _still_asked(before: Design, after: Design) -> Design:

@@ -42,6 +42,11 @@ def test_a_new_experiment_works_at_once(open_window):
     assert builder.tab.answer.words[1:] == ("90.00%", "exact, 9 of 10 hands")
 
 
+def test_keeping_on_drawing_records_the_draws_as_the_count_would_be_fixed(builder):
+    builder.set("steps", 1, kind="Keep drawing")
+    assert builder.answer == Fraction(3, 2)
+
+
 def test_the_marbles_from_nothing(builder):
     builder.set("sources", 1, holds="5 red, 3 blue, 2 green")
     builder.set("steps", 1, count="4")
