@@ -194,3 +194,4 @@ class FoldingList(QListWidget):
         if spare != self.viewportMargins().bottom():
             self.setViewportMargins(0, 0, 0, spare)
         super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())

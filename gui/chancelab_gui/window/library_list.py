@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from chancelab.model.puzzle import Entry
@@ -84,9 +83,6 @@ class LibraryList(QWidget):
         groups = _grouped(self.entries)
         rows = len(groups) + len(next(iter(groups.values()), ()))
         return self.sizeHint().height() - self.list.sizeHint().height() + rows * ROW_HEIGHT
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.list.scrollTo(self.list.currentIndex())
 
     def offer(self, entries: Sequence[Entry]) -> None:
         """List these. The row at the top stays there."""

@@ -68,6 +68,13 @@ TASKS = {
         "z",
         F(70, 36),
     ),
+    "truths that add up": (
+        design(
+            BAG, draw(2, False), Record("alike"), Record("formula", formula="(x > 0) + (x > 1) - -(x > 0)")
+        ),
+        "y",
+        2 + F(13, 28),
+    ),
     "a tie in tenths": (design(Source("die", "0.1, 0.2"), draw(3), Record("total")), "x == 0.3", F(1, 8)),
 }
 

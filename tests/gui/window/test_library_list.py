@@ -64,6 +64,10 @@ def test_the_first_screen_has_the_featured_games_and_every_heading(open_window):
     assert spoken == "Digital Dice, 29 puzzles, folded"
 
 
+def test_a_puzzle_that_is_opened_at_launch_is_in_sight(start):
+    assert "Could it be guessing?" in in_sight(start("guessing").window.sidebar.library)
+
+
 def test_a_click_folds_a_group_and_the_next_launch_remembers(open_window):
     app = open_window()
     library = app.window.sidebar.library

@@ -32,7 +32,7 @@ class FormulaWriter:
             case syntax.NUMBER:
                 return self._number(self._reading.numbers[part.place])
             case syntax.NEGATIVE:
-                inner = self.ratio(part.parts[0])
+                inner = self._operand(part.parts[0])
                 return inner._replace(top=f"-{enclosed(inner.top, '+-*')}")
             case syntax.COMPARISON:
                 pairs = zip(pairwise(part.parts), part.text.split(), strict=True)
@@ -41,9 +41,9 @@ class FormulaWriter:
                 )
             case "not":
                 return Ratio(f"not {enclosed(self.ratio(part.parts[0]).top, '+-*')}")
-        left, right = map(self.ratio, part.parts)
-        if part.kind in ("and", "or"):
-            return Ratio(f"{enclosed(left.top, '+-*')} {part.kind} {enclosed(right.top, '+-*')}")
+            case "and" | "or":
+                return Ratio(f" {part.kind} ".join(enclosed(self.ratio(p).top, "+-*") for p in part.parts))
+        left, right = map(self._operand, part.parts)
         if part.kind == "*":
             return Ratio(product(left.top, right.top), product(left.bottom, right.bottom))
         if part.kind == "/":
@@ -51,6 +51,13 @@ class FormulaWriter:
             return Ratio(product(left.top, right.bottom), product(left.bottom, f"divisor({right.top})"))
         top = f"{product(left.top, right.bottom)} {part.kind} {product(right.top, left.bottom)}"
         return Ratio(top, product(left.bottom, right.bottom))
+
+    def _operand(self, part: Part) -> Ratio:
+        """A truth counts as 1 or 0. NumPy's own would not add up."""
+        named = self._reading_of(part.text) if part.kind == syntax.NAME else None
+        is_truth = named.sort == "yes-no" if named else part.kind in (syntax.COMPARISON, "and", "or")
+        ratio = self.ratio(part)
+        return Ratio(f"int({ratio.top})") if is_truth else ratio
 
     def _side(self, part: Part, other: Part) -> str:
         """One side of a comparison. A name in quotes stands for its place among those of the other side."""

@@ -1,6 +1,5 @@
 """The table of answers and the plot of a distribution, on screen and in exports."""
 
-import math
 from collections.abc import Sequence
 
 from chancelab import wording
@@ -52,6 +51,15 @@ def paint_answers(c: Canvas, box: Box, lines: Sequence[Line]) -> None:
                 mark(c, solver.x + width + 15, y, 8, line.agrees)
 
 
+def _labelled(widths: Sequence[float]) -> tuple[int, int]:
+    """The first bar with a label, and the gap to the next: the least that fits, with the shortest labels."""
+    for every in range(1, len(widths) if widths[8:] else 0):
+        first = min(range(every), key=lambda at: (max(widths[at::every]), abs(at - every // 2)))
+        if max(widths[first::every]) <= every:
+            return first, every
+    return 0, 1
+
+
 def paint_distribution(
     c: Canvas, box: Box, found: Enclosure, solver: Sequence[float] | None, pointed: int | None = None
 ) -> Scale:
@@ -85,9 +93,8 @@ def paint_distribution(
         if solver is not None:
             c.circle(x, graph.y(solver[slot]), min(4, max(2.2, unit / 4)), theme.card, theme.ink, 1.3)
     labels = [found.axis.label(slot) for slot in slots]
-    widest = max(c.text_width(label, 12) for label in labels) + 12
-    every = 1 if len(slots) <= 8 else math.ceil(min(widest, 170) / unit)
-    for place in range(every // 2, len(slots), every):
+    first, every = _labelled([min(c.text_width(label, 12) + 12, 170) / unit for label in labels])
+    for place in range(first, len(slots), every):
         x = graph.x(place)
         room = min(every * unit - 6, 2 * (box.right - x))
         if every == 1 or room >= c.text_width(labels[place], 12):

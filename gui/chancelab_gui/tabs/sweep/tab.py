@@ -98,11 +98,7 @@ class SweepTab(Tab):
             self.status.clear()
             self.progress.reset()
             self.stop.setEnabled(False)
-            self.plot.show_data(
-                SweepData(
-                    hint=self._labelled(str(error)) if ranges else "This puzzle has no parameter to sweep."
-                )
-            )
+            self.plot.show_data(SweepData(hint=self._labelled(str(error)) if ranges else self._no_range()))
             return
         self._measures = sweep.measures
         if not (self.result and self._swept == lab.puzzle and _work(self.result.sweep) == _work(sweep)):
@@ -172,6 +168,11 @@ class SweepTab(Tab):
 
     def _set_trials(self, text: str) -> None:
         self.session.lab.set_view(sweep_trials=parse_trials(text, low=0))
+
+    def _no_range(self) -> str:
+        if self.session.workbench.is_open:
+            return "To sweep a number, first make it a slider in Build."
+        return "This puzzle has no parameter to sweep."
 
     def _labelled(self, message: str) -> str:
         return with_labels(message, self.session.lab.puzzle.parameters)
