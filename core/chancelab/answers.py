@@ -39,7 +39,7 @@ class Answers:
         return deque(self.finding(), maxlen=1)[0]
 
     def finding(self, measures: Collection[str] | None = None) -> Iterator[Found]:
-        """The answers so far, each time that there are more."""
+        """The answers so far, after each short stretch of work."""
         if "all" in vars(self):
             yield {name: each for name, each in self.all.items() if measures is None or name in measures}
             return
@@ -55,10 +55,9 @@ class Answers:
 
             known = {name: each for name, each in found.items() if name not in wanted}
             yield known
-            solving, told = Solving(self._rules, wanted), 0
+            solving = Solving(self._rules, wanted)
             for _ in solving.work():
-                if told != (told := len(solving.answers)):
-                    yield known | solving.answers
+                yield known | solving.answers
             found |= {
                 name: each
                 for name, each in solving.answers.items()

@@ -130,7 +130,7 @@ class Experiment:
         return {name: each.reason for name, each in self._answers.all.items() if isinstance(each, Unknown)}
 
     def answering(self, measures: Collection[str] | None = None) -> Iterator[dict[str, Exact | Unknown]]:
-        """The answers so far, each time that there are more, for all measures or only some."""
+        """The answers so far, after each short stretch of work, for all measures or only some."""
         return self._answers.finding(measures)
 
     def two_way(self, rows: str, columns: str) -> TwoWay | Unknown:

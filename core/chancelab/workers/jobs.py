@@ -1,5 +1,6 @@
 """What the window asks its workers for. Every answer is plain data."""
 
+import time
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -31,6 +32,9 @@ from chancelab.sources.outline import outline
 
 T = TypeVar("T")
 Highlights = Callable[[Params], Mapping[str, str]]
+
+_BARS_WAIT = 0.5
+"""Fitting the bars may take a pilot run, so for this many seconds the answers come first."""
 
 
 @dataclass(frozen=True)
@@ -145,8 +149,13 @@ def _answer(experiment: Experiment, first: str, highlights: Highlights | None) -
     if not experiment.puzzle.origin.trusted:
         yield solution  # The window cannot work out these words itself.
     exact: dict[str, Exact] = {}
+    told, due = None, time.monotonic() + _BARS_WAIT
     try:
         for answers in experiment.answering():
+            if not (experiment.puzzle.solve or solution.axes) and time.monotonic() > due:
+                yield (solution := replace(solution, axes=experiment.axes))
+            if told == (told := answers):
+                continue
             exact = {name: each for name, each in answers.items() if isinstance(each, Exact)}
             unknown = {name: each for name, each in answers.items() if isinstance(each, Unknown)}
             solution = replace(
@@ -157,8 +166,6 @@ def _answer(experiment: Experiment, first: str, highlights: Highlights | None) -
                 notes=experiment.proofs,
                 from_solver=experiment.from_solver,
             )
-            if not (experiment.puzzle.solve or solution.axes):
-                solution = replace(solution, axes=experiment.axes)
             yield solution
     except RulesError:
         if experiment.puzzle.solve:

@@ -195,7 +195,7 @@ def _hands(stock: Stock, counts: tuple[int, ...], length: int, ordered: bool) ->
 
 def _how_many(most: list[int], length: int, ordered: bool) -> float:
     """The hands with at most so many of each kind; or more than `MAX_OUTCOMES`, if they are."""
-    if len(most) < 2 or not length:
+    if len(most) < 2 or not length or (length == sum(most) and not ordered):
         return 1
     if min(most) == length:
         few = min(length, len(most) - 1)
