@@ -6,6 +6,7 @@ from typing import Any
 
 from chancelab.building.storing import is_built_ref
 from chancelab.experiments import DEFAULT_SEED, Experiment, experiment
+from chancelab.lessons.novelty import uses_new
 from chancelab.observed.results import Observed
 from chancelab.questions.inquiry import Inquiry
 from chancelab.sources.catalogue import is_first_id
@@ -142,11 +143,9 @@ class Slide:
     def format(self) -> int:
         """The oldest format that holds it."""
         is_new = self.pinned or self.inquiry or self.exact_hidden or self.observed
-        return (
-            2
-            if is_new or self.is_built or not (self.is_file or is_first_id(self.puzzle))
-            else self.view.format
-        )
+        if is_new or self.is_built or not (self.is_file or is_first_id(self.puzzle)):
+            return 2
+        return 2 if uses_new(self.puzzle, self.params, self.view.sweep) else self.view.format
 
     def experiment(self) -> Experiment:
         return experiment(self.puzzle, **self.params).asking(self.inquiry)

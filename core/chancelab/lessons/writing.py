@@ -13,6 +13,7 @@ import tomli_w
 
 from chancelab.building.storing import as_toml, design_in
 from chancelab.lessons.model import Lesson, Pin, Slide, View
+from chancelab.lessons.novelty import worth_writing
 from chancelab.parsing import as_fraction, number_text
 
 
@@ -78,7 +79,9 @@ def _tidy(value: Any) -> Any:
 
 
 def _params(slide: Slide, params: Mapping[str, Any]) -> Mapping[str, Any]:
-    return params if slide.is_file else {name: _as_typed(value) for name, value in params.items()}
+    if slide.is_file:
+        return params
+    return {name: _as_typed(value) for name, value in worth_writing(slide.puzzle, params).items()}
 
 
 def _as_typed(value: Any) -> Any:

@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -21,7 +21,11 @@ Text: TypeAlias = str | Callable[[Params], str]
 
 @dataclass(frozen=True)
 class Parameter:
-    """One input of a puzzle. `hint` stands under its control; `advanced` ones start folded away."""
+    """One input of a puzzle. `hint` stands under its control; `advanced` ones start folded away.
+
+    A released built-in puzzle marks a parameter that it has gained since as `added`, and a range that has
+    grown with its `first_high`. The default of an added one must leave the puzzle as it was.
+    """
 
     name: str
     default: Any
@@ -30,6 +34,7 @@ class Parameter:
     help: str = ""
     hint: Text = ""
     advanced: bool = False
+    added: bool = False
 
     @property
     def title(self) -> str:
@@ -60,17 +65,38 @@ class Parameter:
         """`value` for JSON or TOML. It parses back exactly."""
         return value
 
+    @property
+    def as_released(self) -> "Parameter":
+        """With the range that it first had."""
+        return self
+
+    def was_allowed(self, value: object) -> bool:
+        with suppress(ParameterError):
+            self.as_released.parse(value)
+            return not self.added
+        return False
+
     def _convert(self, value: object) -> Any:
         """The parsed value, or None if it is not allowed."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
-class Numeric(Parameter):
-    """A number in a range. `at_least`, `at_most` and `below` name other parameters that bound it too."""
-
+class _Ranged(Parameter):
     low: Number = 0
     high: Number = 1
+    _: KW_ONLY
+    first_high: Number | None = None
+
+    @property
+    def as_released(self) -> Parameter:
+        return self if self.first_high is None else replace(self, high=self.first_high, first_high=None)
+
+
+@dataclass(frozen=True)
+class Numeric(_Ranged):
+    """A number in a range. `at_least`, `at_most` and `below` name other parameters that bound it too."""
+
     _: KW_ONLY
     at_least: str = ""
     at_most: str = ""
@@ -172,6 +198,9 @@ class Choice(Parameter):
             return dict(self.options)
         return {option: capitalised(option.replace("-", " ")) for option in self.options}
 
+    def label_of(self, value: str) -> str:
+        return self.labels[value]
+
     @property
     def allowed(self) -> str:
         return "one of " + ", ".join(self.options)
@@ -183,11 +212,9 @@ class Choice(Parameter):
 
 
 @dataclass(frozen=True)
-class NumberList(Parameter):
+class NumberList(_Ranged):
     """From `shortest` to `longest` numbers, typed with commas or spaces. The rules get an array."""
 
-    low: Number = 0
-    high: Number = 1
     _: KW_ONLY
     shortest: int = 1
     longest: int = 100
@@ -240,8 +267,29 @@ class ProbabilityList(NumberList):
 
 
 @dataclass(frozen=True)
+class Combination(Choice):
+    """One of the options, or several joined by +. `aliases` are other names for options."""
+
+    aliases: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def allowed(self) -> str:
+        return f"{super().allowed}, or several joined by +"
+
+    def label_of(self, value: str) -> str:
+        return self.labels.get(value) or " + ".join(self.labels[part] for part in value.split("+"))
+
+    def _convert(self, value: object) -> Any:
+        def convert(part: str) -> Any:
+            return Choice._convert(self, part) or self.aliases.get(normal_name(part))
+
+        parts = {convert(str(value))} - {None} or set(map(convert, str(value).split("+")))
+        return None if None in parts else "+".join(option for option in self.options if option in parts)
+
+
+@dataclass(frozen=True)
 class Presets:
-    """Named sets of values, offered like one more parameter: `rules="capital"`.
+    """Named sets of values, offered like one more parameter: `rules="capital"`, or `rules="capital+wall"`.
 
     `sets` maps each id to its label and to the values in which it differs from the defaults.
     """
@@ -249,12 +297,28 @@ class Presets:
     name: str
     label: str
     sets: Mapping[str, tuple[str, Mapping[str, Any]]]
+    aliases: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def choice(self) -> Combination:
+        labels = {key: label for key, (label, _) in self.sets.items()}
+        return Combination(self.name, next(iter(labels), ""), labels, self.aliases, label=self.label)
+
+    def changes(self, wanted: object) -> dict[str, Any]:
+        """What one set changes, or several together. Raises `ParameterError` if two of them conflict."""
+        chosen = self.choice.parse(wanted)
+        found: dict[str, tuple[str, Any]] = {}
+        for key in [chosen] if chosen in self.sets else chosen.split("+"):
+            for name, value in self.sets[key][1].items():
+                other, theirs = found.setdefault(name, (key, value))
+                if theirs != value:
+                    raise ParameterError(f"{other} and {key} cannot be combined, as both set {name}.")
+        return {name: value for name, (_, value) in found.items()}
 
     def values(self, wanted: object, parameters: Sequence[Parameter]) -> dict[str, Any]:
-        """The value under one set of every parameter that any of the sets touches."""
-        chosen = Choice(self.name, "", {key: label for key, (label, _) in self.sets.items()}).parse(wanted)
+        """The value under the wanted sets of every parameter that any of the sets touches."""
         touched = {name for _, changes in self.sets.values() for name in changes}
-        changes = self.sets[chosen][1]
+        changes = self.changes(wanted)
         return {p.name: p.parse(changes.get(p.name, p.default)) for p in parameters if p.name in touched}
 
     def rules(self, wanted: object, parameters: Sequence[Parameter]) -> dict[str, Any]:
@@ -264,8 +328,24 @@ class Presets:
         )
 
     def matching(self, values: Mapping[str, Any], parameters: Sequence[Parameter]) -> str | None:
-        """The id of the set that `values` amount to, if any."""
-        return next((key for key in self.sets if self.rules(key, parameters).items() <= values.items()), None)
+        """The id of the set that `values` amount to, or else of the sets that do together, if any."""
+        for wanted in filter(None, [*self.sets, "+".join(self.in_force(values))]):
+            if self.rules(wanted, parameters).items() <= values.items():
+                return wanted
+        return None
+
+    def toggled(self, key: str, values: Mapping[str, Any], parameters: Sequence[Parameter]) -> dict[str, Any]:
+        """The changes that put one set in force beside the others, or take it out if it is."""
+        changes = self.sets[key][1]
+        if key in self.in_force(values):
+            return {p.name: p.default for p in parameters if p.name in changes}
+        return dict(changes) or self.values(key, parameters)
+
+    def in_force(self, values: Mapping[str, Any]) -> list[str]:
+        """The ids of the sets that change something, and whose changes `values` all have."""
+        return [
+            key for key, (_, changes) in self.sets.items() if changes and changes.items() <= values.items()
+        ]
 
 
 def resolve(

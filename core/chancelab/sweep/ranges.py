@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from chancelab.errors import InputError, unknown
-from chancelab.model.params import Choice, Flag, Integer, NumberList, Numeric, Parameter
+from chancelab.model.params import Choice, Flag, Integer, Numeric, Parameter
 from chancelab.model.puzzle import Puzzle
 from chancelab.parsing import normal_name, number_text, parse_number, quoted, split_list
 from chancelab.wording import listed, mid_sentence
@@ -50,16 +50,16 @@ class Range:
 
 def declarations(puzzle: Puzzle) -> list[Parameter]:
     """A puzzle's parameters, with its rule sets as one more choice."""
-    presets = puzzle.presets
-    if presets is None:
-        return list(puzzle.parameters)
-    labels = {key: label for key, (label, _) in presets.sets.items()}
-    return [*puzzle.parameters, Choice(presets.name, next(iter(labels)), labels, label=presets.label)]
+    return [*puzzle.parameters, *([puzzle.presets.choice] if puzzle.presets else [])]
+
+
+def _is_single(parameter: Parameter) -> bool:
+    return isinstance(parameter, Numeric | Flag | Choice)
 
 
 def sweepable(puzzle: Puzzle) -> list[Parameter]:
-    """What a range may name: all but lists of numbers."""
-    return [parameter for parameter in declarations(puzzle) if not isinstance(parameter, NumberList)]
+    """What a range may name: all but lists."""
+    return list(filter(_is_single, declarations(puzzle)))
 
 
 def declaration(puzzle: Puzzle, name: str) -> Parameter:
@@ -81,7 +81,7 @@ def is_range(puzzle: Puzzle, setting: str) -> bool:
     if not re.search("[,;]", values):
         return False
     parameter = declaration(puzzle, names)
-    return not isinstance(parameter, NumberList) and len(_items(parameter, values)) > 1
+    return _is_single(parameter) and len(_items(parameter, values)) > 1
 
 
 def parse_range(puzzle: Puzzle, text: str) -> Range:
@@ -96,7 +96,7 @@ def parse_range(puzzle: Puzzle, text: str) -> Range:
         parameters.append(parameter)
     first = parameters[0]
     for parameter in parameters:
-        if isinstance(parameter, NumberList):
+        if not _is_single(parameter):
             raise InputError(f"{parameter.name} is a list, which cannot be swept.")
         if any(isinstance(parameter, kind) != isinstance(first, kind) for kind in (Numeric, Flag)):
             raise InputError(
@@ -202,5 +202,5 @@ def _round_points(low: Fraction, high: Fraction) -> list[Fraction]:
 
 def _label(parameter: Parameter, value: Any) -> str:
     if isinstance(parameter, Choice):
-        return parameter.labels[value]
+        return parameter.label_of(value)
     return ("On" if value else "Off") if isinstance(parameter, Flag) else number_text(value)

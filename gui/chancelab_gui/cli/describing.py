@@ -84,7 +84,8 @@ def print_declaration_json(experiment: Experiment) -> None:
             p.name: {
                 "label": p.title,
                 "default": p.plain(p.parse(p.default)),
-                "allowed": p.allowed,
+                "allowed": p.as_released.allowed,  # A released field keeps its value.
+                **({"widened": p.allowed} if p.as_released is not p else {}),
                 "help": p.help,
             }
             for p in puzzle.parameters

@@ -166,7 +166,8 @@ def test_every_puzzle_comes_back_with_all_its_parameters(puzzle):
     experiments = [chancelab.experiment(puzzle), *boundary_experiments(puzzle)]
     text = lessons.dumps(Lesson("", map(Slide.of, experiments)))
     assert [slide.experiment() for slide in lessons.loads(text).slides] == experiments
-    assert list(tomllib.loads(text)["experiment"][0]["params"]) == list(experiments[0].params)
+    released = [parameter.name for parameter in experiments[0].puzzle.parameters if not parameter.added]
+    assert list(tomllib.loads(text)["experiment"][0]["params"]) == released
 
 
 def test_the_text_is_pleasant_to_edit():
