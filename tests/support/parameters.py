@@ -7,9 +7,14 @@ from hypothesis import strategies as st
 import chancelab
 from chancelab.model.params import Choice, Flag, Integer, NumberList, Numeric
 from chancelab.parsing import parse_number
+from chancelab.solvers.risk.rule_sets import OwnRules
+
+_OWN_RULES = ["", "1:capital", "1:zombies+bunker+wall", "1:space-station, 2:ammo-shortage"]
 
 
 def _ends(parameter):
+    if isinstance(parameter, OwnRules):
+        return _OWN_RULES
     if isinstance(parameter, Numeric):
         return [parameter.low, parameter.high]
     if isinstance(parameter, NumberList):
@@ -56,6 +61,8 @@ def boundary_experiments(puzzle_id):
 
 
 def _values(parameter):
+    if isinstance(parameter, OwnRules):
+        return st.sampled_from(_OWN_RULES)
     if isinstance(parameter, Integer):
         return st.integers(parameter.low, parameter.high)
     if isinstance(parameter, Numeric):

@@ -59,6 +59,7 @@ class BruteForce:
 
     def __init__(self, p, number=Fraction):
         self.p, self.number = p, number
+        self.floor = max(p.retreat_at - max(p.stop_at, p.counting == "territory"), 0)
         for name in ("attacks", "answer", "moves", "failure", "endings"):
             setattr(self, name, cache(getattr(self, name)))
 
@@ -72,7 +73,7 @@ class BruteForce:
         return {move: self.number(chance) for move, chance in found.items()}
 
     def dice(self, a, d, attack):
-        most = min(d, self.p.defence_dice)
+        most = min(d, self.p.defence_dice + self.p.wall)
         if self.p.defence == "optimal":
 
             def holds(dice):
@@ -90,13 +91,13 @@ class BruteForce:
         return found
 
     def failure(self, a, d):
-        if not a or not d:
-            return int(not a)
+        if a <= self.floor or not d:
+            return int(d > 0)
         return sum(chance * self.failure(*position) for position, chance in self.moves(a, d).items())
 
     def endings(self, a, d):
         """(attackers left, defenders left, rounds) → chance."""
-        if not a or not d:
+        if a <= self.floor or not d:
             return {(a, d, 0): 1}
         found = Counter()
         for position, chance in self.moves(a, d).items():
@@ -117,6 +118,26 @@ class BruteForce:
             for more, share in self.taken(left + self.p.stop_at - 1, territories[1:]).items():
                 found[1 + more] += chance * share
         return found
+
+
+def marched(attackers, territories, number=Fraction, **rules):
+    """(territories taken, attackers left, defenders left in all) → chance. Each is (defenders, rules)."""
+    found, arriving = Counter(), {attackers: 1}
+    for taken, (defenders, own) in enumerate(territories):
+        p = battle(attackers, **rules | own).values
+        truth, idle, onward = BruteForce(p, number), max(p.stop_at, p.counting == "territory"), Counter()
+        beyond = sum(held for held, _ in territories[taken + 1 :])
+        for armies, chance in arriving.items():
+            if armies - idle <= truth.floor:
+                found[taken, armies + 1, defenders + beyond] += chance
+                continue
+            for (left, held, _), share in truth.endings(armies - idle, defenders).items():
+                if held or not beyond:
+                    found[taken + (not held), left + idle, held + beyond] += chance * share
+                else:
+                    onward[left + idle - 1] += chance * share
+        arriving = onward
+    return found
 
 
 def marginal(endings, measure):

@@ -158,7 +158,7 @@ class Window(QMainWindow):
     def _jump(self, shortcut: TabShortcut) -> None:
         """All of this happens at once, so that keys typed straight after it reach the tab."""
         self.jumping.emit()
-        if self.session.lab.puzzle.entry.ref != shortcut.puzzle:
+        if all(spec.key != shortcut.tab for spec in self.session.lab.exhibit.tabs):
             self.open_puzzle(shortcut.puzzle)
         self.session.lab.set_hidden(False)  # Behind the veil, the keys would go to the window's commands.
         self.session.lab.set_view(tab=shortcut.tab)

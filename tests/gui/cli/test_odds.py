@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.risk import battle
+from support.risk import battle, marched
 
 from chancelab_gui.cli import main
 
@@ -35,6 +35,27 @@ def test_luck_on_paper(odds):
     assert "worse for the attacker 58.33%" in text and "worse for the defender 100%" in text
 
 
+def test_luck_in_mid_battle(odds):
+    text = odds("23 17 --result 12 16")
+    assert "worse for the attacker 0.49%" in text and "once 12 armies have fallen" in text
+    assert "worse for the attacker 0.75%" in odds("23 17 stop_at=12 --result 12 16")
+
+
+def test_a_retreat_and_combined_rules(odds):
+    assert "falls 80.02%" in odds("10 6 retreat_at=2") and "falls 72.96%" in odds("10 6 stop_at=2")
+    assert odds("9 4 rules=capital+zombies --json") == odds("9 4 defence_dice=3 ties=attacker --json")
+
+
+def test_a_path(odds):
+    assert "against 1,200 defenders Outcome" in odds("2 1,200")
+    found = odds("8 2 3:capital 1 retreat_at=1 --json")
+    assert found == odds("8 2,3c,1 retreat_at=1 --json") and found["puzzle"] == "risk-campaign"
+    ends = marched(8, [(2, {}), (3, {"defence_dice": 3}), (1, {})], float, retreat_at=1)
+    past = [sum(chance for end, chance in ends.items() if end[0] > place) for place in range(3)]
+    assert [each["past"]["value"] for each in found["path"]] == pytest.approx(past)
+    assert f"2 3 capital {past[1]:.2%}" in odds("8 2 3c 1 retreat_at=1")
+
+
 def test_the_best_defence_is_spelt_out(odds):
     assert "Throw 1 die" in odds("10 10 defence=optimal")
     assert "Otherwise throw 3." in odds("10 10 defence=optimal rules=capital")
@@ -55,14 +76,21 @@ def test_json_counts_as_the_player_does(odds):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("0 5", "attackers must be a whole number from 1 to 1000"),
+        ("0 5", "attackers must be a whole number from 1 to 5000"),
         ("1 5 --on-territory", "at least 2 on the territory"),
         ("5 many", "defenders must be"),
-        ("-3 5", "attackers must be a whole number from 1 to 1000"),
+        ("-3 5", "attackers must be a whole number from 1 to 5000"),
         ("5 5 --jsn", "No such option"),
         ("5 5 stop_at=5", "below attackers"),
         ("5 5 defense=one", "Did you mean 'defence'"),
-        ("5 5 --result 2 2", "not how this battle can end"),
+        ("5 5 --result 0 0", "not how this battle can end"),
+        ("9 5 retreat_at=4 --result 1 2", "3 to 4 attackers"),
+        ("9 3 4 --result 1 2", "one territory"),
+        ("9 3 4x", "each letter must stand for a rule"),
+        ("9 3 0", "defenders must be a whole number from 1 to 5,000"),
+        ("9 5001", "from 1 to 5000"),
+        ("9 3 4:bunker+fortification", "cannot be combined"),
+        ("9 3 rules=wall defence_dice=4", "A wall adds a die"),
         ("5 5 --result 6 0", "In the result"),
         ("900 900 defence=optimal attack_dice=4 defence_dice=4", "too long"),
     ],

@@ -7,12 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from support.pictures import explain_pages, render, text_faults
-from support.risk import BruteForce, battle, marginal
+from support.risk import BruteForce, battle, marched, marginal
 from support.truth import share_tolerance
 
 import chancelab
+from chancelab.library.featured._risk_panels import Result, desk_answers, map_window
 from chancelab_gui.app.launch import launch
 from chancelab_gui.app.request import read_request
+from chancelab_gui.drawing.kit import Box
+from chancelab_gui.library.featured.risk.desk.figures import chart_of
 from chancelab_gui.library.featured.risk_campaign.passing import Route
 from chancelab_gui.state.settings import Settings
 
@@ -88,7 +91,7 @@ def test_an_entry_that_is_no_battle_hides_the_answers(open_window):
     desk = desk_at(app, "Backspace")
     assert said(desk.answer) == "Type the number of attackers that can fight." and not said(desk.details)
     keys(app, "0 Tab 4 D")
-    assert "from 1 to 1,000" in said(desk.answer) and armies(app) == (10, 10)
+    assert "from 1 to 5,000" in said(desk.answer) and armies(app) == (10, 10)
     desk_at(app, "6")
     assert armies(app) == (6, 4) and "falls" in said(desk.answer)
 
@@ -116,9 +119,97 @@ def test_how_unlucky_was_a_typed_result(open_window):
     app = open_window("risk")
     desk = desk_at(app, "1 Tab 1")
     app.type(desk.result[1], "1")
+    app.settle()
     assert "worse for the attacker: 58.33%" in said(desk.luck)
-    app.type(desk.result[0], "1")
+    app.type(desk.result[1], "0")
     assert "not how this battle can end" in said(desk.luck)
+
+
+def test_luck_follows_the_losses(open_window):
+    app = open_window("risk")
+    desk = desk_at(app, "2 3 Tab 1 7")
+    keys(app, "Shift+A Shift+A E Shift+A Shift+A Shift+A")
+    app.settle()
+    assert armies(app) == (12, 16) and "worse for the attacker: 0.49%" in said(desk.luck)
+    keys(app, "A")
+    app.settle()
+    assert "No round ends just there" in said(desk.luck)
+
+
+def test_a_path_is_typed_fought_and_taken_back(open_window):
+    app = open_window("risk")
+    desk = desk_at(app, "7 Tab")
+    QTest.keyClicks(desk.entry.defenders, "2 3c 1")
+    app.settle()
+    campaign = chancelab.experiment(
+        "risk-campaign", attackers=7, territories=[2, 3, 1], own_rules="2:capital"
+    )
+    assert app.lab.experiment == campaign and app.window.tabs.currentWidget() is desk
+    assert desk.entry.defenders.text() == "2 3c 1" and desk.entry.defenders.hasFocus()
+    ends = marched(7, [(2, {}), (3, {"defence_dice": 3}), (1, {})], float)
+    past = [sum(chance for end, chance in ends.items() if end[0] > place) for place in range(3)]
+    assert f"Every territory falls: {past[2]:.2%}" in said(desk.answer)
+    assert f"Territory 2 (capital): {past[1]:.2%}" in said(desk.path)
+    figures = {figure.view: figure for figure in desk.figures()}
+    assert figures["odds-path"].table().column("Gets past") == pytest.approx(past)
+    assert {row[:2]: row[2] for row in figures["odds-map"].table().rows}[7, 2] == pytest.approx(past[2])
+    assert all(map(drawn, figures.values()))
+
+    keys(app, "Shift+D")
+    app.settle()
+    assert app.lab.experiment == campaign.changed(attackers=6, territories=[3, 1], own_rules="1:capital")
+    assert (desk.entry.attackers.text(), desk.entry.defenders.text()) == ("6", "3c 1")
+    assert f"exactly that result: {2890 / 7776:.2%}" in said(desk.luck).lower()
+    keys(app, "Shift+A Shift+A A Shift+D D")
+    assert "Too few are left" in said(desk.answer)
+    keys(app, "U U U U U U")
+    assert app.lab.experiment == campaign
+    assert desk_at(app, "") is desk and app.lab.experiment == campaign
+    desk_at(app, "5 Tab 4")
+    assert app.lab.experiment == battle(5, 4) and not desk.path.isVisible()
+
+
+def test_the_rules_are_chosen_on_the_desk(open_window):
+    app = open_window("risk")
+    desk = desk_at(app, "1 0 Tab 6")
+
+    def tick(menu, key):
+        next(action for action in menu.actions() if action.data() == key).trigger()
+
+    desk.rules.retreat.setFocus()
+    keys(app, "End Backspace 2 Return")
+    app.settle()
+    assert "80.02%" in said(desk.answer) and desk.rules.retreat.hasFocus()
+    for key in ("capital", "bunker", "zombies-defending", "bunker"):
+        tick(desk.rules.menu, key)
+    assert app.lab.experiment == battle(10, 6, retreat_at=2, rules="capital+zombies")
+    assert said(desk.rules.sets) == "Capital + zombies"
+    tick(desk.rules.menu, "classic")
+    assert app.lab.experiment == battle(10, 6, retreat_at=2)
+
+    desk_at(app, "9 Tab 2 Space 3")
+    desk.path.setFocus()
+    for key in ("wall", "bunker", "fortification"):
+        keys(app, "Down Return")
+        assert desk.path.menu.isVisible()
+        desk.path.menu.hide()
+        tick(desk.path.menu, key)
+    assert app.lab.experiment.params["own_rules"] == "2:fortification+wall"
+    assert desk.entry.defenders.text() == "2 3fw"
+    app.lab.change(defence_dice=4, own_rules="")
+    desk_at(app, "9 Tab 3 w")
+    assert "A wall adds a die" in said(desk.answer)
+
+
+@pytest.mark.parametrize("size", [(3, 2), (60, 45), (1000, 1153), (5000, 20)])
+def test_the_map_has_a_number_for_the_battle_and_its_neighbours(size):
+    p = battle(*size).values
+    chart = chart_of(p, dict(desk_answers(p, map_window(p), Result(p, None), ("odds", "endings"))), [size])
+    texts = render(chart.paint, (400, 300))[1]
+    assert not text_faults(texts, (400, 300))
+    place = chart.graph(Box(0, 0, 400, 282))(*size)
+    (shown,) = (text for text, box in texts if box.contains(*place))
+    assert int(shown) == min(int(100 * battle(*size).exact()["conquered"].mean), 99) and len(texts) > 15 * 15
 
 
 def test_the_map_opens_a_battle_by_mouse_and_by_keyboard(open_window):
@@ -154,7 +245,7 @@ def test_the_best_defence_is_shown_and_one_out_of_reach_is_explained(open_window
 def test_counting_on_the_territory_holds_everywhere_and_is_remembered(open_window, lanes):
     app = open_window("risk")
     desk = desk_at(app, "")
-    QTest.keyClick(desk.counting, Qt.Key.Key_Down)
+    QTest.keyClick(desk.rules.pickers["counting"], Qt.Key.Key_Down)
     app.settle()
     assert "47.99%" in said(desk.answer) and "80% takes 15 " in said(desk.details)
     assert desk.figures()[1].table().rows[0][:3] == (2, 1, pytest.approx(15 / 36))

@@ -122,10 +122,12 @@ def test_the_odds_desk_never_runs_numbers_together(open_window):
     app.press("Ctrl+K")
     app.settle()
     desk = app.window.tabs.currentWidget()
-    for typed in ("3 4", "3,4,1,10", "12/4", "3v4", "10000", "1.000"):
+    paths = {"3 4": (3, 4), "3,4,1,10": (3, 4, 1, 10), "12/4": (12, 4), "1,200": (1200,), "1.000": (1000,)}
+    for typed in ("3v4", "10000", *paths):
         desk.entry.defenders.setFocus()
         desk.entry.defenders.selectAll()
         for key in typed:
             QTest.keyClick(QApplication.focusWidget(), key)
-        assert ("must be a whole number" in desk.answer.accessibleDescription()) == (typed != "1.000"), typed
+        assert (" must " in desk.answer.accessibleDescription()) == (typed not in paths), typed
+        assert typed not in paths or desk.fight.now.path.held == paths[typed]
     assert app.lab.experiment.params["defenders"] == 1000

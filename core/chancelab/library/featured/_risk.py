@@ -6,29 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab import Choice, Integer, Parameter, Params, Presets, Roll, Trial
-from chancelab.solvers.risk.armies import bystanders, on_territory, reserve
-from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
+from chancelab import Choice, Flag, Integer, Parameter, Params, Roll, Trial
+from chancelab.solvers.risk.armies import bystanders, on_territory, reserve, retreat
+from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset, defending_dice
 from chancelab.solvers.risk.plan import plan_for, sight_index
+from chancelab.solvers.risk.rule_sets import RULE_SETS, own_sets, own_words
 from chancelab.wording import listed, plural
 
 LONGEST_CAPTION = 120
 _SIDES = "two three four five six seven eight nine ten eleven twelve"
 
-PRESETS = Presets(
-    "rules",
-    "Rules",
-    {
-        "classic": ("Classic", {}),
-        "capital": ("Capital or Risiko", {"defence_dice": 3}),
-        "zombies-defending": ("Zombies defending", {"ties": "attacker"}),
-        "zombies-attacking": ("Zombies attacking", {"attack_dice": 2}),
-        "bunker": ("Legacy: bunker", {"modifier": "bunker"}),
-        "ammo-shortage": ("Legacy: ammo shortage", {"modifier": "ammo-shortage"}),
-        "fortification": ("Legacy: fortification", {"modifier": "fortification"}),
-        "space-station": ("Space station", {"defence_sides": 8}),
-    },
-)
+PRESETS = RULE_SETS
+FIRST_ARMIES = 1000
+"""The most that a lesson of format 1 may have on a side."""
 
 DICE_RULES: list[Parameter] = [
     Integer("attack_sides", 6, 2, 12, label="Sides on attacking dice", advanced=True),
@@ -68,12 +58,35 @@ BATTLE_RULES: list[Parameter] = [
         hint=lambda p: "Counting the one that must stay" if on_territory(p) and p.stop_at else "",
         below="attackers",
         advanced=True,
+        first_high=FIRST_ARMIES - 1,
+    ),
+    Integer(
+        "retreat_at",
+        0,
+        0,
+        MAX_ARMIES - 1,
+        label="Retreat at",
+        help="The attack throws all the dice allowed, and breaks off when it has this many armies or fewer.",
+        hint=lambda p: "Counting the one that must stay" if on_territory(p) and p.retreat_at else "",
+        below="attackers",
+        advanced=True,
+        added=True,
     ),
     Integer("attack_dice", 3, 1, 4, label="Most attacking dice", advanced=True),
     Integer("defence_dice", 2, 1, 4, label="Most defending dice", advanced=True),
     *DICE_RULES,
+    Flag(
+        "wall",
+        False,
+        label="Behind a wall",
+        help="The defender may throw one more die, given an army for it.",
+        advanced=True,
+        added=True,
+    ),
 ]
 
+TO_THE_END = {"stop_at": 0, "retreat_at": 0}
+"""For sweeps that begin with one attacker."""
 
 COUNTING = Choice(
     "counting",
@@ -95,6 +108,7 @@ def attacking_armies(default: int) -> Integer:
         help="The armies that can fight, unless counting is territory. The territory holds one more, which "
         "must stay behind.",
         hint=_other_count,
+        first_high=FIRST_ARMIES,
     )
 
 
@@ -136,7 +150,7 @@ def battle_story(p: Params, target: str) -> str:
     """`target` is what the armies attack."""
     place = " on the territory" if on_territory(p) else ""
     verb = "attacks" if p.attackers == 1 else "attack"
-    most = 1 if p.defence == "one" else p.defence_dice
+    most = 1 if p.defence == "one" else defending_dice(p)
     attack = ("up to " if p.attack_dice > 1 else "") + dice(p.attack_dice, p.attack_sides)
     defence = most if p.attack_sides == p.defence_sides else dice(most, p.defence_sides)
     choice = {
@@ -144,7 +158,11 @@ def battle_story(p: Params, target: str) -> str:
         "optimal": " The defender sees the attack, then throws the best number.",
     }.get(p.defence if most > 1 else "", "")
     stop = f" The attack stops when it is down to {armies(reserve(p))}." if p.stop_at else ""
-    throws = f"{armies(p.attackers)}{place} {verb} {target}, with {attack} against {defence}."
+    if retreat(p):
+        held = f", and {p.stop_at:,} of them never throw" if p.stop_at > on_territory(p) else ""
+        stop = f" The attack breaks off at {armies(p.retreat_at)} or fewer{held}."
+    wall = " behind a wall" if p.wall else ""
+    throws = f"{armies(p.attackers)}{place} {verb} {target}, with {attack} against {defence}{wall}."
     return f"{throws}{choice} {pairing_story(p)}{stop}"
 
 
@@ -167,6 +185,8 @@ class Invaded(NamedTuple):
     def caption(self, p: Params) -> str:
         moved = "One army stays behind. " if self.territory else ""
         place = f"In territory {self.territory + 1} of {len(p.territories)}"
+        if own := own_sets(p)[self.territory]:
+            place += f" ({own_words(own)})"
         sides = f"{armies(self.attackers + bystanders(p))} against {self.defenders:,}"
         return f"{moved}{place} it is {sides}{reserve_text(p) if reserve(p) > on_territory(p) else ''}."
 
@@ -183,7 +203,8 @@ class Thrown(NamedTuple):
     def caption(self, p: Params) -> str:
         opening = f"Round {self.round:,}: the" if hasattr(p, "attackers") else "The"
         attack = f"{opening} attacker throws {listed(self.attack)}"
-        if p.defence_dice > len(self.defence) < self.defenders and p.defence != "one":
+        chooses = getattr(p, "defence", "") in ("threshold", "optimal")
+        if chooses and defending_dice(p) > len(self.defence) < self.defenders:
             fewer = dice(len(self.defence))
             return f"{attack}. Seeing that, the defender throws only {fewer}: {listed(self.defence)}."
         return f"{attack}; the defender throws {listed(self.defence)}."
@@ -210,10 +231,13 @@ class Paired(NamedTuple):
         results = [f"{a} {'beats' if a > d else 'loses to'} {d}" for a, d in pairs if a != d]
         clear = ", then ".join(filter(None, [" and ".join(results[:2]), " and ".join(results[2:])]))
         tied = listed(list(dict.fromkeys(_FACES.split()[a - 1] for a, d in pairs if a == d)))
-        ties = tied and f"The {tied} tie, and a tie goes to the {p.ties}"
+        # A territory may have its own rules, so these words go by what happened.
+        favoured = "attacker" if self.defender_losses > sum(a > d for a, d in pairs) else "defender"
+        ties = tied and f"The {tied} tie, and a tie goes to the {favoured}"
         changed = ""
         if self.defence != self.natural:
-            changed = f"The {p.modifier.replace('-', ' ')} makes the defence {listed(self.defence)}"
+            cause = "territory's rule" if getattr(p, "own_rules", "") else p.modifier.replace("-", " ")
+            changed = f"The {cause} makes the defence {listed(self.defence)}"
             clear = clear and f"Now {clear}"
         wordings = (
             (changed, clear, ties),
@@ -257,6 +281,7 @@ class Rules(NamedTuple):
     modifier: Modifier
     defence: Defence
     advice: Advice
+    retreat: int
 
 
 def rules_for(p: Params, attackers: int, defenders: int) -> Rules:
@@ -267,14 +292,14 @@ def rules_for(p: Params, attackers: int, defenders: int) -> Rules:
         plan = plan_for(given, attackers, defenders)
         advice = Advice(plan.rows, sight_index(given), plan.dice)
     modifier, defence = Modifier[given.modifier.upper().replace("-", "_")], Defence[given.defence.upper()]
-    sizes = (p.attack_dice, p.defence_dice, p.attack_sides, p.defence_sides)
-    return Rules(*sizes, p.ties == "attacker", modifier, defence, advice)
+    sizes = (p.attack_dice, given.defence_dice, p.attack_sides, p.defence_sides)
+    return Rules(*sizes, p.ties == "attacker", modifier, defence, advice, given.retreat)
 
 
 def battle(trial: Trial, rules: Rules, attackers: int, defenders: int) -> tuple[int, int, int]:
-    """Fight until one side is gone. Gives the attackers left, the defenders left and the rounds."""
+    """Fight until the territory falls or the attack ends. Gives each side's armies, and the rounds."""
     rounds = 0
-    while attackers > 0 and defenders > 0:
+    while attackers > rules.retreat and defenders > 0:
         rounds += 1
         attackers, defenders = throw(trial, rules, rounds, attackers, defenders)
     return attackers, defenders, rounds

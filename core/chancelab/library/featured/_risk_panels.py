@@ -1,57 +1,82 @@
 """What the RISK puzzles' own tabs ask a worker for, as plain data."""
 
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Container, Iterator
+from contextlib import ExitStack, suppress
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from chancelab import Experiment, Params, TooHard
 from chancelab.solvers.risk import desk
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset, by_formula
 from chancelab.solvers.risk.explained import Position
 from chancelab.solvers.risk.plan import most_positions
+from chancelab.solvers.risk.rule_sets import battle_at, battles, held_by
 
-_SPANS = (15, 20, 30, 50, 100, 200, 300, 500, MAX_ARMIES)
-_MOST_CELLS = 100
+_CELLS = 15
+_STEPS = ((100, 1), (250, 2), (600, 5), (2000, 10), (MAX_ARMIES, 20))
 _BEAT_SECONDS = 0.12
+
+Window: TypeAlias = tuple[range, range]
+"""The attackers and the defenders of the battles on a map."""
 
 
 class OddsMap(NamedTuple):
-    """`grid` goes by the places in `attackers` and `defenders`. A large map samples its battles evenly."""
+    """`grid` goes by the places in `attackers` and `defenders`."""
 
     attackers: range
     defenders: range
     grid: desk.Grid
 
 
-def map_size(p: Params) -> Position:
-    """Round numbers of attackers and defenders that take in this battle, if they can be solved."""
-    wanted = (max(p.attackers, p.defenders), p.defenders)
-    attackers, defenders = (next(span for span in _SPANS if span >= armies) for armies in wanted)
-    if attackers * defenders > most_positions(Ruleset.of(p)):
-        return p.attackers, p.defenders
-    return attackers, defenders
+def map_window(p: Params) -> Window:
+    """A few battles each way from this one, or only smaller ones if no more can be solved.
+
+    The odds of large armies change slowly, so their map takes longer steps.
+    """
+    battle = p.attackers, held_by(p)[0]
+    step = next(step for most, step in _STEPS if min(battle) <= most)
+
+    def around(armies: int, ahead: int) -> range:
+        last = min(armies + ahead * step, MAX_ARMIES - (MAX_ARMIES - armies) % step)
+        first = max(last - (_CELLS - 1) * step, 1 + (armies - 1) % step)
+        if armies <= 10:
+            first = 1
+        return range(first, first + _CELLS * step if ahead else armies + 1, step)
+
+    across, up = (around(armies, _CELLS // 2) for armies in battle)
+    held = (up[-1], *held_by(p)[1:])
+    if any(
+        across[-1] * d > most_positions(Ruleset.of(each)) for each, d in zip(battles(p), held, strict=True)
+    ):
+        return around(battle[0], 0), around(battle[1], 0)
+    return across, up
 
 
-def odds_map(p: Params, size: Position) -> OddsMap:
-    steps = [-(-most // _MOST_CELLS) for most in size]
-    across, up = (range(step, most + 1, step) for step, most in zip(steps, size, strict=True))
-    whole = desk.grid(p, *size)
-    return OddsMap(across, up, desk.Grid(*(side[across][:, up] for side in whole)))
+class Result(NamedTuple):
+    """The armies that a battle began with, in `start`, and those `left` at its end or on the way."""
+
+    start: Params
+    left: Position | None
 
 
-def desk_answers(p: Params, start: Params, size: Position) -> Iterator[tuple[str, object]]:
-    """Each part of the odds desk by name, the most urgent first. `start` is the battle before any losses."""
-    yield "odds", desk.odds(p)
-    if p.defence in ("threshold", "optimal"):
-        yield "policy", desk.policy(p)
-    yield "needed", desk.least_attackers(p)
-    yield "map", odds_map(p, size)
-    try:
-        yield "endings", desk.endings(start)
-    except TooHard:
-        return
+def desk_answers(
+    p: Params, window: Window, result: Result, known: Container[str] = ()
+) -> Iterator[tuple[str, object]]:
+    """Each part of the odds desk that is not yet `known`, by name, the most urgent first."""
+    if "odds" not in known:
+        yield "odds", (desk.odds(p), desk.passages(p))
+    if p.defence in ("threshold", "optimal") and "policy" not in known:
+        yield "policy", desk.policy(battle_at(p, 0))
+    if "needed" not in known or "map" not in known:
+        needed, grid = desk.survey(p, *window)
+        yield "needed", needed
+        yield "map", OddsMap(*window, grid)
+    with suppress(TooHard):
+        if result.left and "judgement" not in known:
+            yield "judgement", desk.judge(result.start, *result.left)
+        if "endings" not in known:
+            yield "endings", desk.endings(result.start)
 
 
 class Tables(NamedTuple):

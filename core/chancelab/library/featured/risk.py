@@ -11,8 +11,9 @@ from chancelab import Count, Exact, Integer, Number, Params, SweepPreset, Trial,
 from chancelab.library.featured import _risk
 from chancelab.library.featured._risk import Paired, Rules, Thrown, armies, battle
 from chancelab.solvers.risk import battle as markov
-from chancelab.solvers.risk.armies import bystanders, check_armies, fighters, reserve
+from chancelab.solvers.risk.armies import bystanders, check_armies, fighters, reserve, retreat
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
+from chancelab.solvers.risk.rule_sets import check_rules
 from chancelab.wording import plural
 
 CREDIT = "The board game RISK. The Markov chain follows Jason Osborne (2003)."
@@ -22,7 +23,7 @@ PRESETS = _risk.PRESETS
 
 PARAMETERS = [
     _risk.attacking_armies(10),
-    Integer("defenders", 10, 1, MAX_ARMIES, label="Defending armies"),
+    Integer("defenders", 10, 1, MAX_ARMIES, label="Defending armies", first_high=_risk.FIRST_ARMIES),
     _risk.COUNTING,
     *_risk.BATTLE_RULES,
 ]
@@ -48,20 +49,21 @@ MEASURES = [
 ]
 
 SWEEPS = [
-    SweepPreset("As the attack grows", ("attackers=1..30",), ("conquered",), {"stop_at": 0}),
-    SweepPreset("Equal armies", ("attackers,defenders=1..30",), ("conquered",), {"stop_at": 0}),
-    SweepPreset("Both armies", ("attackers=1..20", "defenders=1..20"), ("conquered",), {"stop_at": 0}),
+    SweepPreset("As the attack grows", ("attackers=1..30",), ("conquered",), _risk.TO_THE_END),
+    SweepPreset("Equal armies", ("attackers,defenders=1..30",), ("conquered",), _risk.TO_THE_END),
+    SweepPreset("Both armies", ("attackers=1..20", "defenders=1..20"), ("conquered",), _risk.TO_THE_END),
     SweepPreset(
         "The four defences",
         ("attackers,defenders=1..30", "defence=most,one,threshold,optimal"),
         ("conquered",),
-        {"stop_at": 0},
+        _risk.TO_THE_END,
     ),
 ]
 
 
 def check(p: Params) -> None:
     check_armies(p)
+    check_rules(p)
 
 
 def story(p: Params) -> str:
@@ -106,6 +108,8 @@ def verdict(p: Params, outcome: Outcome) -> str:
     if outcome.conquered:
         return f"The territory falls after {rounds}, with {plural(outcome.attackers_left, 'attacker')} left."
     held = f"The territory holds after {rounds}, with {plural(outcome.defenders_left, 'defender')} left."
+    if retreat(p):
+        return f"{held} The attack breaks off with {armies(outcome.attackers_left)}."
     return f"{held} The attack stops at {armies(p.stop_at)}." if p.stop_at else held
 
 
@@ -113,11 +117,13 @@ def solve(p: Params) -> dict[str, Exact]:
     position = (Ruleset.of(p), fighters(p), p.defenders)
     result = markov.result(*position)
     won = {left + reserve(p): chance for left, chance in result.won.items()}
+    beaten = {left + reserve(p): chance for left, chance in markov.beaten(*position).items()}
+    attackers_left = Exact.of(beaten | won)
+    if len(beaten) == 1:
+        attackers_left.same_as(f"(margin >= 0) * margin + (margin < 0) * {min(beaten)}")
     return {
         "conquered": Exact.chance(result.conquest, result.failure).same_as("margin >= 0"),
-        "attackers_left": Exact.of({reserve(p): result.failure} | won).same_as(
-            f"(margin >= 0) * margin + (margin < 0) * {reserve(p)}"
-        ),
+        "attackers_left": attackers_left,
         "defenders_left": Exact.of({0: result.conquest} | result.held).same_as("(margin < 0) * -margin"),
         "rounds": Exact(result.rounds, lambda: markov.lengths(*position)),
         "margin": Exact.of({-left: chance for left, chance in reversed(result.held.items())} | won),
@@ -126,10 +132,5 @@ def solve(p: Params) -> dict[str, Exact]:
 
 def outlook(p: Params, steps: Sequence[Thrown | Paired]) -> list[Number]:
     """The chance goes by the armies on the board, so it moves when they fall."""
-    positions = [(-1, -1), *((step.attackers, step.defenders) for step in steps)]
-
-    def along(conquest: bool) -> list[float]:
-        grid = markov.chances(Ruleset.of(p), fighters(p), p.defenders, conquest=conquest)
-        return [grid[position] for position in positions]
-
-    return markov.vouched(along(True), lambda: along(False))
+    positions = [(0, fighters(p), p.defenders), *((0, step.attackers, step.defenders) for step in steps)]
+    return markov.outlook(*markov.route(p), positions)

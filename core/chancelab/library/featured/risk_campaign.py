@@ -5,15 +5,22 @@ Tags: dice, Markov chain, games
 """
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from chancelab import Count, Exact, IntegerList, Number, Params, SweepPreset, Trial, YesNo
 from chancelab.library.featured import _risk
 from chancelab.library.featured._risk import Invaded, Paired, Rules, Thrown, armies, battle
 from chancelab.solvers.risk import battle as markov
-from chancelab.solvers.risk.armies import check_armies, fighters, on_territory, reserve
+from chancelab.solvers.risk.armies import check_armies, fighters, on_territory, reserve, retreat
 from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
+from chancelab.solvers.risk.rule_sets import (
+    MAX_TERRITORIES,
+    OwnRules,
+    battles,
+    check_rules,
+    own_sets,
+    own_words,
+)
 from chancelab.wording import listed, plural
 
 CREDIT = "The board game RISK."
@@ -28,13 +35,24 @@ PARAMETERS = [
         (3, 4, 1, 10),
         1,
         MAX_ARMIES,
-        longest=42,
+        longest=MAX_TERRITORIES,
         label="Defending armies",
         help="The defenders of each territory, in the order attacked.",
         hint=lambda p: f"{armies(sum(p.territories))} in {territories(len(p.territories))}",
+        first_high=_risk.FIRST_ARMIES,
     ),
     _risk.COUNTING,
     *_risk.BATTLE_RULES,
+    OwnRules(
+        "own_rules",
+        "",
+        label="Territories' own rules",
+        help="Rule sets that hold in one territory, on top of the others: its place in the row, a colon, and "
+        "the sets.",
+        hint=lambda p: "" if p.own_rules else "Such as 2:capital, 4:wall+zombies",
+        advanced=True,
+        added=True,
+    ),
 ]
 
 MEASURES = [
@@ -43,8 +61,8 @@ MEASURES = [
 ]
 
 SWEEPS = [
-    SweepPreset("As the attack grows", ("attackers=1..40",), ("conquered",), {"stop_at": 0}),
-    SweepPreset("How far it gets", ("attackers=1..40",), ("taken",), {"stop_at": 0}),
+    SweepPreset("As the attack grows", ("attackers=1..40",), ("conquered",), _risk.TO_THE_END),
+    SweepPreset("How far it gets", ("attackers=1..40",), ("taken",), _risk.TO_THE_END),
 ]
 
 
@@ -54,13 +72,17 @@ def territories(count: int) -> str:
 
 def check(p: Params) -> None:
     check_armies(p)
+    check_rules(p)
 
 
 def story(p: Params) -> str:
     count = len(p.territories)
     held = listed(p.territories) if count <= 8 else f"{sum(p.territories):,} in all"
     route = f"{territories(count)}{' in turn' if count > 1 else ''}, held by {held}"
-    return f"{_risk.battle_story(p, route)} One army stays in each territory that falls."
+    own = [f"{place} ({own_words(sets)})" for place, sets in enumerate(own_sets(p), 1) if sets]
+    which = f"territory {listed(own)}" if len(own) <= 3 else territories(len(own))
+    special = f" The rules differ in {which}." if own else ""
+    return f"{_risk.battle_story(p, route)} One army stays in each territory that falls.{special}"
 
 
 def opening(p: Params) -> str:
@@ -69,15 +91,21 @@ def opening(p: Params) -> str:
 
 
 class Campaign(NamedTuple):
+    """Territory t is fought for under variants[kinds[t]], the first of which is `rules`."""
+
     attackers: int
     territories: Sequence[int]
     held_back: int
     rules: Rules
+    variants: tuple[Rules, ...]
+    kinds: Sequence[int]
 
 
 def prepare(p: Params) -> Campaign:
-    rules = _risk.rules_for(p, fighters(p), max(p.territories))
-    return Campaign(p.attackers, p.territories, reserve(p), rules)
+    largest = {Ruleset.of(each): each for each in sorted(battles(p), key=lambda each: each.defenders)}
+    rules = tuple(_risk.rules_for(each, fighters(p), each.defenders) for each in largest.values())
+    kinds = [list(largest).index(Ruleset.of(each)) for each in battles(p)]
+    return Campaign(p.attackers, p.territories, reserve(p), rules[0], rules, kinds)
 
 
 class Outcome(NamedTuple):
@@ -87,10 +115,13 @@ class Outcome(NamedTuple):
 
 def play(trial: Trial, game: Campaign) -> Outcome:
     attackers, taken = game.attackers - game.held_back, 0
-    while attackers > 0 and taken < len(game.territories):
+    while attackers > game.rules.retreat and taken < len(game.territories):
         defenders = int(game.territories[taken])
         trial.show(Invaded(taken, attackers, defenders))
-        attackers, defenders, _ = battle(trial, game.rules, attackers, defenders)
+        if game.kinds[taken]:
+            attackers, defenders, _ = battle(trial, game.variants[game.kinds[taken]], attackers, defenders)
+        else:  # Counting is far quicker under rules that it can see are fixed.
+            attackers, defenders, _ = battle(trial, game.rules, attackers, defenders)
         if defenders == 0:
             taken += 1
             attackers -= 1  # One army stays to hold the territory.
@@ -104,22 +135,20 @@ def verdict(p: Params, outcome: Outcome) -> str:
     spent = "down to its last army" if on_territory(p) else "out of armies"
     if reserve(p) > on_territory(p):
         spent = f"down to its reserve of {p.stop_at:,}"
+    if retreat(p):
+        spent = f"broken off at {armies(p.retreat_at)} or fewer"
     return f"The attack is {spent}, with {outcome.taken or 'none'} of {territories(count)} taken."
-
-
-def _route(p: Params) -> tuple[Ruleset, int, tuple[int, ...]]:
-    return Ruleset.of(p), fighters(p), p.territories
 
 
 def passing(p: Params) -> list[tuple[Number, Number]]:
     """For each territory, the chance of getting past it and the chance of not."""
-    return markov.passing(*_route(p))
+    return markov.passing(*markov.route(p))
 
 
 def solve(p: Params) -> dict[str, Exact]:
     return {
         "conquered": Exact.chance(*passing(p)[-1]).same_as(f"taken == {len(p.territories)}"),
-        "taken": Exact.of(dict(enumerate(markov.campaign(*_route(p))))),
+        "taken": Exact.of(dict(enumerate(markov.campaign(*markov.route(p))))),
     }
 
 
@@ -128,5 +157,4 @@ def outlook(p: Params, steps: Sequence[Invaded | Thrown | Paired]) -> list[Numbe
     for step in steps:
         territory = step.territory if isinstance(step, Invaded) else positions[-1][0]
         positions.append((territory, step.attackers, step.defenders))
-    along = partial(markov.campaign_chances, *_route(p), positions)
-    return markov.vouched(along(), partial(along, conquest=False))
+    return markov.outlook(*markov.route(p), positions)

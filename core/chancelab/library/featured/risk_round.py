@@ -5,6 +5,7 @@ Tags: dice, counting, games
 Course words: expected value, sample space
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from chancelab import Count, Exact, Integer, Params, SweepPreset, Trial
@@ -14,7 +15,10 @@ from chancelab.solvers.risk.dice import Ruleset, by_counting
 
 CREDIT = "The board game RISK. “One die or two?” is Aaron Clauset's question (2003)."
 QUESTION = "How many armies does the defender lose?"
-PRESETS = _risk.PRESETS
+# The dice of one throw are set outright, so a wall has nothing to add to.
+PRESETS = replace(
+    _risk.PRESETS, sets={key: each for key, each in _risk.PRESETS.sets.items() if key != "wall"}
+)
 
 PARAMETERS = [
     Integer("attack_dice", 3, 1, 4, label="Attacking dice"),

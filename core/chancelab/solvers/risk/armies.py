@@ -21,6 +21,16 @@ def fighters(p: Params) -> int:
     return int(p.attackers) - reserve(p)
 
 
+def retreat(p: Params) -> int:
+    """The attack ends when this many armies that fight are left, or fewer."""
+    return max(int(p.retreat_at) - reserve(p), 0) if getattr(p, "retreat_at", 0) else 0
+
+
+def spent(p: Params) -> int:
+    """The most attackers, counted as `p.attackers` is, with which no attack goes on."""
+    return reserve(p) + retreat(p)
+
+
 def bystanders(p: Params) -> int:
     """What to add to the armies that fight, to show a position as the player counts it."""
     return reserve(p) if on_territory(p) else 0

@@ -1,6 +1,7 @@
 """The odds desk: what a player wants to know about a battle, as plain data.
 
-`p` is the parameters of a `risk` experiment. Every count of attackers is made as `p.attackers` is.
+`p` is the parameters of a `risk` experiment. `odds`, `passages`, `least_attackers` and `survey` also take
+those of a `risk-campaign`, which is a path. Every count of attackers is made as `p.attackers` is.
 Whatever solves a battle may raise `TooHard`.
 """
 
@@ -16,9 +17,10 @@ from chancelab.errors import InputError
 from chancelab.model.params import Params
 from chancelab.parsing import Number, parse_whole
 from chancelab.solvers.risk import battle
-from chancelab.solvers.risk.armies import fighters, on_territory, reserve
-from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset, counts
+from chancelab.solvers.risk.armies import fighters, on_territory, reserve, retreat, spent
+from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset, counts, defending_dice
 from chancelab.solvers.risk.plan import most_positions, plan_for, sights
+from chancelab.solvers.risk.rule_sets import battles, held_by, own_sets
 from chancelab.wording import listed, number, plural
 
 TARGETS = (0.5, 0.8, 0.95)
@@ -52,10 +54,6 @@ class Odds(NamedTuple):
     rounds: float
 
 
-def _result(p: Params) -> battle.Result:
-    return battle.result(Ruleset.of(p), fighters(p), p.defenders)
-
-
 def _mean(chances: Mapping[int, Number]) -> float:
     return math.fsum(armies * chance for armies, chance in chances.items())
 
@@ -68,15 +66,45 @@ def _mean_given(chances: Mapping[int, Number], held_back: int = 0) -> float | No
 
 
 def odds(p: Params) -> Odds:
-    result = _result(p)
+    """On a path, the attackers are those at the front, and the defenders those of all the territories."""
+    route = battle.route(p)
+    legs, held = battle.march(*route), route[2]
+    ends: list[tuple[int, int, Number]] = []
+    for place, leg in enumerate(legs):
+        beyond = sum(held[place + 1 :])
+        ends += ((a + 1, held[place] + beyond, c) for a, c in battle.possible(leg.unfought).items())
+        for short, row in enumerate(leg.stopped):
+            ends += ((retreat(p) - short, d + beyond, c) for d, c in battle.possible(row).items())
+    won = battle.possible(legs[-1].won)
+    holding: dict[int, Number] = {}
+    for _, defenders, chance in ends:
+        holding[defenders] = holding.get(defenders, 0) + chance
     return Odds(
-        _chance(result.conquest, result.failure),
-        reserve(p) + _mean(result.won),
-        _mean_given(result.won, reserve(p)),
-        _mean(result.held),
-        _mean_given(result.held),
-        float(result.rounds),
+        _chance(battle.total(won.values()), battle.total(holding.values())),
+        reserve(p) + _mean(won) + math.fsum(attackers * chance for attackers, _, chance in ends),
+        _mean_given(won, reserve(p)),
+        _mean(holding),
+        _mean_given(holding),
+        float(sum(leg.rounds for leg in legs)),
     )
+
+
+class Passage(NamedTuple):
+    """One territory of a path: the chance of getting `past` it, and the mean attackers left if so."""
+
+    defenders: int
+    own_rules: str
+    past: Chance
+    attackers_given_past: float | None
+
+
+def passages(p: Params) -> list[Passage]:
+    route = battle.route(p)
+    parts = zip(route[2], own_sets(p), battle.passing(*route), battle.march(*route), strict=True)
+    return [
+        Passage(defenders, own, _chance(*past), _mean_given(battle.possible(leg.won), reserve(p)))
+        for defenders, own, past, leg in parts
+    ]
 
 
 class Needed(NamedTuple):
@@ -101,18 +129,50 @@ def reaches(chance: Any, target: float) -> Any:
 
 
 def least_attackers(p: Params, targets: Sequence[float] = TARGETS) -> list[Needed]:
-    rules = Ruleset.of(p)
-    most = min(MAX_ARMIES - reserve(p), most_positions(rules) // p.defenders)
-    size = min(most, 2 * p.defenders + 20)
-    while size < most and battle.chances(rules, size, p.defenders)[-1, -1] < max(targets):
-        size = min(most, 3 * size)
-    won, lost = (battle.chances(rules, size, p.defenders, conquest=side)[:, -1] for side in (True, False))
-    found = []
+    return survey(p, range(0), range(0), targets)[0]
+
+
+def _ample(p: Params) -> int:
+    """A guess at enough attackers, from the mean losses of a round."""
+    cost = 0.0
+    for each in battles(p):
+        rules = Ruleset.of(each)
+        throw = Throw(0, 0, tuple(counts(rules, rules.attack_dice, rules.defence_dice)))
+        share = float(throw.attacker_losses / throw.defender_losses) if throw.defender_losses else 1
+        cost += 1 + each.defenders * share * (1.2 if rules.defence in ("threshold", "optimal") else 1)
+    return retreat(p) + round(cost + 4 * math.sqrt(cost)) + 20
+
+
+def survey(
+    p: Params, attackers: range, defenders: range, targets: Sequence[float] = TARGETS
+) -> tuple[list[Needed], "Grid"]:
+    """The fewest attackers, and the chances by the places in these ranges, which one sweep gives together.
+
+    On a path, the `defenders` stand in its first territory.
+    """
+    rules, _, (first, *rest) = battle.route(p)
+    held, fighting = (max([first, *defenders]), *rest), np.maximum(np.array(attackers, int) - reserve(p), 0)
+    limits = (most_positions(Ruleset.of(each)) // count for each, count in zip(battles(p), held, strict=True))
+    most = max(min(MAX_ARMIES - reserve(p), *limits), retreat(p) + 1)
+    size = max([min(most, _ample(p)), *fighting.tolist()])
+    while True:
+        found = {d: sides for _, d, sides in battle.prospects(rules, size, held, [{first, *defenders}])}
+        won, lost = found[first]
+        if size >= most or reaches(won[-1], max(targets)):
+            break
+        size = min(most, 2 * size)
+    needed = []
     for target in targets:
         enough = np.flatnonzero(reaches(won[1:], target))
         least = int(enough[0]) + 1 if len(enough) else size
-        found.append(Needed(target, least + reserve(p), _chance(won[least], lost[least]), len(enough) > 0))
-    return found
+        needed.append(Needed(target, least + reserve(p), _chance(won[least], lost[least]), len(enough) > 0))
+    return needed, Grid(*(np.array([found[d][side, fighting] for d in defenders]).T for side in (0, 1)))
+
+
+def outcome_words(p: Params) -> tuple[str, str]:
+    if held_by(p)[1:]:
+        return "Every territory falls", "The attack falls short"
+    return "The territory falls", "The territory holds"
 
 
 def mean_text(mean: float | None) -> str:
@@ -131,7 +191,7 @@ def highlights(p: Params) -> dict[str, str]:
 def read_result(p: Params, attackers: str, defenders: str) -> tuple[int, int]:
     """The armies left, as typed. A side that is left blank has lost. Raises `InputError`."""
     return (
-        parse_whole(attackers.strip() or reserve(p), "In the result, the attackers", reserve(p), p.attackers),
+        parse_whole(attackers.strip() or spent(p), "In the result, the attackers", reserve(p), p.attackers),
         parse_whole(defenders.strip() or 0, "In the result, the defenders", 0, p.defenders),
     )
 
@@ -144,30 +204,88 @@ class Luck(NamedTuple):
     defender: Chance
 
 
+def _by_margin(p: Params, chances: Mapping[battle.Position, Number]) -> dict[int, Number]:
+    found: dict[int, Number] = {}
+    for (attackers, defenders), chance in chances.items():
+        margin = attackers - retreat(p) - defenders
+        found[margin] = found.get(margin, 0) + chance
+    return found
+
+
+def _last_positions(p: Params) -> dict[battle.Position, Number]:
+    start = Ruleset.of(p), fighters(p), p.defenders
+    return {(left, 0): chance for left, chance in battle.result(*start).won.items()} | battle.failures(*start)
+
+
 def endings(p: Params) -> dict[int, Number]:
-    """The chance of each margin: the attackers that can still fight, or minus the defenders left."""
-    result = _result(p)
-    return result.won | {-left: chance for left, chance in result.held.items()}
+    """The chance of each margin at the end: the attackers that could still fight, less the defenders."""
+    return _by_margin(p, _last_positions(p))
+
+
+class Judgement(NamedTuple):
+    """A position's `margin` among the `margins` that the battle might have had at that point.
+
+    That is its end if it is `over`, and else the first round by which as many armies have `fallen`.
+    """
+
+    luck: Luck
+    margin: int
+    margins: dict[int, Number]
+    over: bool
+    fallen: int
+
+    @property
+    def basis(self) -> str:
+        if self.over:
+            return "Among the ways in which this battle ends."
+        fallen = plural(self.fallen, "army has", "armies have")
+        aside = "" if self.luck.exactly.value else " No round ends just there under these rules."
+        return f"Among the ways in which this battle stands once {fallen} fallen.{aside}"
+
+
+def goes_on(p: Params, attackers_left: int, defenders_left: int) -> bool:
+    """Whether the battle is not over with these armies. Raises `InputError` if it cannot come to them."""
+    if spent(p) < attackers_left <= p.attackers and 0 < defenders_left <= p.defenders:
+        return True
+    margin_of(p, attackers_left, defenders_left)
+    return False
+
+
+def judge(p: Params, attackers_left: int, defenders_left: int) -> Judgement:
+    """How the battle has gone, at its end or on the way. Raises `InputError` if it cannot come to this."""
+    seen = (attackers_left - reserve(p), defenders_left)
+    going = goes_on(p, attackers_left, defenders_left)
+    margin = attackers_left - spent(p) - defenders_left
+    start = Ruleset.of(p), fighters(p), p.defenders
+    positions = battle.standings(*start, sum(seen)) if going else _last_positions(p)
+    margins = _by_margin(p, positions)
+    others = battle.total(chance for position, chance in positions.items() if position != seen)
+    luck = luck_among(margins, margin)._replace(exactly=_chance(positions.get(seen, 0), others))
+    return Judgement(luck, margin, margins, not going, fighters(p) + p.defenders - sum(seen))
 
 
 def luck(p: Params, attackers_left: int, defenders_left: int) -> Luck:
-    """How unlucky was that? Raises `InputError` unless these armies are the end of this battle."""
-    seen = margin_of(p, attackers_left, defenders_left)
-    return luck_among(endings(p), seen)
+    """How unlucky was that? See `judge`."""
+    return judge(p, attackers_left, defenders_left).luck
 
 
 def margin_of(p: Params, attackers_left: int, defenders_left: int) -> int:
     """Raises `InputError` unless these armies are the end of this battle."""
-    conquest = defenders_left == 0 and reserve(p) < attackers_left <= p.attackers
-    if not conquest and not (attackers_left == reserve(p) and 0 < defenders_left <= p.defenders):
-        spent = f"only the {reserve(p):,} held back" if reserve(p) else "no attacker that can fight"
-        if on_territory(p) and reserve(p) == 1:
-            spent = "only the army that stays behind"
+    lowest = max(reserve(p), spent(p) + 1 - min(p.attack_dice, defending_dice(p)))
+    conquest = defenders_left == 0 and spent(p) < attackers_left <= p.attackers
+    if not conquest and not (lowest <= attackers_left <= spent(p) and 0 < defenders_left <= p.defenders):
+        beaten = f"only the {reserve(p):,} held back" if reserve(p) else "no attacker that can fight"
+        if retreat(p):
+            beaten = (
+                f"{lowest:,} to {spent(p):,} attackers" if lowest < spent(p) else plural(lowest, "attacker")
+            )
+        elif on_territory(p) and reserve(p) == 1:
+            beaten = "only the army that stays behind"
         raise InputError(
-            f"That is not how this battle can end: it leaves either no defender or {spent}, but not both, "
+            f"That is not how this battle can end: it leaves either no defender or {beaten}, but not both, "
             "and neither side gains armies."
         )
-    return attackers_left - reserve(p) - defenders_left
+    return attackers_left - spent(p) - defenders_left
 
 
 def luck_among(chances: Mapping[int, Number], seen: int) -> Luck:
@@ -194,7 +312,7 @@ class Grid(NamedTuple):
 def grid(p: Params, attackers: int, defenders: int) -> Grid:
     """Every battle up to this size under the rules of `p`. An attack that is all reserve fails."""
     fighting = np.maximum(np.arange(attackers + 1) - reserve(p), 0)
-    size = (Ruleset.of(p), max(int(fighting[-1]), 1), defenders)
+    size = (Ruleset.of(p), max(int(fighting[-1]), retreat(p) + 1), defenders)
     return Grid(*(battle.chances(*size, conquest=side)[fighting] for side in (True, False)))
 
 
@@ -211,7 +329,7 @@ def policy(p: Params) -> list[Reply]:
     rules, attackers = Ruleset.of(p), fighters(p)
     plan = plan_for(rules, attackers, p.defenders)
     attacks, weights, _ = sights(rules, min(attackers, rules.attack_dice))
-    replies = zip(attacks.tolist(), plan.dice[plan.rows[-1, -1]].tolist(), weights.tolist(), strict=False)
+    replies = zip(attacks.tolist(), plan.dice[plan.table[-1, -1]].tolist(), weights.tolist(), strict=False)
     throws = int(weights.sum())
     return [Reply(tuple(attack), dice, Fraction(ways, throws)) for attack, dice, ways in replies][::-1]
 

@@ -12,14 +12,24 @@ from numpy.typing import NDArray
 
 from chancelab.errors import InputError
 from chancelab.model.params import Params
+from chancelab.solvers.risk import armies
 
 Whole: TypeAlias = NDArray[np.int64]
 
-MAX_ARMIES = 1000
+MAX_ARMIES = 5000
+MAX_DICE = 4
+
+
+def defending_dice(p: Params) -> int:
+    """The most that the defender may throw, with the one that a wall adds."""
+    return int(p.defence_dice) + bool(getattr(p, "wall", False))
 
 
 class Ruleset(NamedTuple):
-    """The rule parameters, under their own names. The defaults are the classic game."""
+    """The rule parameters, under their own names. The defaults are the classic game.
+
+    `defence_dice` includes a wall's die, and `retreat` counts only the armies that fight.
+    """
 
     attack_dice: int = 3
     defence_dice: int = 2
@@ -28,10 +38,13 @@ class Ruleset(NamedTuple):
     ties: str = "defender"
     modifier: str = "none"
     defence: str = "most"
+    retreat: int = 0
 
     @classmethod
     def of(cls, p: Params) -> "Ruleset":
-        return cls(**{name: value for name, value in vars(p).items() if name in cls._fields})
+        named = cls(**{name: value for name, value in vars(p).items() if name in cls._fields})
+        dice = defending_dice(p) if hasattr(p, "wall") else named.defence_dice
+        return named._replace(defence_dice=dice, retreat=armies.retreat(p))
 
 
 @lru_cache(maxsize=64)

@@ -9,14 +9,12 @@ import numpy as np
 
 from chancelab.errors import TooHard
 from chancelab.model.params import Params
-from chancelab.solvers.risk import battle, chain
+from chancelab.solvers.risk import battle
 from chancelab.solvers.risk.armies import fighters, on_territory
 from chancelab.solvers.risk.dice import Ruleset, answers, counts, sorted_rolls
 from chancelab.solvers.risk.plan import Plan, plan_for
 
-Position: TypeAlias = tuple[int, int]
-"""Attackers and defenders, or the losses of each."""
-
+Position: TypeAlias = battle.Position
 Flows: TypeAlias = dict[tuple[Position, Position], float]
 
 DEFENCES = ("most", "one", "threshold", "optimal")
@@ -103,7 +101,7 @@ class Battles(NamedTuple):
 
 
 def _moves(plan: Plan, position: Position) -> dict[Position, Fraction]:
-    ways = plan.ways[:, plan.rows[position]].tolist()
+    ways = plan.ways[:, plan.row(*position)].tolist()
     return {move: Fraction(each, plan.throws) for move, each in zip(plan.moves, ways, strict=True) if each}
 
 
@@ -115,7 +113,8 @@ def _visits(plan: Plan, attackers: int, defenders: int) -> tuple[dict[Position, 
     ]
     visits, flows = dict.fromkeys(near, 0.0) | {near[0]: 1.0}, {}
     for a, d in near:
-        for (lost, killed), chance in (_moves(plan, (a, d)) if a and d and visits[a, d] else {}).items():
+        goes_on = a > plan.retreat and d and visits[a, d]
+        for (lost, killed), chance in (_moves(plan, (a, d)) if goes_on else {}).items():
             if (target := (a - lost, d - killed)) in visits:
                 flows[(a, d), target] = flow = visits[a, d] * chance
                 visits[target] += flow
@@ -129,11 +128,10 @@ def _sample(armies: int) -> list[int]:
 def _chain(rules: Ruleset, attackers: int, defenders: int) -> Chain:
     plan = plan_for(rules, attackers, defenders)
     moves, axes = _moves(plan, (attackers, defenders)), (_sample(attackers), _sample(defenders))
-    won = battle.chances(rules, attackers, defenders)
-    held = battle.chances(rules, attackers, defenders, conquest=False)
     wanted = [(a, d) for a in axes[0] for d in axes[1] if a or d]
     wanted += [(attackers - lost, defenders - killed) for lost, killed in moves]
-    chances = {position: (float(won[position]), float(held[position])) for position in wanted}
+    sides = battle.chances_at(rules, attackers, (defenders,), [(0, *position) for position in wanted])
+    chances = {position: (won, held) for position, (won, held) in zip(wanted, sides.T.tolist(), strict=True)}
     return Chain(moves, *_visits(plan, attackers, defenders), axes, chances)
 
 
@@ -164,8 +162,8 @@ def battle_data(p: Params) -> Battles:
     rules, throws, found = Ruleset.of(p), throw_data(p), None
     with suppress(TooHard):
         found = _chain(rules, fighters(p), p.defenders)
-    steady = rules._replace(defence="most")
-    lost, killed = mean_losses(throws.table[p.attack_dice, p.defence_dice])
+    steady = rules._replace(defence="most", retreat=0)
+    lost, killed = mean_losses(throws.table[rules.attack_dice, rules.defence_dice])
     staying = int(on_territory(p))
     edge = _edge(steady, float(lost / killed) if killed else 1.0, staying)
     return Battles(throws, found, (lost, killed), edge, _defences(steady, staying))
@@ -183,33 +181,26 @@ class Campaigns(NamedTuple):
     passing: list[tuple[float, float]]
 
 
-def _conquests(
-    rules: Ruleset, attackers: int, territories: tuple[int, ...], battles: int
-) -> list[list[float]]:
-    plan = plan_for(rules, attackers, max(territories))
-    start, found = np.arange(attackers + 1) // attackers * 1.0, []
-    for defenders in territories[:battles]:
-        won = chain.endings(plan, start, defenders).won if len(start) > 1 else np.zeros(1)
-        found.append(won.tolist())
-        start = won[1:]
-    return found
-
-
 def campaign_data(p: Params) -> Campaigns:
-    route = (Ruleset.of(p), fighters(p), tuple(p.territories))
+    route = battle.route(p)
     try:
         passing = [(float(past), float(short)) for past, short in battle.passing(*route)]
     except TooHard:
         return Campaigns([], [])
-    return Campaigns(_conquests(*route, _BATTLES_SHOWN), passing)
+    legs = battle.march(*route)[:_BATTLES_SHOWN]
+    return Campaigns(
+        [list(map(float, leg.won[: max(len(leg.won) - n, 1)])) for n, leg in enumerate(legs)], passing
+    )
 
 
 @lru_cache(maxsize=8)
-def quick_passing(rules: Ruleset, attackers: int, territories: tuple[int, ...]) -> tuple[float, ...]:
+def quick_passing(rules: battle.Rulesets, attackers: int, territories: tuple[int, ...]) -> tuple[float, ...]:
     """The chance of getting past each territory, or nothing if that takes more than milliseconds."""
     diagonals = sum(attackers + defenders for defenders in territories)
-    if rules.defence == "optimal":
-        diagonals += 6 * (attackers + max(territories))
-    if diagonals > _QUICK_DIAGONALS or rules.attack_sides**rules.attack_dice > 5000:
-        return ()
-    return tuple(min(sum(won), 1.0) for won in _conquests(rules, attackers, territories, len(territories)))
+    for own in {rules} if isinstance(rules, Ruleset) else set(rules):
+        if own.defence == "optimal":
+            diagonals += 6 * (attackers + max(territories))
+        if diagonals > _QUICK_DIAGONALS or own.attack_sides**own.attack_dice > 5000:
+            return ()
+    legs = battle.march(rules, attackers, territories, fractions=False)
+    return tuple(min(float(leg.won.sum()), 1.0) for leg in legs)

@@ -6,7 +6,7 @@ lowers attackers + defenders, so the positions of one such total, a diagonal, ar
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,24 +27,39 @@ _WIDEST = 650
 _DWARFING = 50
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
     """A policy for every position up to some size. Positions that are played alike share a row.
 
     Attributes:
         moves: The attacker's and the defender's losses in each move.
-        rows: [attackers, defenders] → row.
+        table: [attackers, defenders] → row, as far as `settled`.
         dice: [row, sight] → how many dice the defender throws. `sights` lists the attacks.
         ways: [move, row] → how many of the `throws` equally likely throws make that move.
         settled: From this many defenders up, the row depends on the attackers alone.
+        defenders: The most that it is made for.
+        retreat: With this many attackers or fewer, no move is made.
     """
 
     moves: tuple[tuple[int, int], ...]
-    rows: NDArray[np.int32]
+    table: NDArray[np.int32]
     dice: NDArray[np.uint8]
     ways: Whole
     throws: int
     settled: int
+    defenders: int
+    retreat: int
+
+    def row(self, attackers: Any, defenders: Any) -> Any:
+        """That of a position, or of each in arrays of them."""
+        return self.table[attackers, np.minimum(defenders, self.settled)]
+
+    @cached_property
+    def rows(self) -> NDArray[np.int32]:
+        """[attackers, defenders] → row, for every position."""
+        if self.settled == self.defenders:
+            return self.table
+        return self.table.take(np.minimum(np.arange(self.defenders + 1), self.settled), axis=1)
 
 
 def moves_of(rules: Ruleset) -> tuple[tuple[int, int], ...]:
@@ -106,11 +121,12 @@ class _Rows:
             self.ways.append(self.options(attack_dice)[dice - 1, np.arange(len(dice))].sum(axis=0))
         return row
 
-    def plan(self, rows: NDArray[np.int32], settled: int) -> Plan:
+    def plan(self, table: NDArray[np.int32], defenders: int) -> Plan:
         width = max(len(dice) for _, dice in self._known)
         dice = np.frombuffer(b"".join(dice.ljust(width, b"\1") for _, dice in self._known), np.uint8)
         ways = np.array(self.ways).T.copy()
-        return Plan(self.moves, rows, dice.reshape(-1, width), ways, self.throws, settled)
+        reach = table.shape[1] - 1, defenders, self.rules.retreat
+        return Plan(self.moves, table, dice.reshape(-1, width), ways, self.throws, *reach)
 
 
 def check_work(rules: Ruleset, attackers: int, defenders: int) -> None:
@@ -131,12 +147,14 @@ def most_positions(rules: Ruleset) -> int:
     return MAX_WORK // choices if rules.defence == "optimal" else MAX_WORK
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def plan_for(rules: Ruleset, attackers: int, defenders: int) -> Plan:
     """The plan for all positions up to this one. Raises `TooHard`."""
     check_work(rules, attackers, defenders)
     found = _Rows(rules)
-    rows = np.zeros((attackers + 1, defenders + 1), np.int32)
+    chooses = rules.defence == "optimal" and min(rules.defence_dice, defenders) > 1
+    settled = defenders if chooses else min(rules.defence_dice, defenders)
+    rows = np.zeros((attackers + 1, settled + 1), np.int32)
     for attack_dice in range(1, min(rules.attack_dice, attackers) + 1):
         tops = sights(rules, attack_dice)[0]
         for most in range(1, min(rules.defence_dice, defenders) + 1):
@@ -144,10 +162,9 @@ def plan_for(rules: Ruleset, attackers: int, defenders: int) -> Plan:
             if rules.defence == "threshold" and attack_dice > 1:
                 dice[tops[:, 1] > 3] = 1
             rows[attack_dice:, most:] = found.row(attack_dice, dice)
-    if rules.defence == "optimal" and min(rules.defence_dice, defenders) > 1:
+    if chooses:
         _optimise(found, rows)
-        return found.plan(rows, settled=defenders)
-    return found.plan(rows, settled=rules.defence_dice)
+    return found.plan(rows, defenders)
 
 
 def diagonal(grid: NDArray[Any], total: int, low: int, high: int) -> NDArray[Any]:
@@ -171,10 +188,10 @@ def _optimise(found: _Rows, rows: NDArray[np.int32]) -> None:
     for total in range(1, attackers + defenders + 1):
         logs.insert(0, logs.pop())
         logs[0].fill(_NEVER)
-        logs[0][1, pad] = 0.0
+        logs[0][1, pad : pad + rules.retreat + 1] = 0.0
         if total <= attackers:
-            logs[0][0, pad + total] = 0.0
-        low, high = max(1, total - defenders), min(attackers, total - 1) + 1
+            logs[0][:, pad + total] = 0.0, _NEVER
+        low, high = max(rules.retreat + 1, total - defenders), min(attackers, total - 1) + 1
         if low >= high:
             continue
         after = np.stack([logs[a + d][:, pad + low - a : pad + high - a] for a, d in moves], axis=1)

@@ -35,7 +35,7 @@ class Board:
         return self.box.x + column * self.w, self.box.bottom - row * self.h
 
 
-def forward_flow(c: Canvas, chain: Chain, extra: int) -> None:
+def forward_flow(c: Canvas, chain: Chain, extra: int, retreat: int) -> None:
     attackers, defenders = (sorted({position[side] for position in chain.visits}) for side in (0, 1))
     board = Board(c, attackers, defenders, "the chance of passing through each position", (110, 90), extra)
     start, radius = (attackers[-1], defenders[-1]), min(0.37 * board.h, 25)
@@ -57,19 +57,22 @@ def forward_flow(c: Canvas, chain: Chain, extra: int) -> None:
             token(c, *board(position), radius + 1, c.theme.ink)
             c.text(*board(position), "start", 13, c.theme.card, bold=True)
         elif chance:
-            hue = c.theme.muted if all(position) else c.theme.warm if position[0] else c.theme.cool
+            hue = (
+                c.theme.warm if not position[1] else c.theme.muted if position[0] > retreat else c.theme.cool
+            )
             c.circle(*board(position), radius, c.theme.tint(hue, 0.08 + 0.4 * chance), hue, 1.2)
             words = f"{whole_percent(chance, 1 - chance)}%"
             c.text(*board(position), words, 13, bold=True, room=2 * radius - 2)
 
 
-def backward_flow(c: Canvas, chain: Chain, extra: int) -> None:
+def backward_flow(c: Canvas, chain: Chain, extra: int, retreat: int) -> None:
     board = Board(c, *chain.axes, "W, the chance of conquest, in per cent", (84, 72), extra)
     for position in ((a, d) for a in chain.axes[0] for d in chain.axes[1] if a or d):
         won, held = chain.chances[position]
         hue = c.theme.warm if won > held else c.theme.cool
         cell = Box.around(*board(position), board.w - 2, board.h - 2)
-        settled, start = not all(position), position == (chain.axes[0][-1], chain.axes[1][-1])
+        settled = position[0] <= retreat or not position[1]
+        start = position == (chain.axes[0][-1], chain.axes[1][-1])
         fill = hue if settled else c.theme.tint(hue, 0.04 + 0.46 * abs(won - held))
         c.rect(cell, fill, c.theme.ink if start else None, 2, radius=4)
         ink = c.theme.on_colour if settled else c.theme.ink

@@ -5,6 +5,7 @@ from functools import partial
 
 from chancelab import Params
 from chancelab.library.featured._risk import dice
+from chancelab.solvers.risk.dice import defending_dice
 from chancelab.solvers.risk.explained import Throws, mean_losses
 from chancelab.wording import percent
 from chancelab_gui.drawing.explanation import Page, tex_decimal, tex_result
@@ -63,7 +64,7 @@ def highest_page(p: Params, throws: Throws) -> Page:
         words = "A lone die is at most k on k of its faces. With more dice, every one would have to be."
     else:
         words = f"The highest of the attacker's {count} dice is at most k only if every one of them is."
-    if min(count, p.defence_dice) > 1:
+    if min(count, defending_dice(p)) > 1:
         words += " The second-highest is at most k if no die is above k, or just one."
         power = f"^{{{count - 1}}}" if count > 2 else ""
         formulas.append(
@@ -100,18 +101,18 @@ def _ranks(c: Canvas, ranked: list[list[list[float]]]) -> None:
 
 
 def table_page(p: Params, throws: Throws) -> Page:
-    ways = throws.table[p.attack_dice, p.defence_dice]
+    ways = throws.table[p.attack_dice, defending_dice(p)]
     total, pairs = sum(ways), len(ways) - 1
     shares = r",\ ".join(rf"\frac{{{each}}}{{{total}}}" for each in ways)
     shares = f"= {shares}"
     if pairs > 2:  # So many long fractions would be too small to read.
         shares = r"\approx " + r",\ ".join(tex_decimal(each / total, 3) for each in ways)
     losses = ", ".join(map(str, range(pairs + 1)))
-    table = {row: each for row, each in throws.table.items() if row[1] <= p.defence_dice}
+    table = {row: each for row, each in throws.table.items() if row[1] <= defending_dice(p)}
     tangled = " The pairs come from the same sorted dice, so their chances cannot just be multiplied."
     return Page(
         "The table of one throw",
-        f"With {dice(p.attack_dice)} against {p.defence_dice} there are {total:,} equally likely throws."
+        f"With {dice(p.attack_dice)} against {defending_dice(p)} there are {total:,} equally likely throws."
         f"{tangled * (pairs > 1)}\n\nSort each throw, pair off its dice, and count K, the armies that the "
         f"defender loses. The attacker loses the rest of the {pairs} at stake. K is 0 in "
         f"{percent(Fraction(ways[0], total), decimals=1)} of throws.",

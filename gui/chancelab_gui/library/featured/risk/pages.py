@@ -4,7 +4,8 @@ from functools import partial
 
 from chancelab import Params
 from chancelab.library.featured._risk import armies, dice
-from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, reserve
+from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, reserve, retreat
+from chancelab.solvers.risk.dice import defending_dice
 from chancelab.solvers.risk.explained import Battles, Chain, Position
 from chancelab.wording import number
 from chancelab.workers.facts import Facts
@@ -45,7 +46,7 @@ def _chain_page(p: Params, chain: Chain) -> Page:
             + tex_chance(chain.moves[lost, killed], 1 - chain.moves[lost, killed])
             for lost, killed in _by_chance(chain)[:3]
         ],
-        partial(pictures.forward_flow, chain=chain, extra=bystanders(p)),
+        partial(pictures.forward_flow, chain=chain, extra=bystanders(p), retreat=retreat(p)),
     )
 
 
@@ -59,6 +60,8 @@ def _backwards_page(p: Params, chain: Chain) -> Page:
         terms = [rf"{weights[move]} \times {tex_decimal(after[move][0], 3)}" for move in after]
         formulas.append(rf"\approx {_sum(terms)}")
     spent = f"the attackers down to {reserve(p):,}" if extra else "no attackers who may fight"
+    if retreat(p):
+        spent = f"the attackers down to {retreat(p) + extra:,} or fewer, when they retreat"
     whole = (len(chain.axes[0]), len(chain.axes[1])) == (a + 1, d + 1)
     return Page(
         "Work back from the end",
@@ -67,15 +70,15 @@ def _backwards_page(p: Params, chain: Chain) -> Page:
         "weighted by their chances. So fill in the grid from its edges up to the start."
         + ("" if whole else " The picture shows a sample of the positions."),
         [*formulas, tex_chance(*chain.chances[a, d])],
-        partial(pictures.backward_flow, chain=chain, extra=bystanders(p)),
+        partial(pictures.backward_flow, chain=chain, extra=bystanders(p), retreat=retreat(p)),
     )
 
 
 def _edge_page(p: Params, data: Battles) -> Page:
     lost, killed = data.rates
-    throw = f"{dice(p.attack_dice)} against {p.defence_dice}"
+    throw = f"{dice(p.attack_dice)} against {defending_dice(p)}"
     words = f"Between large armies, nearly every round is {throw}. "
-    if p.defence != "most" and p.defence_dice > 1:
+    if p.defence != "most" and defending_dice(p) > 1:
         words = (
             f"Suppose for now that the defender throws the most dice, so that large armies throw {throw}. "
         )
@@ -102,7 +105,7 @@ def _defence_page(p: Params, data: Battles) -> Page:
     size = min(p.defenders, len(data.defences["most"]))
     rest = 0 if size == 1 and all(map(all, data.throws.duel)) else None  # A lone die may be unable to win.
     most, best = (rough_percent(data.defences[policy][size - 1], rest) for policy in ("most", "optimal"))
-    if p.defence_dice == 1:
+    if defending_dice(p) == 1:
         effect = "With only one die allowed there is nothing to choose, so all four policies agree."
     elif most == best:
         effect = f"With {armies(size)} a side it gains little or nothing: conquest stays at {most}."

@@ -1,9 +1,12 @@
 """A battle: two armies, with the dice between them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
+from chancelab import Params
 from chancelab.library.featured._risk import Invaded, Paired, Thrown
-from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, reserve
+from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, reserve, retreat
+from chancelab.solvers.risk.rule_sets import battles
 from chancelab.wording import plural
 from chancelab_gui.drawing.kit import Box, Canvas, Graph, Point, between, ease_out, phase, pop, pulse, token
 from chancelab_gui.drawing.stage import Moment, Poster, Stage
@@ -32,19 +35,27 @@ class Fighting(Stage):
 
     pawns = MOST_PAWNS
 
+    @cached_property
+    def rules(self) -> list[Params]:
+        """Those of each territory."""
+        return battles(self.p)
+
     def seconds(self, index: int) -> float:
         # All steps are alike, or play would flip in and out of fast-forward from one to the next.
-        return 1.5 if self.p.modifier == "none" else 1.9
+        return 1.5 if all(each.modifier == "none" for each in self.rules) else 1.9
 
-    def armies(self, attackers: int, defenders: int) -> tuple[Army, Army]:
+    def armies(self, attackers: int, defenders: int, territory: int = 0) -> tuple[Army, Army]:
+        rules = self.rules[territory]
+        defences = filter(None, ["behind a wall" * rules.wall, MODIFIERS[rules.modifier]])
+        leaves = f"retreats at {retreat(rules) + bystanders(rules):,} or fewer" if retreat(rules) else ""
         unit = pawn_unit(attackers, defenders, self.pawns)
         return (
-            Army(ATTACK, attackers, unit, reserve(self.p), included=on_territory(self.p)),
+            Army(ATTACK, attackers, unit, reserve(self.p), leaves, included=on_territory(self.p)),
             Army(
                 DEFENCE,
                 defenders,
                 pawn_unit(defenders, attackers, self.pawns),
-                note=MODIFIERS[self.p.modifier],
+                note=", ".join(defences),
             ),
         )
 
@@ -69,21 +80,24 @@ class Fighting(Stage):
             swell = pulse(Beats.of(m.step, m.t).fall) if lost else 0
         army.paint(c, box, left, swell, gone)
 
-    def paint_middle(self, c: Canvas, m: Moment, box: Box, start: tuple[int, int], most: int) -> None:
-        """The dice, or the result. `most` is the largest number of defenders in any battle."""
+    def paint_middle(
+        self, c: Canvas, m: Moment, box: Box, start: tuple[int, int], territory: int = 0
+    ) -> None:
+        """The dice, or the result."""
         if m.hurried and not m.ending:
             self._course(c, m, box)
             return
-        slots = max(Tray(self.p, box, 1).allowed(fighters(self.p), most))
+        slots = max(max(Tray(each, box, 1).allowed(fighters(each), each.defenders)) for each in self.rules)
         with c.faded(1 - phase(m.ending, 0, 0.3) if self.measures else 1 - 0.6 * m.ending):
-            self._dice(c, m, Tray(self.p, box, slots), start)
+            if m.at > 1 and m.t < 0.2 and isinstance(last := self.steps[m.at - 1], Paired):
+                before = self.rules[territory - isinstance(m.step, Invaded)]
+                with c.faded(1 - m.t / 0.2):
+                    Tray(before, box, slots).pair(c, self.steps[m.at - 2], last, 1)
+            self._dice(c, m, Tray(self.rules[territory], box, slots), start)
         if self.measures and m.ending > 0.2:
             self._result(c, box, phase(m.ending, 0.2, 1))
 
     def _dice(self, c: Canvas, m: Moment, tray: Tray, start: tuple[int, int]) -> None:
-        if m.at > 1 and m.t < 0.2 and isinstance(last := self.steps[m.at - 1], Paired):
-            with c.faded(1 - m.t / 0.2):
-                tray.pair(c, self.steps[m.at - 2], last, 1)
         if isinstance(m.step, Paired):
             tray.pair(c, self.steps[m.at - 1], m.step, m.t)
         elif isinstance(m.step, Thrown):
@@ -140,4 +154,4 @@ class BattleStage(Fighting):
         drop = min(army.spare(left) for army in self.sides) / 2
         for army, box, standing in zip(self.sides, (left, right), self.strengths(m, self.start), strict=True):
             self.paint_army(c, m, box._replace(y=box.y + drop), army, standing)
-        self.paint_middle(c, m, middle, self.start, self.p.defenders)
+        self.paint_middle(c, m, middle, self.start)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from chancelab import Params
 from chancelab.library.featured._risk import Paired, Thrown
+from chancelab.solvers.risk.dice import defending_dice
 from chancelab_gui.drawing.kit import Box, Canvas, Point, die, ease, lerp, phase, pop, pulse, rolling_die
 
 ATTACK, DEFENCE = 0, 1
@@ -81,7 +82,7 @@ class Tray:
                 self._outline(c, side, slot)
 
     def allowed(self, attackers: int, defenders: int) -> tuple[int, int]:
-        most = 1 if getattr(self.p, "defence", "") == "one" else self.p.defence_dice
+        most = 1 if getattr(self.p, "defence", "") == "one" else defending_dice(self.p)
         return min(self.p.attack_dice, attackers), min(most, defenders)
 
     def _outline(self, c: Canvas, side: int, slot: int) -> None:

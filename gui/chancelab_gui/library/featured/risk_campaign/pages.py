@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from chancelab import Params
 from chancelab.library.featured._risk import armies
-from chancelab.solvers.risk.armies import bystanders, fighters, on_territory
+from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, retreat
 from chancelab.solvers.risk.explained import Campaigns
 from chancelab.wording import plural
 from chancelab.workers.facts import Facts
@@ -30,6 +30,8 @@ def _route_page(p: Params, data: Campaigns) -> Page:
     reserve = f" The {p.stop_at:,} held back never fight, and are left out here." if p.stop_at else ""
     if on_territory(p):
         reserve = " Both count all on the attacking territory."
+    if retreat(p):
+        reserve += f" The attack ends at {retreat(p) + bystanders(p):,} or fewer."
     beyond = "" if data.passing else " With optimal defence, this campaign is too large to work out."
     return Page(
         "A campaign is a chain of battles",
@@ -83,7 +85,7 @@ def _first_page(p: Params, data: Campaigns) -> Page:
     return Page(
         "How the first battle ends",
         f"The first battle is {armies(attackers)} against {defenders:,}. It is a Markov chain on (attackers, "
-        "defenders): follow the probability forwards, round by round, until one side is gone.\n\nKeep more "
+        "defenders): follow the probability forwards, round by round, until it is over.\n\nKeep more "
         "than who won. Write B(n, d, s) for the chance that n attackers beat d defenders and have s left.",
         [
             rf"P(S_1 = s) = B({attackers}, {defenders}, s)",

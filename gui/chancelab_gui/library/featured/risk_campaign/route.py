@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 
+from chancelab.solvers.risk.rule_sets import own_words
 from chancelab_gui.drawing.kit import Box, Canvas, blend, clamp, pawn, phase, pop, pulse, translucent
 
 _NARROWEST, _WIDEST = 76, 150
@@ -29,8 +30,10 @@ class Front(NamedTuple):
     over: float
 
 
-def paint_route(c: Canvas, box: Box, held: Sequence[int], front: Front, passing: Sequence[str]) -> None:
-    """`held` has each territory's defenders at the start; `passing` the chance of taking it, if known."""
+def paint_route(
+    c: Canvas, box: Box, held: Sequence[int], own: Sequence[str], front: Front, passing: Sequence[str]
+) -> None:
+    """`held` has each territory's defenders at the start, `own` its rules, and `passing` any known chance."""
     places = len(held) + 1
     shown = min(places, int(box.w / _NARROWEST))
     pitch = min(box.w / shown, _WIDEST)
@@ -41,6 +44,9 @@ def paint_route(c: Canvas, box: Box, held: Sequence[int], front: Front, passing:
         tile = Box(left + place * pitch + 4, row.y, pitch - 8, row.h)
         with c.faded(1 - 2.5 * max(scroll - place, place - scroll - shown + 1, 0)):
             _territory(c, tile, place, held, front)
+            if place and own[place - 1]:
+                rules, room = own_words(own[place - 1]), tile.w - 24
+                c.text(tile.right - 3, tile.y - 8, rules, 12, c.theme.cool, align="right", room=room)
             if passing and place:
                 with c.faded(phase(place - scroll, 0.7, 1)):
                     c.text(tile.cx, row.bottom + 11, passing[place - 1], 12, c.theme.good, bold=True)

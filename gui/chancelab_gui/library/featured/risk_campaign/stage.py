@@ -5,9 +5,10 @@ from functools import cached_property
 from chancelab.library.featured._risk import Invaded
 from chancelab.library.featured.risk_campaign import territories
 from chancelab.solvers.risk.armies import bystanders, fighters
-from chancelab.solvers.risk.battle import passing
+from chancelab.solvers.risk.battle import passing, route
 from chancelab.solvers.risk.dice import Ruleset, counts
 from chancelab.solvers.risk.explained import quick_passing
+from chancelab.solvers.risk.rule_sets import own_sets
 from chancelab_gui.drawing.kit import Box, Canvas, ease, lerp, phase
 from chancelab_gui.drawing.stage import Moment, Poster
 from chancelab_gui.library.featured.risk.chances import rough_percent
@@ -37,11 +38,10 @@ class CampaignStage(Fighting):
 
     @cached_property
     def passing(self) -> list[str]:
-        route = Ruleset.of(self.p), self.battles[0].attackers, tuple(self.p.territories)
-        chances = quick_passing(*route)
+        chances = quick_passing(*route(self.p))
         # Rounding hides whether a chance is 1, which it can be only if a lone defending die never wins.
-        if chances and not counts(route[0], 1, 1)[0]:
-            return [rough_percent(float(past), float(short)) for past, short in passing(*route)]
+        if chances and not counts(Ruleset.of(self.rules[0]), 1, 1)[0]:
+            return [rough_percent(float(past), float(short)) for past, short in passing(*route(self.p))]
         return [rough_percent(chance) for chance in chances]
 
     def place(self, m: Moment) -> str:
@@ -71,13 +71,14 @@ class CampaignStage(Fighting):
         if m.hurried:  # One army for all, since the territories can change with every frame.
             total = sum(self.p.territories)
             remaining = lerp(self.course[m.at][1], self.course[m.at + 1][1], m.t)
-            self.paint_army(c, m, right, self.armies(0, total)[1]._replace(name="All defenders"), remaining)
+            army = self.armies(0, total)[1]._replace(name="All defenders")
+            self.paint_army(c, m, right, army._replace(note="") if self.p.own_rules else army, remaining)
         else:
             shown = battle if moved >= 0.4 else self.battles[m.at]
             with c.faded(1 - phase(moved, 0, 0.4) + phase(moved, 0.4, 1)):
-                army = self.armies(0, shown.defenders)[1]
+                army = self.armies(0, shown.defenders, shown.territory)[1]
                 self.paint_army(c, m, right, army, defenders if shown is battle else 0)
-        self.paint_middle(c, m, middle, start, max(self.p.territories))
+        self.paint_middle(c, m, middle, start, battle.territory)
 
         reached, army_size = battle.territory - 1 + ease(moved), round(attackers) + (moved < 0.5)
         army_size += bystanders(self.p)
@@ -90,4 +91,6 @@ class CampaignStage(Fighting):
         over = m.ending if self.measures else 0
         front = Front(reached, army_size, battle.territory, round(defenders), engaged, over)
         box = Box(0, c.area.bottom - strip, c.area.w, strip)
-        paint_route(c, box, self.p.territories, front, self.passing if self.answers_shown else ())
+        paint_route(
+            c, box, self.p.territories, own_sets(self.p), front, self.passing if self.answers_shown else ()
+        )

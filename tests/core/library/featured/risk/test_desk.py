@@ -38,8 +38,8 @@ def test_the_search_goes_on_when_the_defence_is_strong():
 
 
 def test_no_number_of_attackers_may_be_enough():
-    needed = least(0.5, 10, 600, rules="capital")
-    assert not needed.enough and needed.text == "over 1,000"
+    needed = least(0.5, 10, 300, rules="fortification", defence_sides=12, attack_sides=3)
+    assert not needed.enough and needed.text == "over 5,000"
 
 
 def test_survivors_overall_and_given_a_win():
@@ -71,8 +71,8 @@ def test_luck_ranks_every_ending():
         assert desk.luck(p, *ending) == tuple((float(chance), float(1 - chance)) for chance in chances)
 
 
-@pytest.mark.parametrize("ending", [(3, 2), (1, 0), (0, 2), (6, 0), (1, 4), (1, -1)])
-def test_luck_refuses_what_is_no_ending(ending):
+@pytest.mark.parametrize("ending", [(6, 2), (1, 0), (0, 2), (6, 0), (1, 4), (1, -1)])
+def test_luck_refuses_what_the_battle_cannot_come_to(ending):
     with pytest.raises(chancelab.InputError, match="not how this battle can end"):
         desk.luck(battle(5, 3, stop_at=1).values, *ending)
 

@@ -12,8 +12,11 @@ from chancelab import InputError, Params
 from chancelab.library.featured._risk import losses_text
 from chancelab.parsing import parse_number
 from chancelab.solvers.risk.armies import counted
+from chancelab.solvers.risk.dice import defending_dice
+from chancelab.solvers.risk.paths import Path
+from chancelab.solvers.risk.rule_sets import LETTERS, battle_at, own_words
 from chancelab_gui.library.featured.risk.desk.fight import Fight
-from chancelab_gui.widgets.basics import button, label, row
+from chancelab_gui.widgets.basics import button, label, row, set_tip
 from chancelab_gui.widgets.style import set_style_property
 
 LOSS_KEYS = {(1, 0): "A", (2, 0): "Shift+A", (1, 1): "E", (0, 1): "D", (0, 2): "Shift+D"}
@@ -33,9 +36,12 @@ class ArmyField(QLineEdit):
         self.textEdited.connect(lambda: edited())
         self.returnPressed.connect(self.selectAll)
 
-    def show_value(self, armies: int) -> None:
+    def show_value(self, armies: int | Path) -> None:
         with suppress(InputError):
-            if parse_number(self.text(), whole=True) == armies:
+            typed = (
+                Path.read(self.text()) if isinstance(armies, Path) else parse_number(self.text(), whole=True)
+            )
+            if typed == armies:
                 return
         self.setText(str(armies))
         if self.hasFocus():
@@ -71,6 +77,8 @@ class Entry(QWidget):
         super().__init__()
         self.attackers = ArmyField("Attackers", self.edited.emit, "big")
         self.defenders = ArmyField("Defenders", self.edited.emit, "big")
+        letters = ", ".join(f"{letter} {own_words(name)}" for name, letter in LETTERS.items())
+        set_tip(self.defenders, f"One number for each territory. Letters give it its own rules: {letters}.")
         self.losses = {}
         for loss in _LOSSES:
             words, key = losses_text(*loss).capitalize(), LOSS_KEYS.get(loss)
@@ -81,8 +89,11 @@ class Entry(QWidget):
         self.undo = button("Undo", self.undone.emit, tip=f"Take back the last loss ({UNDO_KEY})")
         self._title = label(role="section")
         keys = label("Losses by key: A attacker, D defender (Shift for two), E one each, U undo", "hint")
+        paths = label(
+            "For a path, type the defenders of each territory: 3 4c 1 10, where c is a capital", "hint"
+        )
         buttons = list(self.losses.values())
-        grid = QGridLayout(self)
+        grid = self._grid = QGridLayout(self)
         grid.setHorizontalSpacing(14)
         grid.setVerticalSpacing(5)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -96,20 +107,23 @@ class Entry(QWidget):
         for place, group in enumerate((buttons[:3], [buttons[3], self.undo], buttons[4:])):
             grid.addLayout(row(*group, gap=5), 2, place)
         grid.addWidget(keys, 3, 0, 1, 3, Qt.AlignmentFlag.AlignCenter)
+        grid.addWidget(paths, 4, 0, 1, 3, Qt.AlignmentFlag.AlignCenter)
         self.in_order = [self.attackers, self.defenders, *buttons[:4], self.undo, *buttons[4:]]
 
     def show_armies(self, fight: Fight) -> None:
-        for field, armies in zip((self.attackers, self.defenders), fight.now, strict=True):
-            field.show_value(armies)
+        self.attackers.show_value(fight.now.attackers)
+        self.defenders.show_value(fight.now.path)
+        for field in (self.attackers, self.defenders):
             field.mark(False)
+        self._grid.setColumnStretch(2, 1 if len(str(fight.now.path)) < 10 else 4)
 
     def offer(self, p: Params, fight: Fight, usable: bool) -> None:
         self._title.setText(f"attackers {counted(p)}".upper())
         for loss, made in self.losses.items():
-            made.setVisible(sum(loss) <= max(2, min(p.attack_dice, p.defence_dice)))
+            made.setVisible(sum(loss) <= max(2, min(p.attack_dice, defending_dice(battle_at(p, 0)))))
         for made, enabled in [
             *((made, usable and fight.can_lose(*loss)) for loss, made in self.losses.items()),
-            (self.undo, len(fight.trail) > 1),
+            (self.undo, fight.left is not None),
         ]:
             if made.hasFocus() and not enabled:  # Or the keyboard would leave the desk.
                 self.attackers.setFocus(Qt.FocusReason.ShortcutFocusReason)

@@ -1,5 +1,6 @@
-"""The odds desk. Its battle is the lab's experiment, so it and the sidebar always agree."""
+"""The odds desk. Its battle or campaign is the lab's experiment, so it and the sidebar always agree."""
 
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from types import SimpleNamespace
@@ -9,25 +10,30 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from chancelab import InputError, Params
-from chancelab.library.featured._risk import COUNTING
-from chancelab.library.featured._risk_panels import desk_answers, map_size
+from chancelab import InputError, Params, experiment
+from chancelab.library.featured._risk_panels import Result, desk_answers, map_window
+from chancelab.model.labelling import with_labels
 from chancelab.parsing import parse_whole
 from chancelab.solvers.risk import desk
-from chancelab.solvers.risk.armies import counted, reserve
-from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset
+from chancelab.solvers.risk.armies import counted, reserve, spent
+from chancelab.solvers.risk.battle import route
+from chancelab.solvers.risk.dice import MAX_ARMIES, Ruleset, defending_dice
 from chancelab.solvers.risk.explained import Position
+from chancelab.solvers.risk.paths import Path
+from chancelab.solvers.risk.rule_sets import battle_at
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.library.featured.risk.desk import answers
 from chancelab_gui.library.featured.risk.desk.entry import LOSS_KEYS, UNDO_KEY, ArmyField, Entry
-from chancelab_gui.library.featured.risk.desk.fight import Fight
-from chancelab_gui.library.featured.risk.desk.figures import POLICIES, desk_figures
+from chancelab_gui.library.featured.risk.desk.fight import Fight, Stand
+from chancelab_gui.library.featured.risk.desk.figures import POLICIES, chart_of, desk_figures
 from chancelab_gui.library.featured.risk.desk.odds_map import Chart, MapView
+from chancelab_gui.library.featured.risk.desk.passages import Passages, PassagesView
 from chancelab_gui.library.featured.risk.desk.policy import paint_policy, policy_words
+from chancelab_gui.library.featured.risk.desk.rules import RuleBar
 from chancelab_gui.library.featured.risk.panel import WAITING, Panel, ZoomingView, card
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.actions import Actions
-from chancelab_gui.widgets.basics import STRETCH, Picker, column, frame, label, row, scrolling
+from chancelab_gui.widgets.basics import STRETCH, column, frame, label, row, scrolling
 
 _TWO_COLUMNS = 890
 
@@ -40,13 +46,15 @@ class DeskTab(Panel):
         self.fight = Fight(self.p)
         self.found: dict[str, Any] = {}
         self._basis: dict[str, object] = {}
-        self._size, self._keep_size = map_size(self.p), False
+        self._window, self._keep_window = map_window(self.p), False
         self._untyped = ""
         self.entry = Entry()
         self.entry.edited.connect(self._read_armies)
         self.entry.lost.connect(self._lose)
         self.entry.undone.connect(self._undo)
-        self.counting = Picker(COUNTING.title, self._count, COUNTING.labels)
+        self.rules = RuleBar(session)
+        self.path = PassagesView(session)
+        self.path.edited.connect(self._set_path)
         self.answer = ZoomingView(session, "The chance of conquest", (500, 124))
         self.details = ZoomingView(session, "Fewest attackers, and survivors", (500, 84))
         self.luck = ZoomingView(session, "How unlucky that was", (500, 62))
@@ -54,12 +62,11 @@ class DeskTab(Panel):
         for picture, height in ((self.answer, 118), (self.details, 84), (self.luck, 60)):
             picture.setMinimumHeight(height)
         self.map = MapView(session)
-        self.map.picked.connect(self._open)
-        self.result = [
-            ArmyField(f"{side} left at the end", self.refresh) for side in ("Attackers", "Defenders")
-        ]
+        self.map.picked.connect(self._pick)
+        self.result = [ArmyField(f"{side} left", self._ask) for side in ("Attackers", "Defenders")]
         self._began = label(role="muted")
         self._policy_card = card(self.policy)
+        self._path_card = card(self.path)
         self._lay_out()
         self._keys = {QKeySequence(key): self.entry.losses[loss] for loss, key in LOSS_KEYS.items()}
         for key in (QKeySequence(UNDO_KEY), *QKeySequence.keyBindings(QKeySequence.StandardKey.Undo)):
@@ -77,17 +84,19 @@ class DeskTab(Panel):
             label("defenders", "muted"),
             STRETCH,
         )
-        counting = row(label(COUNTING.title, "muted"), self.counting, STRETCH, gap=8)
         left = column(
             (card(self.entry, frame("rule"), (self.answer, 1)), 5),
             (card(self.details), 2),
+            self._path_card,
             (card(label("HOW UNLUCKY WAS THAT?", "section"), ended, (self.luck, 1)), 3),
             gap=10,
         )
-        right = column((card(counting, (self.map, 1)), 5), (self._policy_card, 2), gap=10)
+        right = column(card(self.rules), (card((self.map, 1)), 5), (self._policy_card, 2), gap=10)
         self._columns = row((left, 11), (right, 9), gap=10)
         self.setLayout(column(scrolling(self._columns)))
-        for before, after in pairwise([*self.entry.in_order, *self.result, self.counting, self.map]):
+        for before, after in pairwise(
+            [*self.entry.in_order, self.path, *self.result, *self.rules.in_order, self.map]
+        ):
             QWidget.setTabOrder(before, after)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocusProxy(self.entry.attackers)
@@ -96,7 +105,7 @@ class DeskTab(Panel):
         """Where two columns will not fit, the map goes under the answers."""
         stacked, directions = self.width() < _TWO_COLUMNS, QBoxLayout.Direction
         self._columns.setDirection(directions.TopToBottom if stacked else directions.LeftToRight)
-        self.map.setMinimumHeight(380 if stacked else 200)
+        self.map.setMinimumHeight(380 if stacked else 260)
         self.policy.setMinimumHeight(150 if stacked else 100)
 
     @property
@@ -105,29 +114,40 @@ class DeskTab(Panel):
 
     @property
     def start(self) -> Params:
-        """The battle before any losses."""
-        attackers, defenders = self.fight.trail[0]
-        return SimpleNamespace(**vars(self.p) | {"attackers": attackers, "defenders": defenders})
+        """The battle of the latest loss, before it had any."""
+        began = self.fight.began
+        values = began.path.params(vars(self.p), "risk-campaign") | {"attackers": began.attackers}
+        return battle_at(SimpleNamespace(**values), 0)
 
     def load(self) -> None:
         p = self.p
         if not self.fight.fits(p):
             self._begin()
-        if not self._keep_size:
-            self._size = map_size(p)
-        rules, battle = (Ruleset.of(p), reserve(p)), (p.attackers, p.defenders)
-        basis = {
-            "odds": battle,
-            "policy": battle,
-            "needed": p.defenders,
-            "map": self._size,
-            "endings": self.fight.trail[0],
-        }
-        before, self._basis = self._basis, {name: (rules, each) for name, each in basis.items()}
-        self.found = {name: value for name, value in self.found.items() if before[name] == self._basis[name]}
+        if not self._keep_window:
+            self._window = map_window(p)
         self._untyped = ""
         self.entry.show_armies(self.fight)
-        self.ask(desk_answers, p, self.start, self._size)
+        self.rules.show_rules()
+        self._ask()
+
+    def _ask(self) -> None:
+        p, start = self.p, self.start
+        left = None
+        with suppress(InputError):
+            left = self._left()
+        rules, attackers, held = route(p)
+        began = Ruleset.of(start), start.attackers, start.defenders
+        basis = {
+            "odds": (rules, attackers, Path.of(p)),
+            "policy": (rules, attackers, held[0]),
+            "needed": (rules, held),
+            "map": (rules, held[1:], self._window),
+            "endings": began,
+            "judgement": (began, left),
+        }
+        before, self._basis = self._basis, {name: (reserve(p), each) for name, each in basis.items()}
+        self.found = {name: value for name, value in self.found.items() if before[name] == self._basis[name]}
+        self.ask(desk_answers, p, self._window, Result(start, left), tuple(self.found))
         self.refresh()
 
     def accept(self, value: tuple[str, object]) -> None:
@@ -143,126 +163,135 @@ class DeskTab(Panel):
         for field in self.result:
             field.clear()
 
-    def _go(self, battle: Position, keep_size: bool = False) -> None:
-        """With `keep_size`, the map stays put under the pointer."""
-        self._keep_size = keep_size and all(a <= b for a, b in zip(battle, self._size, strict=True))
-        before = self.session.lab.experiment
+    def _go(self, stand: Stand, keep_window: bool = False, puzzle: str = "") -> None:
+        """With `keep_window`, the map stays put if it can. Raises `InputError`."""
+        lab = self.session.lab
+        puzzle = puzzle or lab.puzzle.id
+        params = stand.path.params(lab.experiment.params, puzzle) | {"attackers": stand.attackers}
+        wanted = experiment(puzzle, **params)
+        in_sight = all(armies in axis for armies, axis in zip(stand.battle, self._window, strict=True))
+        self._keep_window = keep_window and in_sight and self.map.chart is not None
         try:
-            self.session.lab.change(attackers=battle[0], defenders=battle[1])
-            if self.session.lab.experiment is before:
-                self.load()
+            self.load() if wanted == lab.experiment else lab.open(wanted)
         finally:
-            self._keep_size = False
+            self._keep_window = False
 
     def _read_armies(self) -> None:
-        sides = (
-            (self.entry.attackers, f"attackers {counted(self.p)}", reserve(self.p) + 1),
-            (self.entry.defenders, "defenders", 1),
-        )
-        armies, problems = [], []
-        for field, name, least in sides:
+        who = f"attackers {counted(self.p)}"
+        attackers = partial(parse_whole, what=f"The {who}", low=spent(self.p) + 1, high=MAX_ARMIES)
+        sides = ((self.entry.attackers, who, attackers), (self.entry.defenders, "defenders", Path.read))
+        typed: list[Any] = []
+        problems = []
+        for field, name, read in sides:
             try:
-                armies.append(parse_whole(field.text(), f"The {name}", least, MAX_ARMIES))
+                typed.append(read(field.text()))
                 field.mark(False)
             except InputError as error:
-                problems.append(str(error) if field.text() else f"Type the number of {name}.")
-                field.mark(bool(field.text()))
+                problems.append(str(error) if field.text().strip() else f"Type the number of {name}.")
+                field.mark(bool(field.text().strip()))
         if problems:
             self._untyped = problems[0]
             self.refresh()
         else:
-            self._open(armies[0], armies[1], keep_size=False)
+            self._open(Stand(*typed))
 
-    def _open(self, attackers: int, defenders: int, keep_size: bool = True) -> None:
+    def _open(self, stand: Stand, keep_window: bool = False) -> None:
         self._begin()
-        self._go((attackers, defenders), keep_size)
-
-    def _count(self, counting: str) -> None:
         try:
-            self.session.lab.change(counting=counting)
+            self._go(stand, keep_window, stand.path.puzzle)
         except InputError as error:
-            self.session.notices.report(error)
+            self._untyped = with_labels(str(error), self.session.lab.puzzle.parameters)
             self.refresh()
+
+    def _pick(self, attackers: int, defenders: int) -> None:
+        self._open(Stand.of(self.p).at(attackers, defenders), keep_window=True)
+
+    def _set_path(self, path: Path) -> None:
+        self._open(Stand(self.p.attackers, path))
 
     def _lose(self, attackers: int, defenders: int) -> None:
         self.fight.lose(attackers, defenders)
-        if self.fight.over:
-            for field, armies in zip(self.result, self.fight.now, strict=True):
-                field.show_value(armies)
-        self._go(self.fight.fought, keep_size=True)
+        self._follow_fight()
 
     def _undo(self) -> None:
-        for field in self.result if self.fight.over else ():
-            field.clear()
         self.fight.undo()
-        self._go(self.fight.fought, keep_size=True)
+        self._follow_fight()
+
+    def _follow_fight(self) -> None:
+        for side, field in enumerate(self.result):
+            field.setText(str(self.fight.left[side]) if self.fight.left else "")
+        same_path = self.fight.fought.path.held[1:] == Path.of(self.p).held[1:]
+        self._go(self.fight.fought, keep_window=same_path)
 
     def _chance(self) -> desk.Chance | None:
         """From whichever worker answers first."""
-        if odds := self.found.get("odds"):
-            return desk.Chance(*odds.conquest)
+        if "odds" in self.found:
+            return desk.Chance(*self.found["odds"][0].conquest)
         lab = self.session.lab
         exact = None if lab.asked.inquiry.given else lab.solution.exact.get("conquered")
         return desk.Chance(exact.mean, exact.complement or 0.0) if exact else None
 
-    def _margin(self) -> int | None:
-        """The result that has been entered, if any. Raises `InputError`."""
+    def _left(self) -> Position | None:
+        """The armies that have been entered as the result, if any. Raises `InputError`."""
         typed = [field.text() for field in self.result]
-        return desk.margin_of(self.start, *desk.read_result(self.start, *typed)) if any(typed) else None
+        if not any(typed):
+            return None
+        left = desk.read_result(self.start, *typed)
+        desk.goes_on(self.start, *left)
+        return left
 
     def _chart(self) -> Chart | None:
-        if "map" not in self.found:
-            return None
-        trail = [] if self._untyped else list(self.fight.trail)
-        return Chart(self.found["map"], trail, reserve(self.p), counted(self.p), self.fight.over)
+        return chart_of(self.p, self.found, [] if self._untyped else self.fight.trail, self.fight.over)
 
     def refresh(self) -> None:
         p, fight = self.p, self.fight
+        path, front = Path.of(p), battle_at(p, 0)
         self.entry.offer(p, fight, usable=not self._untyped)
-        self.counting.select(p.counting)
         message = self._untyped or ("" if fight.over or "odds" in self.found else self.problem)
         if message:
             self.answer.draw(partial(answers.paint_message, words=message), message)
         elif fight.over:
-            words = ". ".join(answers.ending_words(fight.trail[0], fight.now))
-            self.answer.draw(partial(answers.paint_ending, start=fight.trail[0], end=fight.now), words)
+            start, end, beyond = fight.began.battle, fight.now.battle, len(path.held) - 1
+            words = ". ".join(answers.ending_words(start, end, beyond))
+            self.answer.draw(partial(answers.paint_ending, start=start, end=end, beyond=beyond), words)
         else:
-            chance = self._chance()
-            self.answer.draw(partial(answers.paint_chance, chance=chance), answers.chance_words(chance))
-        idle = bool(message or fight.over)
-        blank = "–" if idle or self.problem else WAITING
-        odds, needed, replies = (
-            None if idle else self.found.get(name) for name in ("odds", "needed", "policy")
-        )
+            chance, several = self._chance(), len(path.held) > 1
+            words = answers.chance_words(chance, several)
+            self.answer.draw(partial(answers.paint_chance, chance=chance, several=several), words)
+        found = {} if message or fight.over else self.found
+        blank = "–" if message or fight.over or self.problem else WAITING
+        (odds, passages), needed = found.get("odds", (None, ())), found.get("needed")
         details = partial(answers.paint_details, odds=odds, needed=needed, blank=blank)
         self.details.draw(details, answers.detail_words(odds, needed))
+        self._path_card.setVisible(hasattr(p, "territories"))
+        self.path.show_passages(Passages(path, passages, blank))
         self._policy_card.setVisible(p.defence in POLICIES)
-        self.policy.setMinimumHeight(170 if p.defence_dice > 2 or p.attack_sides > 6 else 130)
-        heading = POLICIES.get(p.defence, "")
+        self.policy.setMinimumHeight(170 if defending_dice(front) > 2 or p.attack_sides > 6 else 130)
+        heading, replies = POLICIES.get(p.defence, ""), found.get("policy")
         policy = partial(paint_policy, replies=replies, sides=p.attack_sides, heading=heading, blank=blank)
         self.policy.draw(policy, policy_words(replies) if replies else "")
         self.map.show_chart(self._chart(), "There is no map of this battle." if self.problem else WAITING)
         self._show_luck()
 
     def _show_luck(self) -> None:
-        start, endings = self.start, None if self._untyped else self.found.get("endings")
-        self._began.setText(f"{start.attackers:,} against {start.defenders:,} ended with")
-        for field, implied in zip(self.result, (reserve(start), 0), strict=True):
+        start, found = self.start, {} if self._untyped else self.found
+        self._began.setText(f"{start.attackers:,} against {start.defenders:,} became")
+        for field, implied in zip(self.result, (spent(start), 0), strict=True):
             field.setPlaceholderText(str(implied))
-        margin, words = None, "Type the armies that the winner had left."
+        judged, words = found.get("judgement"), "Type the armies left, at the end or on the way."
         try:
-            margin = self._margin()
+            if self._left():
+                words = (
+                    answers.luck_words(judged)
+                    if judged
+                    else "–"
+                    if self._untyped or self.problem
+                    else WAITING
+                )
         except InputError as error:
             words = str(error)
-        if margin is not None:
-            words = (
-                answers.luck_words(desk.luck_among(endings, margin))
-                if endings
-                else "–"
-                if self._untyped or self.problem
-                else WAITING
-            )
-        self.luck.draw(partial(answers.paint_luck, endings=endings, margin=margin, words=words), words)
+        paint = partial(answers.paint_luck, endings=found.get("endings"), judged=judged, words=words)
+        self.luck.draw(paint, words)
 
     def figures(self) -> list[Figure]:
         return desk_figures(self.session.lab.experiment, self.found, self._chart())
