@@ -184,5 +184,5 @@ class Flaw(InputError):
 
 
 def one_line(text: str) -> str:
-    """A name as it is shown: with single spaces, and nothing that cannot be printed."""
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
+    """A name as it is shown: with single spaces, and nothing that cannot be printed but joiners."""
+    return " ".join("".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text).split())

@@ -179,4 +179,6 @@ class HistogramChart(HistogramLayout):
                 reach = half + max(8, 0.41 * self.x.unit)  # To the edge of a neighbour's ring or bar.
                 near = [i for i, other in enumerate(bars.columns) if abs(self.x(other.x) - x) < reach]
                 top = self._y_of(max(self._heights[index], *self._heights[near], *np.nan_to_num(exact[near])))
-                c.text(x, max(top - 14, plot.y + 6 if any(data.boxes) else 22), data.marked[1], 12, bold=True)
+                y = max(top - 14, plot.y + 6 if any(data.boxes) else 22)
+                is_on_bar = y > top - 8 and 0.8 * self.x.unit > 2 * half + 8  # No room above a full one.
+                c.text(x, plot.bottom - 14 if is_on_bar else y, data.marked[1], 12, bold=True)
