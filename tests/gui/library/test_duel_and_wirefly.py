@@ -78,6 +78,9 @@ def test_paths_are_stepped_through_and_added_up(open_window):
         app.click(tab.next)
         seen.append(tab.paths[tab.number])
     assert seen == [(1, 1, 1, 1), (1, 1, 2), (1, 2, 1), (1, 1, 1, 1)] and not tab.overlay.isChecked()
+    for end, equation in (("7", "2·a(2, 6) = 2·3 = 6"), ("8", "2·a(2, 7) − a(2, 4) = 2·6 − 1 = 11")):
+        app.type(tab.end, end)
+        assert tab.grid.accessibleDescription().endswith(f"a(2, {end}) = {equation}")
     app.type(tab.end, "102")
     app.type(tab.which, str(tab.paths.count))
     assert tab.number == tab.paths.count - 1 > 10**28

@@ -83,12 +83,12 @@ def duel(p, exact, streak, needs, remainders, ties, first_roll):
     {"power": 3},
     {"life": 3, "power": 4, "gain": 2},
 )
-def wirefly(p, exact, grid, recurrence, solutions, bounds, paths, total):
+def wirefly(p, exact, grid, recurrence, solutions, bounds, paths, total, doubling):
     start, h, edge = p.life, p.heads, p.power - p.gain
     if exact.wins == 1:
         start = edge + 1
         grid.says("Your chance is exactly 1")
-        for page in (grid, recurrence, solutions, bounds, paths, total):
+        for page in (grid, recurrence, solutions, bounds, paths, total, doubling):
             page.says(f"life {start}, power {p.power} and gain {p.gain}")
 
     @cache
@@ -147,6 +147,27 @@ def wirefly(p, exact, grid, recurrence, solutions, bounds, paths, total):
     counts = [str(arrivals(start + heads * p.gain, False)) for heads in range(8)]
     total.says(f"From life {start} the path counts begin {', '.join(counts[:-1])} and {counts[-1]}")
     total.shows(f"p({start}) ≈ {near(chance(start))}")
+    doubling.says(f"from N = {start + 2 * p.gain} on")
+    ends = [int(end) for end in re.findall(r"a\(\d+, (\d+)\) =", doubling.words["picture"])]
+    assert len(ends) == 2 and (ends == [7, 8] or (start, p.power, p.gain) != (2, 2, 1))
+    for last in ends:
+        lost = [n for n in range(start, last, p.gain) if n + p.gain * needed(n) == last]
+        parts = [
+            f"a({start}, {last}) =",
+            f"2·a({start}, {last - p.gain})",
+            *(f"− a({start}, {n})" for n in lost),
+        ]
+        values = " − ".join(str(arrivals(life, False)) for life in (last - p.gain, *lost))
+        worked = [f"= 2·{values} = {arrivals(last, False)}"] * (arrivals(last, False) < 10**5)
+        doubling.shows("|".join(parts + worked))
+    true = [str(arrivals(life, False)) for life in range(last, start - 1, -p.gain)]
+    above = re.search(r"\|paths\|([\d|]+)\|", doubling.words["picture"].replace(",", ""))[1].split("|")
+    remaining = iter(true)  # Only some have room.
+    assert above[0] == true[0] and all(each in remaining for each in above)
+    doubling.shows("|".join(["paths", *above]))
+    doubling.holds(a=lambda L, N: arrivals(N, False), L=start, N=last, n=lost[0], line=0)
+    landing = f"{p.power}n" if edge == 1 else rf"n + {p.gain if p.gain > 1 else ''}\lceil n / {edge} \rceil"
+    doubling.reads(1, rf"\text{{where }} {landing} = N")
     if start > 12:  # The line is above the picture, and the chance too small for a plain scale.
         for page in (grid, paths):
             page.shows(f"lethal at {m} wireflies or more ↑", f"on up to {needed(end)}")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from chancelab.model.params import Params
 from chancelab.solvers.wirefly.cards import Cards
 from chancelab.solvers.wirefly.digits import listed_lives, proven_digits
-from chancelab.solvers.wirefly.paths import Paths, first_with_choice, path_counts
+from chancelab.solvers.wirefly.paths import Doubling, Paths, first_with_choice, path_counts
 from chancelab.solvers.wirefly.series import Game, Term, series
 
 _POINTS = 24
@@ -20,6 +20,7 @@ class Worked(NamedTuple):
         terms: The series, or evenly spaced terms of it, until the bounds nearly meet.
         counts: The first few a(L, N).
         paths: A few paths to one N, to draw.
+        doublings: Two steps in a row of the shorter recurrence. The second loses some paths.
     """
 
     game: Game
@@ -28,6 +29,7 @@ class Worked(NamedTuple):
     terms: list[Term]
     counts: list[int]
     paths: Paths
+    doublings: list[Doubling]
 
 
 def worked_example(p: Params) -> Worked:
@@ -40,6 +42,7 @@ def worked_example(p: Params) -> Worked:
     chances = Cards.of(game).chances([(life, 0) for life in lives])
     terms = list(series(game, max(8, game.terms_for(2) + 2)))
     counts = path_counts(game, 40)
+    losing = 2 + game.needed(2)
     return Worked(
         game,
         proven_digits(game, 18).low,
@@ -47,4 +50,5 @@ def worked_example(p: Params) -> Worked:
         terms[:: -(-len(terms) // _POINTS)],
         counts[:11],
         Paths(game, first_with_choice(counts)),
+        [step for heads in (losing - 1, losing) if (step := Doubling.at(game, heads))],
     )

@@ -31,6 +31,28 @@ def path_counts(game: Game, most: int) -> list[int]:
     return counts
 
 
+class Doubling(NamedTuple):
+    """The shorter recurrence: the paths of so many `heads` are twice those of one fewer, less the `lost`.
+
+    The extra head either lengthens a path's last streak or is a streak of its own. That fails only where the
+    last streak then wins, which is for the paths that began it after `lost` heads, if there are any such.
+    """
+
+    heads: int
+    lost: int | None
+
+    @classmethod
+    def at(cls, game: Game, heads: int) -> "Doubling | None":
+        """None for fewer than two heads, as the path of no heads has no streak to lengthen."""
+        starts = range(heads) if game.edge > 0 else ()
+        lost = next((start for start in starts if start + game.needed(start) == heads), None)
+        return cls(heads, lost) if heads >= 2 else None
+
+    def count(self, counts: list[int]) -> int:
+        """From the `counts` for fewer heads."""
+        return 2 * counts[self.heads - 1] - (0 if self.lost is None else counts[self.lost])
+
+
 def first_with_choice(counts: list[int]) -> int:
     """The fewest heads that give three paths or more, which make a good first picture."""
     return next((heads for heads, count in enumerate(counts) if count >= 3), 0)

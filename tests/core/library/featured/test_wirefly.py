@@ -12,7 +12,14 @@ from chancelab.library.featured._wirefly_replays import MAX_FLIPS, map_walks, pa
 from chancelab.library.featured.wirefly import Flipped, outlook
 from chancelab.solvers.wirefly import Cards, proven_digits
 from chancelab.solvers.wirefly.digits import listed_lives
-from chancelab.solvers.wirefly.paths import Paths, path_chance, path_counts, path_flips, path_sum
+from chancelab.solvers.wirefly.paths import (
+    Doubling,
+    Paths,
+    path_chance,
+    path_counts,
+    path_flips,
+    path_sum,
+)
 from chancelab.solvers.wirefly.series import Game, chance_text, series
 
 P2 = "0.68331582634729417978164342769171167035"
@@ -171,6 +178,15 @@ def test_the_paths_and_their_terms_match_every_way_to_place_the_tails(game):
         assert listed == pytest.approx(chances) and paths.count == found.counts[heads] == len(chances)
         assert float(found.terms[heads].arrive) == pytest.approx(sum(chances.values()))
     assert float(sum(term.value for term in found.terms)) == pytest.approx(float(found.chance), rel=1e-6)
+
+
+def test_the_shorter_recurrence_gives_every_count():
+    for life, power, gain in itertools.product((0, 1, 2, 3, 7, 20), range(1, 11), range(1, 11)):
+        game = Game(life, Fraction(1, 2), power, gain)
+        counts = path_counts(game, 40)
+        assert [Doubling.at(game, heads).count(counts[:heads]) for heads in range(2, 41)] == counts[2:], game
+    usual = Game.of(wirefly().values)
+    assert [Doubling.at(usual, life - 2) for life in (3, 7, 8)] == [None, (5, None), (6, 2)]
 
 
 def test_one_path_among_billions_is_found_without_listing_them():

@@ -17,7 +17,7 @@ from chancelab_gui.widgets.picture import still
 def explain(facts: Facts) -> list[Page]:
     data: Worked = facts.data
     game, own = data.game, Game.of(facts.p)
-    pages = [_grid(data), _recurrence(data), _not_enough(data), _enclosure(data), _paths(data), _sum(data)]
+    pages = [page(data) for page in (_grid, _recurrence, _not_enough, _enclosure, _paths, _sum, _doubling)]
     if not (settled := own.settled()):
         return pages
     example = f"life {game.life}, power {game.power} and gain {game.gain}"
@@ -245,4 +245,23 @@ def _sum(data: Worked) -> Page:
             rf"p({game.life}) \approx {_tex(data.chance, 8)}",
         ],
         still(partial(pictures.staircase, game=game, terms=data.terms, chance=data.chance)),
+    )
+
+
+def _doubling(data: Worked) -> Page:
+    game = data.game
+    before, landing = f"N - {game.gain}", f"n + {_times(game.gain, _needed(game, 'n'))}"
+    if game.edge == 1:
+        landing = _times(game.power, "n")
+    return Page(
+        "A shorter way to count",
+        "Give a path one more head. It can lengthen the last streak, or be a new streak, so the count "
+        "doubles.\n\nThat fails only if the last streak then wins. It began at the life n whose winning "
+        "streak would land on N, so take those paths away. With no such n, nothing is lost. This holds "
+        f"from N = {game.life_after(2)} on.",
+        [
+            rf"a(L, N) = 2\, a(L, {before}) - a(L, n)",
+            rf"\text{{where }} {landing} = N",
+        ],
+        partial(pictures.doubling_grid, game=game, steps=data.doublings),
     )

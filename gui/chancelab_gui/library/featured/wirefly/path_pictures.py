@@ -6,10 +6,10 @@ from decimal import Decimal
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPen, QPolygonF
 
-from chancelab.solvers.wirefly.paths import Path, Paths, path_chance, path_counts, path_flips
+from chancelab.solvers.wirefly.paths import Doubling, Path, Paths, path_chance, path_counts, path_flips
 from chancelab.solvers.wirefly.series import Game, Term, chance_text
 from chancelab.wording import scientific
-from chancelab_gui.drawing.kit import Box, Canvas, Graph, Point, badge, on_circle, token
+from chancelab_gui.drawing.kit import Box, Canvas, Graph, Point, badge, legend, on_circle, token, translucent
 from chancelab_gui.drawing.kit.canvas import Align
 from chancelab_gui.library.featured.wirefly.stage import X_LABEL, lethal_zone
 
@@ -83,9 +83,80 @@ def _styled(c: Canvas, points: Sequence[Point], marks: Sequence[Point], style: i
         c.polygon([on_circle(x, y, 6, turn + side / sides) for side in range(sides)], colour, c.theme.card, 1)
 
 
-def path_grid(c: Canvas, paths: Paths, number: int | None) -> None:
-    """Path `number`, or else up to `OVERLAID` of them at once, with a(L, n) at the foot of each column."""
+def doubling_parts(game: Game, step: Doubling) -> list[str]:
+    """The equation in turn: the count, the doubled one, the lost one if any, and then their values."""
+    counts, lost = path_counts(game, step.heads), [] if step.lost is None else [step.lost]
+    mine, before, *gone = (
+        f"a({game.life}, {game.life_after(n)})" for n in (step.heads, step.heads - 1, *lost)
+    )
+    values = " − ".join([f"2·{counts[-2]:,}", *(f"{counts[n]:,}" for n in lost)])
+    worked = f"= {values} = {step.count(counts):,}" if counts[-1] < 10**5 else ""
+    return [f"{mine} =", f"2·{before}", "".join(f"− {each}" for each in gone), worked]
+
+
+def _equation(c: Canvas, y: float, game: Game, step: Doubling | None) -> None:
+    """In the colours of the counts that it uses."""
+    if step is None:
+        c.text(
+            c.area.cx,
+            y,
+            f"From N = {game.life_after(2)} on, each count follows from two before it.",
+            13,
+            c.theme.muted,
+            room=c.area.w,
+        )
+        return
+    parts = doubling_parts(game, step)
+    widths = [c.text_width(part, 14, True) + 5 * bool(part) for part in parts]
+    x = c.area.cx - sum(widths) / 2
+    for part, width, ink in zip(parts, widths, (None, c.theme.cool, c.theme.warm, None), strict=True):
+        c.text(x, y, part, 14, ink, bold=True, align="left")
+        x += width
+
+
+def _lost_streak(c: Canvas, graph: Graph, game: Game, step: Doubling) -> None:
+    """The streak that would land at N, had it not won: a cross marks where it meets the line."""
+    if step.lost is None:
+        return
+    life, army = game.life_after(step.lost), step.heads - step.lost
+    foot, (x, y), landing = graph(life, 0), graph(life, army), graph(game.life_after(step.heads), 0)
+    with c.clipped(graph.plot.inset(-6, -6)):
+        c.polyline([foot, (x, y), landing], translucent(c.theme.warm, 0.28), 7)
+        for slant in (-5, 5):
+            c.line((x - 5, y - slant), (x + 5, y + slant), c.theme.warm, 2.6)
+
+
+def doubling_grid(c: Canvas, game: Game, steps: Sequence[Doubling]) -> None:
+    """The last of the `steps` on the grid: a path to the foot before N, and its two ways on."""
+    step, theme = steps[-1], c.theme
+    for line, each in enumerate(steps):
+        _equation(c, c.area.y + 10 + 21 * line, game, each)
+    box = c.area.inset(0, 21 * len(steps) + 28, 0, 22)
+    graph = walk_graph(c, box, game, step.heads, step.heads - (step.lost or 0))
+    _lost_streak(c, graph, game, step)
+    start, before, end = (game.life_after(step.heads - back) for back in (2, 1, 0))
+    c.polyline([graph(start, 0), graph(start, 1), graph(before, 0)], theme.muted, 2)
+    for life, low, high in ((start, 1, 2), (before, 0, 1)):
+        c.line(graph(life, low), graph(life, high), theme.cool, 3.5)
+        c.line(graph(life, high), graph(end, 0), theme.cool, 2, dashed=True)
+    c.dots([graph(before, 0), graph(end, 0)], 4, theme.ink)
+    _counts(c, graph, game, step.heads, step)
+    legend(
+        c,
+        c.area.cx,
+        c.area.bottom - 10,
+        [("two ways to add a head", theme.cool), ("wins instead", theme.warm)],
+        13,
+    )
+
+
+def path_grid(c: Canvas, paths: Paths, number: int | None, doubling: bool = False) -> None:
+    """Path `number`, or else up to `OVERLAID` of them at once, with a(L, n) above each column.
+
+    With `doubling`, the shorter recurrence for their count is shown too.
+    """
     game, theme = paths.game, c.theme
+    step = Doubling.at(game, paths.heads) if doubling else None
     numbers = paths.spread(OVERLAID) if number is None or not paths.count else [number]
     shown = [paths[each] for each in numbers]
     lines = -(-len(shown) // 2) if number is None else 1
@@ -94,7 +165,12 @@ def path_grid(c: Canvas, paths: Paths, number: int | None) -> None:
         (max(path, default=0) for path in map(paths.__getitem__, paths.spread(OVERLAID))), default=0
     )
     tallest = max([tallest, *(max(path, default=0) for path in shown)])
-    graph = walk_graph(c, c.area.inset(0, 26, 0, c.area.bottom - key.y + 2), game, paths.heads, tallest)
+    box = c.area.inset(0, 26 + 24 * doubling, 0, c.area.bottom - key.y + 2)
+    graph = walk_graph(c, box, game, paths.heads, tallest)
+    if doubling:
+        _equation(c, c.area.y + 12, game, step)
+    if step and shown:
+        _lost_streak(c, graph, game, step)
     if shown:
         draw_finish(c, graph, game, paths.heads)
     else:
@@ -114,21 +190,22 @@ def path_grid(c: Canvas, paths: Paths, number: int | None) -> None:
         words = f"{flips_text(path, 11)} · {chance.removeprefix('chance ')}"
         c.text(entry.x + 56, entry.cy, words, 12, align="left", room=entry.w - 56)
     token(c, *graph(game.life, 0), 6, theme.ink)
-    _counts(c, graph, paths)
+    _counts(c, graph, game, paths.heads, step)
 
 
-def _counts(c: Canvas, graph: Graph, paths: Paths) -> None:
+def _counts(c: Canvas, graph: Graph, game: Game, most: int, step: Doubling | None) -> None:
     """a(L, n) above each column, from the last one back, as far as there is room."""
     y = graph.box.y - 8
     limit = c.area.right
+    inks = ({most - 1: c.theme.cool, step.lost: c.theme.warm} if step else {}) | {most: c.theme.ink}
     start = c.area.x + c.text(c.area.x, y, "paths", 12, c.theme.muted, align="left") + 8
-    for heads, count in reversed(list(enumerate(path_counts(paths.game, paths.heads)))):
-        last, words = heads == paths.heads, count_text(count)
-        x, half = graph.x(paths.game.life_after(heads)), c.text_width(words, 13, True) / 2
+    for heads, count in reversed(list(enumerate(path_counts(game, most)))):
+        last, words = heads == most, count_text(count)
+        x, half = graph.x(game.life_after(heads)), c.text_width(words, 13, True) / 2
         x = min(x, limit - half) if last else x
         if x + half <= limit and x - half >= start:
-            c.text(x, y, words, 13, c.theme.ink if last else c.theme.muted, bold=last)
-            foot = graph.x(paths.game.life_after(heads))
+            c.text(x, y, words, 13, inks.get(heads, c.theme.muted), bold=heads in inks)
+            foot = graph.x(game.life_after(heads))
             c.line((foot, y + 9), (foot, graph.plot.y), c.theme.ghost, 1.5)
             limit = x - half - 8
 

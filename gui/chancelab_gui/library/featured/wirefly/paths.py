@@ -9,12 +9,18 @@ from PySide6.QtWidgets import QPushButton
 
 from chancelab import InputError
 from chancelab.parsing import parse_whole
-from chancelab.solvers.wirefly.paths import MOST_HEADS, Paths, Sum, first_with_choice, path_sum
+from chancelab.solvers.wirefly.paths import MOST_HEADS, Doubling, Paths, Sum, first_with_choice, path_sum
 from chancelab.solvers.wirefly.series import Game, chance_text
 from chancelab.tables import Table
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.drawing.kit import Canvas
-from chancelab_gui.library.featured.wirefly.path_pictures import OVERLAID, count_text, path_grid, staircase
+from chancelab_gui.library.featured.wirefly.path_pictures import (
+    OVERLAID,
+    count_text,
+    doubling_parts,
+    path_grid,
+    staircase,
+)
 from chancelab_gui.state.notices import Notice
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.situation import Situation, Work
@@ -237,8 +243,10 @@ class PathsTab(Tab):
         found, paths = self.found, self.paths
         end = found.game.life_after(paths.heads)
         self.title.setText(_title(found, paths, self._shown))
-        self.grid.show_picture(partial(path_grid, paths=paths, number=self._shown))
-        self.grid.setAccessibleDescription(self.title.text())
+        self.grid.show_picture(partial(path_grid, paths=paths, number=self._shown, doubling=True))
+        step = Doubling.at(found.game, paths.heads)
+        equation = " ".join(filter(None, doubling_parts(found.game, step))) if step else ""
+        self.grid.setAccessibleDescription(f"{self.title.text()}. {equation}".strip())
         self.sum.show_picture(partial(paint_sum, found=found, heads=paths.heads))
         self.terms.show_picture(partial(paint_terms, found=found, heads=paths.heads))
         self.end.show_value(str(end))
@@ -264,7 +272,7 @@ def _title(found: Sum, paths: Paths, number: int | None) -> str:
 def path_figures(found: Sum, paths: Paths, number: int | None) -> list[Figure]:
     """`number` is the path on show, or None for an overlay."""
     table = partial(_table, found)
-    grid = partial(path_grid, paths=paths, number=number)
+    grid = partial(path_grid, paths=paths, number=number, doubling=True)
     return [
         Figure("paths", "Paths on the grid", _title(found, paths, number), (620, 480), grid, table),
         Figure(
