@@ -2,7 +2,7 @@
 
 The sweeps work alike on floats, on `Fraction`s and on booleans. With booleans, sums are "or" and
 products are "and", which tells what is possible where floats have underflowed to 0. Floats are left to
-`columns`, which is quicker, unless the defender's choice keeps changing with the armies.
+`tiles`, which is quicker, unless the defender's choice keeps changing with the armies.
 """
 
 from collections.abc import Container, Iterator
@@ -13,8 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model.exact import TINY
-from chancelab.solvers.risk import columns
-from chancelab.solvers.risk.dice import MAX_DICE
+from chancelab.solvers.risk import tiles
 from chancelab.solvers.risk.plan import Plan, diagonal
 
 Chances: TypeAlias = NDArray[Any]
@@ -93,8 +92,8 @@ def _forwards(plan: Plan, start: Chances, defenders: int, until: int = 0) -> tup
     return Outcomes(won, stopped, visits.sum()), np.array(ahead)[:, pad:]
 
 
-def _by_columns(plan: Plan, chances: Chances) -> bool:
-    return chances.dtype == np.float64 and plan.settled <= MAX_DICE
+def _by_tiles(plan: Plan, chances: Chances) -> bool:
+    return chances.dtype == np.float64 and plan.steady and chances.shape[-1] > plan.retreat + 1
 
 
 def outcomes(plan: Plan, start: Chances, defenders: int) -> Outcomes:
@@ -102,8 +101,8 @@ def outcomes(plan: Plan, start: Chances, defenders: int) -> Outcomes:
 
     A chance is 0 only if that ending is impossible.
     """
-    if _by_columns(plan, start):
-        return Outcomes(*columns.forwards(plan, start, defenders))
+    if _by_tiles(plan, start):
+        return Outcomes(*tiles.forwards(plan, start, defenders))
     found = _forwards(plan, start, defenders)[0]
     if start.dtype == np.float64 and not (found.won[1:].all() and found.stopped[:, 1:].all()):
         possible = _forwards(plan, start > 0, defenders)[0]
@@ -182,8 +181,8 @@ def prospects(
     """
     if 0 in wanted:
         yield 0, prizes
-    if _by_columns(plan, prizes):
-        yield from columns.backwards(plan, prizes, defenders, wanted)
+    if _by_tiles(plan, prizes):
+        yield from tiles.backwards(plan, prizes, defenders, wanted)
         return
     sides = [
         values(plan, prize, failure, defenders) for prize, failure in zip(prizes, (False, True), strict=True)

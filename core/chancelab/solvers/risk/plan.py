@@ -39,6 +39,7 @@ class Plan:
         settled: From this many defenders up, the row depends on the attackers alone.
         defenders: The most that it is made for.
         retreat: With this many attackers or fewer, no move is made.
+        steady: Whether the row depends only on how many dice each side may throw.
     """
 
     moves: tuple[tuple[int, int], ...]
@@ -49,6 +50,7 @@ class Plan:
     settled: int
     defenders: int
     retreat: int
+    steady: bool
 
     def row(self, attackers: Any, defenders: Any) -> Any:
         """That of a position, or of each in arrays of them."""
@@ -121,12 +123,12 @@ class _Rows:
             self.ways.append(self.options(attack_dice)[dice - 1, np.arange(len(dice))].sum(axis=0))
         return row
 
-    def plan(self, table: NDArray[np.int32], defenders: int) -> Plan:
+    def plan(self, table: NDArray[np.int32], defenders: int, steady: bool) -> Plan:
         width = max(len(dice) for _, dice in self._known)
         dice = np.frombuffer(b"".join(dice.ljust(width, b"\1") for _, dice in self._known), np.uint8)
         ways = np.array(self.ways).T.copy()
         reach = table.shape[1] - 1, defenders, self.rules.retreat
-        return Plan(self.moves, table, dice.reshape(-1, width), ways, self.throws, *reach)
+        return Plan(self.moves, table, dice.reshape(-1, width), ways, self.throws, *reach, steady)
 
 
 def check_work(rules: Ruleset, attackers: int, defenders: int) -> None:
@@ -164,7 +166,7 @@ def plan_for(rules: Ruleset, attackers: int, defenders: int) -> Plan:
             rows[attack_dice:, most:] = found.row(attack_dice, dice)
     if chooses:
         _optimise(found, rows)
-    return found.plan(rows, defenders)
+    return found.plan(rows, defenders, steady=not chooses)
 
 
 def diagonal(grid: NDArray[Any], total: int, low: int, high: int) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """`chancelab odds`: the RISK odds desk."""
 
+import os
 from contextlib import suppress
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
@@ -49,6 +50,7 @@ def command(
               chancelab odds 23 17 --result 12 16
               chancelab odds 20 3 4:capital 1 10 retreat_at=2
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Threads only slow products of such small matrices.
     from chancelab import InputError
     from chancelab.solvers.risk import desk
     from chancelab.solvers.risk.rule_sets import battle_at, held_by

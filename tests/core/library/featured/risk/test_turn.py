@@ -68,17 +68,28 @@ def test_a_battle_matches_brute_force(rules, defence):
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=variant_id)
 @pytest.mark.parametrize(("defence", "retreat"), [("most", 0), ("threshold", 2), ("one", 33)])
-def test_the_sweep_by_columns_matches_the_one_by_diagonals(variant, defence, retreat):
-    """Several blocks long, and with the same zeros."""
-    plan = plan_for(Ruleset.of(battle(100, retreat_at=retreat, defence=defence, **variant).values), 100, 40)
+def test_the_sweep_by_tiles_matches_the_one_by_diagonals(variant, defence, retreat):
+    """Several tiles each way, and with the same zeros."""
+    plan = plan_for(Ruleset.of(battle(100, retreat_at=retreat, defence=defence, **variant).values), 100, 70)
     start = np.eye(101)[100]
-    for quick, slow in zip(chain.outcomes(plan, start, 40), chain._forwards(plan, start, 40)[0], strict=True):
+    for quick, slow in zip(chain.outcomes(plan, start, 70), chain._forwards(plan, start, 70)[0], strict=True):
         np.testing.assert_allclose(quick, slow, rtol=1e-12)
     prizes = np.array([np.arange(101) > 50, np.arange(101) <= 50], float)
-    columns = np.array([sides for _, sides in chain.prospects(plan, prizes, 40, range(1, 41))])
+    columns = np.array([sides for _, sides in chain.prospects(plan, prizes, 70, range(1, 71))])
     for side in (0, 1):
-        slow = chain.values(plan, prizes[side], bool(side), 40)[:, 1:]
+        slow = chain.values(plan, prizes[side], bool(side), 70)[:, 1:]
         np.testing.assert_allclose(columns[:, side].T, slow, rtol=1e-12)
+
+
+@pytest.mark.parametrize("attackers", [1, 2, 32, 33, 65, 130])
+@pytest.mark.parametrize("defenders", [1, 32, 33, 65, 130])
+def test_any_shape_of_tiles(attackers, defenders):
+    plan, start = plan_for(Ruleset(), attackers, defenders), np.eye(attackers + 1)[attackers]
+    slow = chain._forwards(plan, start, defenders)[0]
+    for mine, theirs in zip(chain.outcomes(plan, start, defenders), slow, strict=True):
+        np.testing.assert_allclose(mine, theirs, rtol=1e-12)
+    chances = markov.chances_at(Ruleset(), attackers, [defenders], [(0, attackers, defenders)])
+    np.testing.assert_allclose(chances[:, 0], [slow.won.sum(), slow.stopped.sum()], rtol=1e-12)
 
 
 def test_the_largest_armies():

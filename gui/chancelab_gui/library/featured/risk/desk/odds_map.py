@@ -130,8 +130,12 @@ class MapView(ZoomingView):
         self._blank = WAITING
 
     def show_chart(self, chart: Chart | None, blank: str) -> None:
-        self.chart, self._blank = chart, blank
-        self._point(self.pointed)
+        """Its numbers take a while to paint, so it is painted again only if it has changed."""
+        old = self.chart
+        is_same = old[1:] == chart[1:] and old.odds is chart.odds if old and chart else old is chart
+        if not is_same or blank != self._blank:
+            self.chart, self._blank = chart, blank
+            self._point(self.pointed)
 
     def _room(self) -> Box:
         return Box(0, 34, self.width() / self.zoom, self.height() / self.zoom - 34)

@@ -155,7 +155,7 @@ class DeskTab(Panel):
         self.refresh()
 
     def _hear_solver(self) -> None:
-        if self.isVisible():
+        if self.isVisible() and "odds" not in self.found:
             self.refresh()
 
     def _begin(self) -> None:
