@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QShowEvent
 
 from chancelab import InputError
 from chancelab_gui.drawing.plots.bars import Column
@@ -46,9 +47,14 @@ class LiveHistogram(HistogramPlot):
             signal.connect(self.grow)
         self.grow()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.grow()
+
     def grow(self) -> None:
+        """Behind another tab it waits, or it would slow each key on the odds desk."""
         lab = self._session.lab
-        if lab.asking:
+        if lab.asking or (self.window().isVisible() and not self.isVisible()):
             return
         data = charts.live_histogram_data(self._session)
         if self._titled and not data.x_label:
