@@ -159,7 +159,7 @@ def battle_story(p: Params, target: str) -> str:
     }.get(p.defence if most > 1 else "", "")
     stop = f" The attack stops when it is down to {armies(reserve(p))}." if p.stop_at else ""
     if retreat(p):
-        held = f", and {p.stop_at:,} of them never throw" if p.stop_at > on_territory(p) else ""
+        held = f", counting the {p.stop_at:,} held back" if p.stop_at > on_territory(p) else ""
         stop = f" The attack breaks off at {armies(p.retreat_at)} or fewer{held}."
     wall = " behind a wall" if p.wall else ""
     throws = f"{armies(p.attackers)}{place} {verb} {target}, with {attack} against {defence}{wall}."

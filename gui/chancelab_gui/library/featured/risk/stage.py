@@ -47,7 +47,9 @@ class Fighting(Stage):
     def armies(self, attackers: int, defenders: int, territory: int = 0) -> tuple[Army, Army]:
         rules = self.rules[territory]
         defences = filter(None, ["behind a wall" * rules.wall, MODIFIERS[rules.modifier]])
-        leaves = f"retreats at {retreat(rules) + bystanders(rules):,} or fewer" if retreat(rules) else ""
+        leaves = f"retreats at {rules.retreat_at:,} or fewer" if retreat(rules) else ""
+        if leaves and reserve(rules) > bystanders(rules):
+            leaves += " in all"
         unit = pawn_unit(attackers, defenders, self.pawns)
         return (
             Army(ATTACK, attackers, unit, reserve(self.p), leaves, included=on_territory(self.p)),

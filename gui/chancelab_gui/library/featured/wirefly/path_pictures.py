@@ -124,6 +124,8 @@ def _lost_streak(c: Canvas, graph: Graph, game: Game, step: Doubling) -> None:
         c.polyline([foot, (x, y), landing], translucent(c.theme.warm, 0.28), 7)
         for slant in (-5, 5):
             c.line((x - 5, y - slant), (x + 5, y + slant), c.theme.warm, 2.6)
+    if y > graph.plot.y + 44 and x > graph.plot.x + 84:
+        c.text(x - 10, y - 8, "wins instead", 12, c.theme.warm, bold=True, align="right")
 
 
 def doubling_grid(c: Canvas, game: Game, steps: Sequence[Doubling]) -> None:
@@ -145,7 +147,7 @@ def doubling_grid(c: Canvas, game: Game, steps: Sequence[Doubling]) -> None:
         c,
         c.area.cx,
         c.area.bottom - 10,
-        [("two ways to add a head", theme.cool), ("wins instead", theme.warm)],
+        [("two ways to add a head", theme.cool), ("the lost paths", theme.warm)],
         13,
     )
 

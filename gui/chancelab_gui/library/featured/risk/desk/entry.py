@@ -77,6 +77,7 @@ class Entry(QWidget):
         super().__init__()
         self.attackers = ArmyField("Attackers", self.edited.emit, "big")
         self.defenders = ArmyField("Defenders", self.edited.emit, "big")
+        self.defenders.setStyleSheet("QLineEdit { word-spacing: 9px; }")  # Or 1 10 would read as 110.
         letters = ", ".join(f"{letter} {own_words(name)}" for name, letter in LETTERS.items())
         set_tip(self.defenders, f"One number for each territory. Letters give it its own rules: {letters}.")
         self.losses = {}
@@ -90,7 +91,7 @@ class Entry(QWidget):
         self._title = label(role="section")
         keys = label("Losses by key: A attacker, D defender (Shift for two), E one each, U undo", "hint")
         paths = label(
-            "For a path, type the defenders of each territory: 3 4c 1 10, where c is a capital", "hint"
+            "For a path, type the defenders of each territory: 3  4c  1  10, where c is a capital", "hint"
         )
         buttons = list(self.losses.values())
         grid = self._grid = QGridLayout(self)
@@ -115,7 +116,7 @@ class Entry(QWidget):
         self.defenders.show_value(fight.now.path)
         for field in (self.attackers, self.defenders):
             field.mark(False)
-        self._grid.setColumnStretch(2, 1 if len(str(fight.now.path)) < 10 else 4)
+        self._grid.setColumnStretch(2, 1 if len(str(fight.now.path)) < 8 else 4)
 
     def offer(self, p: Params, fight: Fight, usable: bool) -> None:
         self._title.setText(f"attackers {counted(p)}".upper())

@@ -48,7 +48,6 @@ class RuleBar(QWidget):
         self._session, puzzle = session, session.lab.puzzle
         self.sets, self.menu = menu_button("Classic", tip="Tick as many as apply in every territory")
         self.sets.setAccessibleName("Rules")
-        self.sets.setStyleSheet("text-align: left; padding-left: 8px")
         offer_sets(self.menu, RULE_SETS.sets, self._toggle)
         self.pickers: dict[str, Picker] = {}
         for name in ("defence", "counting"):

@@ -163,12 +163,17 @@ class DeskTab(Panel):
         for field in self.result:
             field.clear()
 
-    def _go(self, stand: Stand, keep_window: bool = False, puzzle: str = "") -> None:
-        """With `keep_window`, the map stays put if it can. Raises `InputError`."""
+    def _go(self, stand: Stand, puzzle: str, keep_window: bool) -> None:
+        """With `keep_window`, the map stays put if it can."""
         lab = self.session.lab
-        puzzle = puzzle or lab.puzzle.id
         params = stand.path.params(lab.experiment.params, puzzle) | {"attackers": stand.attackers}
-        wanted = experiment(puzzle, **params)
+        try:
+            wanted = experiment(puzzle, **params)
+        except InputError as error:
+            self._untyped = with_labels(str(error), lab.puzzle.parameters)
+            self._begin()
+            self.refresh()
+            return
         in_sight = all(armies in axis for armies, axis in zip(stand.battle, self._window, strict=True))
         self._keep_window = keep_window and in_sight and self.map.chart is not None
         try:
@@ -197,11 +202,7 @@ class DeskTab(Panel):
 
     def _open(self, stand: Stand, keep_window: bool = False) -> None:
         self._begin()
-        try:
-            self._go(stand, keep_window, stand.path.puzzle)
-        except InputError as error:
-            self._untyped = with_labels(str(error), self.session.lab.puzzle.parameters)
-            self.refresh()
+        self._go(stand, stand.path.puzzle, keep_window)
 
     def _pick(self, attackers: int, defenders: int) -> None:
         self._open(Stand.of(self.p).at(attackers, defenders), keep_window=True)
@@ -220,8 +221,10 @@ class DeskTab(Panel):
     def _follow_fight(self) -> None:
         for side, field in enumerate(self.result):
             field.setText(str(self.fight.left[side]) if self.fight.left else "")
-        same_path = self.fight.fought.path.held[1:] == Path.of(self.p).held[1:]
-        self._go(self.fight.fought, keep_window=same_path)
+        # A campaign stays one to its last territory, whose own rules must not become those of all.
+        stand, puzzle = self.fight.fought, self.session.lab.puzzle.id
+        same_path = stand.path.held[1:] == Path.of(self.p).held[1:]
+        self._go(stand, stand.path.puzzle if puzzle == "risk" else puzzle, keep_window=same_path)
 
     def _chance(self) -> desk.Chance | None:
         """From whichever worker answers first."""
