@@ -6,6 +6,7 @@ from chancelab.errors import (
     ChancelabError,
     InputError,
     NeverMet,
+    NoStrategy,
     NotCountable,
     ParameterError,
     QuestionError,
@@ -16,6 +17,7 @@ from chancelab.errors import (
 )
 from chancelab.experiments import Experiment, experiment
 from chancelab.model.axis import MAX_BARS
+from chancelab.model.decisions import Goal
 from chancelab.model.ending import Ending
 from chancelab.model.exact import Exact, Unknown
 from chancelab.model.measures import Amount, Category, Count, YesNo
@@ -36,6 +38,7 @@ from chancelab.model.puzzle import Puzzle, SweepPreset
 from chancelab.model.replay import Replay
 from chancelab.model.results import Estimate, Run
 from chancelab.model.roll import Roll
+from chancelab.model.strategy import Strategy
 from chancelab.model.trial import Trial
 from chancelab.parsing import Number, number_text
 from chancelab.released import keep_old_paths
@@ -58,11 +61,13 @@ __all__ = [
     "Exact",
     "Experiment",
     "Flag",
+    "Goal",
     "Grid",
     "InputError",
     "Integer",
     "IntegerList",
     "NeverMet",
+    "NoStrategy",
     "NotCountable",
     "Number",
     "Parameter",
@@ -82,6 +87,7 @@ __all__ = [
     "Run",
     "Scores",
     "SlowRules",
+    "Strategy",
     "SweepPreset",
     "TooHard",
     "Track",

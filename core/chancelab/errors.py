@@ -32,6 +32,14 @@ class NotCountable(ChancelabError):
     """The rules draw a continuous number, so their outcomes cannot be listed."""
 
 
+class NoStrategy(TooHard, NotCountable):
+    """The best strategy of a game is not known. `may_go_on` if a larger budget might find it."""
+
+    def __init__(self, message: str, may_go_on: bool = False) -> None:
+        super().__init__(message)
+        self.may_go_on = may_go_on
+
+
 class RulesError(ChancelabError):
     """A puzzle's own code failed. `file`, `line` and `trial` say where, when they are known."""
 

@@ -28,22 +28,26 @@ from chancelab.model.puzzle import Puzzle
 from chancelab.model.replay import Replay
 from chancelab.model.results import Run
 from chancelab.model.statement import Statement
+from chancelab.model.strategy import Progress, Strategy
 from chancelab.model.two_way import TwoWay
 from chancelab.parsing import parse_seed, parse_trial, parse_trials
 from chancelab.questions.inquiry import Asked, Inquiry
 from chancelab.questions.sentences import restated
 from chancelab.runners.conditions import all_set_aside
+from chancelab.runners.count.meter import MEGABYTES, SECONDS, Meter
 from chancelab.runners.count.results import TOLERANCE, Counted
 from chancelab.runners.count.survey import survey, survey_trials
-from chancelab.runners.count.walk import MEGABYTES, SECONDS, Budget
+from chancelab.runners.count.walk import Budget
 from chancelab.runners.failures import blaming
 from chancelab.runners.repeatability import check_rules
+from chancelab.runners.replay.played import replay_game
 from chancelab.runners.replay.retelling import replay_to_the_end, replay_trial, with_outlook
 from chancelab.runners.rules import Rules
 from chancelab.sources import catalogue
 from chancelab.sources.catalogue import find_puzzle
 from chancelab.sources.loading import has_run
 from chancelab.sources.outline import is_outline, outline
+from chancelab.strategies.strategist import Strategist
 
 if TYPE_CHECKING:  # Like the compiler, the merging of states is imported when it is needed.
     from chancelab.runners.count.guiding import Guide
@@ -51,6 +55,7 @@ if TYPE_CHECKING:  # Like the compiler, the merging of states is imported when i
 
 DEFAULT_SEED = 1
 _GLIMPSE_SECONDS = 0.25
+_LONG_SECONDS = 120
 
 
 class Experiment:
@@ -68,7 +73,8 @@ class Experiment:
             without_code(resolve(puzzle.parameters, params, puzzle.presets))
         )
         self.values: Params = SimpleNamespace(**self.params)
-        self.rules = Rules(puzzle, self.values)
+        self._strategist = Strategist(puzzle, self.values)
+        self.rules = Rules(puzzle, self.values, self._strategist)
         self.inquiry, self._unasked = Inquiry(), None
         if puzzle.check:
             with blaming(puzzle.file):
@@ -96,7 +102,7 @@ class Experiment:
         asked = object.__new__(Experiment)
         asked.puzzle, asked.params, asked.values = self.puzzle, self.params, self.values
         asked.rules = self.rules.asking(Asked(self.puzzle, self.values, inquiry))
-        asked.inquiry, asked._unasked = inquiry, self.unasked
+        asked.inquiry, asked._unasked, asked._strategist = inquiry, self.unasked, self._strategist
         return asked
 
     @property
@@ -180,8 +186,45 @@ class Experiment:
             return deque(self.counting(_GLIMPSE_SECONDS, tolerance=0), maxlen=1)[0]
         return None
 
-    def replay(self, seed: int = DEFAULT_SEED, trial: int = 1, *, outlook: bool = False) -> Replay:
-        """One trial with its steps; with `outlook`, also the exact chance from each position."""
+    def strategy(
+        self,
+        seconds: float | None = None,
+        megabytes: float | None = None,
+        *,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> Strategy:
+        """The best strategy, found within the fixed work of `exact` unless a budget is given.
+
+        This experiment then plays by it. `progress` is called often, and may raise to cancel. Raises
+        `NoStrategy` if the game is too big, or of a kind that cannot be solved.
+        """
+        deque(map(progress or str, self.searching(seconds, megabytes)), maxlen=0)
+        warn_of(self._strategist.notes)
+        return self._strategist.strategy()
+
+    def searching(self, seconds: float | None = None, megabytes: float | None = None) -> Iterator[Progress]:
+        """The work of `strategy`, in short stretches."""
+        if seconds is None and megabytes is None:
+            return self._strategist.trying()
+        budget = Budget.parse(
+            _LONG_SECONDS if seconds is None else seconds, MEGABYTES if megabytes is None else megabytes, 0
+        )
+        return self._strategist.solving(Meter(seconds=budget.seconds, megabytes=budget.megabytes))
+
+    def replay(
+        self,
+        seed: int = DEFAULT_SEED,
+        trial: int = 1,
+        *,
+        outlook: bool = False,
+        choices: Iterable[Any] | None = None,
+    ) -> Replay:
+        """One trial with its steps; with `outlook`, also the exact chance from each position.
+
+        With `choices` it is a game that is played: those are made first, and then the best strategy's.
+        """
+        if choices is not None:
+            return replay_game(self.rules, parse_seed(seed), parse_trial(trial), choices)
         replay = replay_trial(self.rules, parse_seed(seed), parse_trial(trial), outlook)
         warn_of(replay.notes)
         return self.with_outlook(replay) if outlook else replay
@@ -356,9 +399,16 @@ class Experiment:
         """The bars of each measure's histogram."""
         return self.rules.axes
 
-    @cached_property
+    @property
     def _answers(self) -> Answers:
-        return Answers(self.rules, self.unasked._answers if self.inquiry else None)
+        """They start afresh once a longer search has found the strategy."""
+        if (rescued := self._strategist.is_rescued) not in self._answered:
+            self._answered[rescued] = Answers(self.rules, self.unasked._answers if self.inquiry else None)
+        return self._answered[rescued]
+
+    @cached_property
+    def _answered(self) -> dict[bool, Answers]:
+        return {}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Experiment) or self.puzzle is not other.puzzle:
@@ -394,9 +444,11 @@ def experiment(puzzle: str | PathLike[str] | Puzzle, /, **params: object) -> Exp
 
 
 def _restore(ref: str, params: tuple[tuple[str, Any], ...]) -> Experiment:
-    return _remembered(
+    found = _remembered(
         find_puzzle(ref if ref in catalogue.entries() or is_built_ref(ref) else Path(ref)), params
     )
+    found._strategist.look_again()
+    return found
 
 
 def _returned(sketch: Puzzle, params: tuple[tuple[str, Any], ...], sender: int) -> Experiment:

@@ -12,6 +12,8 @@ class Ending(StrEnum):
     """It passed its puzzle's cap on draws."""
     SET_ASIDE = "set aside"
     """It failed a condition of `trial.given`."""
+    WAITING = "waiting"
+    """It has come to a decision that nobody has made. Only a replay ends so."""
     FAILED = "failed"
     """The rules raised an error. Only a replay for the window goes as far as to say so."""
 

@@ -43,6 +43,7 @@ class Exact:
             give None, and may leave out what is negligible.
         whole: Whether it is known to take whole numbers alone. `limits` are the ends that it cannot pass.
         formula: What `same_as` has said.
+        strategy: For the goal of a game, a solver's function that lists the worth of every option.
         error: How far `mean` may be off, if it is only known between bounds.
     """
 
@@ -64,6 +65,7 @@ class Exact:
         self.cdf, self.note, self.ending = cdf, note, ending
         self._distribution, self.joint, self.whole, self.formula = distribution, joint, False, ""
         self.limits, self.error = (-math.inf, math.inf), 0.0
+        self.strategy: Callable[[], Any] | None = None
 
     @classmethod
     def chance(cls, p: Number, complement: Number | None = None) -> "Exact":

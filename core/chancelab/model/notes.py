@@ -16,6 +16,8 @@ class Topic(StrEnum):
     ROUNDING = "rounding"
     CONDITION = "condition"
     """No trial has got past `trial.given`."""
+    STRATEGY = "strategy"
+    """A player who remembered more could do better."""
 
 
 class Note(NamedTuple):

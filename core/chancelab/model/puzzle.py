@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chancelab.errors import InputError, unknown
+from chancelab.model.decisions import Goal
 from chancelab.model.measures import Measure, YesNo, is_averaged
 from chancelab.model.params import Parameter, Params, Presets, Text
 from chancelab.model.trial import DRAW_CAP, Trial
@@ -84,7 +85,8 @@ class SweepPreset(NamedTuple):
 class Puzzle:
     """Parameters, rules and measures. `docs/puzzles.md` describes each field.
 
-    `version` is a digest of a puzzle file or a built experiment, and empty for any other.
+    `version` is a digest of a puzzle file or a built experiment, and empty for any other. `players` are
+    those who make decisions, in a puzzle that can be played.
     """
 
     entry: Entry
@@ -107,6 +109,8 @@ class Puzzle:
     sweeps: tuple[SweepPreset, ...] = field(default=())
     draw_cap: int = DRAW_CAP
     version: str = ""
+    goal: Goal | None = None
+    players: tuple[int, ...] = ()
 
     @property
     def id(self) -> str:
@@ -130,6 +134,11 @@ class Puzzle:
     def headline(self) -> Measure:
         """The measure that answers the question: the first that has a mean."""
         return next(filter(is_averaged, self.measures), self.measures[0])
+
+    @property
+    def aim(self) -> Goal:
+        """The goal that it declares, or else to have the headline high."""
+        return self.goal or Goal(self.headline.name)
 
     @property
     def follows_rules(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chancelab.errors import RulesError
+from chancelab.model.decisions import Decided
 from chancelab.model.ending import Condition, Ending
 from chancelab.model.notes import Note
 from chancelab.model.params import Params
@@ -30,6 +31,8 @@ class Replay:
         drawn: How far into its stream of random numbers it is at each position.
         title: What to call a play that has no number.
         pictures: Those that the rules showed, in order.
+        decisions: Each call of `trial.decide`. In a replay that is `waiting`, the last has no choice yet.
+        played: Whether it is a game that was played with choices, and so no trial of a run.
     """
 
     seed: int
@@ -49,10 +52,17 @@ class Replay:
     drawn: tuple[int, ...] = field(default=(), compare=False, repr=False)
     title: str = ""
     pictures: tuple[Showing, ...] = field(default=(), repr=False)
+    decisions: tuple[Decided, ...] = field(default=(), repr=False)
+    played: bool = False
 
     @property
     def unfinished(self) -> bool:
-        return self.ending in (Ending.UNFINISHED, Ending.FAILED)
+        return self.ending in (Ending.UNFINISHED, Ending.FAILED, Ending.WAITING)
+
+    @property
+    def waiting(self) -> Decided | None:
+        """The decision that it has stopped at."""
+        return self.decisions[-1] if self.ending is Ending.WAITING else None
 
     @property
     def rejected(self) -> bool:
@@ -61,14 +71,18 @@ class Replay:
 
     @property
     def end(self) -> int:
-        """The last position."""
-        return len(self.steps) + 1
+        """The last position. A game that is waiting has no result to announce."""
+        return len(self.steps) + (self.ending is not Ending.WAITING)
 
     def caption(self, position: int) -> str:
         """What happened on the way to `position`, in plain words."""
         if position <= 0:
             return self.opening
-        return self.verdict if position >= self.end else step_caption(self.steps[position - 1], self.params)
+        return (
+            self.verdict
+            if position > len(self.steps)
+            else step_caption(self.steps[position - 1], self.params)
+        )
 
 
 def step_caption(step: Any, params: Params) -> str:

@@ -28,6 +28,15 @@ class Shown(NamedTuple):
         return self.text
 
 
+class Chose(NamedTuple):
+    """One call of `trial.decide`, in words."""
+
+    text: str
+
+    def caption(self, params: Params = None) -> str:
+        return self.text
+
+
 class Drawn(NamedTuple):
     """One draw.
 

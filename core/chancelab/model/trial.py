@@ -1,17 +1,23 @@
 """`Trial`: where the rules get their randomness, and where they report their steps.
 
 The public draws are written once. The compiler turns these same methods into machine code, and
-supplies its own version only of `sorted_dice` and of the private methods at the end of the class.
+supplies its own version only of `sorted_dice`, `decide` and the private methods at the end of the class.
 """
 
 import math
+import sys
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import islice
+from types import CodeType
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model import stream
+from chancelab.model.decisions import Offer, chooser
+from chancelab.model.fingerprint import place_of
 from chancelab.model.hand import Deck, Hand, hand, packed
 from chancelab.model.roll import MAX_DICE, MAX_SIDES, TABLE_DICE, TABLE_SIDES, Roll
 
@@ -29,6 +35,10 @@ class Unfinished(BaseException):
 
 class SetAside(BaseException):
     """A trial failed a condition of `given`. Not an `Exception` either."""
+
+
+class Waiting(BaseException):
+    """A game has come to a decision that nobody has made yet. Not an `Exception` either."""
 
 
 def _whole(number: Any) -> int:
@@ -90,11 +100,22 @@ def _size(items: Items) -> int:
     return int(items) if isinstance(items, int | np.integer) else len(items)
 
 
+@lru_cache(maxsize=256)
+def _place_of_call(file: str, code: CodeType, instruction: int) -> int:
+    _, line, _, column = next(islice(code.co_positions(), instruction // 2, None))
+    return place_of(file, line, column)
+
+
 class Trial:
     """One play of the rules. Take all randomness from here, so that the trial can be replayed."""
 
     showing = False
     """True only in a replay. Work under `if trial.showing:` costs a simulation nothing."""
+
+    playing = False
+    """True only in a game that a person plays, and in the search for its best strategy. Never in a run."""
+
+    _waiting = False
 
     def __init__(self, state: int, cap: int = DRAW_CAP) -> None:
         self._state = state
@@ -191,6 +212,16 @@ class Trial:
         """Set this trial aside unless `condition` holds. Results are over the other trials."""
         if not condition:
             self._put_aside()
+
+    def decide(self, options: Items, sees: Any = (), player: int = 0) -> Any:
+        """One of `options`, as the best strategy or a person chooses. Either knows only them and `sees`."""
+        caller = sys._getframe(1)
+        place = _place_of_call(caller.f_code.co_filename, caller.f_code, caller.f_lasti)
+        offer = Offer.checked(place, player, indexed(options), sees)
+        return offer.options[self._decision(offer)]
+
+    def _decision(self, offer: Offer) -> int:
+        return chooser.get()(offer)
 
     @draw(arguments=lambda items: (_size(items),))
     def shuffle(self, items: Items) -> Any:

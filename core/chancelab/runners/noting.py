@@ -21,9 +21,10 @@ PATIENCE = 1.0
 
 class Notebook:
     def __init__(self, rules: Rules) -> None:
+        rules.prepare_choices()
         self.rounding = Rounding(rules)
         self._rules = rules
-        self._twin = Rules(rules.puzzle, rules.values)  # It is slow to switch one between two games.
+        self._twin = Rules(rules.puzzle, rules.values, rules.adviser)  # One is slow to switch between games.
         if rules.unasked is not rules:
             self._twin = self._twin.asking(rules.asked)
         self._remarks: tuple[Note, ...] = ()
@@ -31,7 +32,7 @@ class Notebook:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return self._remarks + self.rounding.notes
+        return self._remarks + self.rounding.notes + self._rules.adviser.notes
 
     @contextmanager
     def listening(self) -> Iterator[None]:

@@ -1,11 +1,13 @@
 """Plays one trial in plain Python, under the guards that a user's rules need."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
+from chancelab.model.decisions import Offer, chooser
 from chancelab.model.ending import Ending, Played
 from chancelab.model.puzzle import Puzzle
-from chancelab.model.trial import SetAside, Trial, Unfinished
+from chancelab.model.trial import SetAside, Trial, Unfinished, Waiting
 from chancelab.runners.endless import Patience, Stuck, clock
 from chancelab.runners.failures import blaming
 from chancelab.runners.game import for_python, read_outcome
@@ -14,8 +16,8 @@ from chancelab.runners.watch import Watch
 
 
 class Player:
-    def __init__(self, puzzle: Puzzle, game: Any, patience: Patience) -> None:
-        self.game, self._puzzle, self._patience = game, puzzle, patience
+    def __init__(self, puzzle: Puzzle, game: Any, patience: Patience, choose: Callable[[Offer], int]) -> None:
+        self.game, self._puzzle, self._patience, self._choose = game, puzzle, patience, choose
         self._played_game = for_python(puzzle, game)
         self._watch = None if puzzle.origin.trusted else Watch(puzzle, self._played_game)
 
@@ -27,13 +29,17 @@ class Player:
     def _play(self, trial: Trial, number: int | None = None, heard: bool = False) -> Played:
         puzzle, patience, began = self._puzzle, self._patience, time.monotonic()
         timer = patience.clock_for(trial, number)
-        was_heard, was_timed = printing.set(heard), clock.set(timer)
+        was_heard, was_timed, chose = printing.set(heard), clock.set(timer), chooser.set(self._choose)
         try:
             try:
                 outcome = puzzle.play(trial, self._played_game)
             except SetAside:
                 outcome = None
-            # A bare `except:` in the rules may have swallowed any of these three.
+            except Waiting:
+                trial._waiting = True
+            # A bare `except:` in the rules may have swallowed any of these four.
+            if trial._waiting:
+                return Played(Ending.WAITING)
             if timer.place:
                 raise Stuck
             if trial._set_aside:
@@ -56,3 +62,4 @@ class Player:
         finally:
             printing.reset(was_heard)
             clock.reset(was_timed)
+            chooser.reset(chose)

@@ -17,6 +17,7 @@ from chancelab.model.trial import Trial
 from chancelab.questions.formula import Cell
 from chancelab.questions.inquiry import Asked, Inquiry
 from chancelab.questions.sentences import in_words
+from chancelab.runners.deciding import Adviser
 from chancelab.runners.endless import Patience
 from chancelab.runners.failures import blaming
 from chancelab.runners.game import build_game
@@ -42,8 +43,8 @@ class Rules:
     without it.
     """
 
-    def __init__(self, puzzle: Puzzle, values: Params) -> None:
-        self.puzzle, self.values = puzzle, values
+    def __init__(self, puzzle: Puzzle, values: Params, adviser: Adviser) -> None:
+        self.puzzle, self.values, self.adviser = puzzle, values, adviser
         self.asked, self.measures = Asked(puzzle, values, Inquiry()), puzzle.measures
         self._unasked: Rules | None = None
         self._player: Player | None = None
@@ -54,7 +55,7 @@ class Rules:
         return self._unasked or self
 
     def asking(self, asked: Asked) -> "Rules":
-        rules = Rules(self.puzzle, self.values)
+        rules = Rules(self.puzzle, self.values, self.adviser)
         rules.asked, rules.measures, rules._unasked = (
             asked,
             (*self.puzzle.measures, *asked.added),
@@ -89,6 +90,10 @@ class Rules:
         with blaming(self.puzzle.file):
             return build_game(self.puzzle, self.values)
 
+    def prepare_choices(self) -> None:
+        """Solve the game if a run needs that, before any guard takes the time for an endless loop."""
+        _ = self.adviser.is_needed and self.adviser.known
+
     def trial(self, seed: int, number: int) -> Played:
         return self.play(Trial(stream.trial_state(seed, number), self.puzzle.draw_cap), number)
 
@@ -100,9 +105,10 @@ class Rules:
             return self.answered(
                 self._unasked.play(trial, number, game, heard), trial, number, exact=not is_usual
             )
+        self.prepare_choices()
         player = self._player
         if player is None or player.game is not game:
-            player = self._player = Player(self.puzzle, game, self._patience)
+            player = self._player = Player(self.puzzle, game, self._patience, self.adviser.choose)
         return player.play(trial, number, heard)
 
     def answered(self, played: Played, trial: Trial, number: int | None, exact: bool = False) -> Played:

@@ -23,8 +23,10 @@ _LAZY = ("map", "filter", "zip", "enumerate")
 
 
 class Stripper(ast.NodeTransformer):
-    def __init__(self, trial: str | None, scope: Mapping[str, Any], depth: int = 0) -> None:
-        self._trial, self._scope, self._depth = trial, scope, depth
+    def __init__(
+        self, trial: str | None, scope: Mapping[str, Any], depth: int = 0, playing: bool = False
+    ) -> None:
+        self._trial, self._scope, self._depth, self._playing = trial, scope, depth, playing
 
     def _is_trial(self, node: ast.AST, attribute: str) -> bool:
         return (
@@ -137,12 +139,16 @@ class Stripper(ast.NodeTransformer):
 
     def visit_If(self, node: ast.If) -> Any:
         self.generic_visit(node)
-        test = node.test
+        return (node.orelse or ast.copy_location(ast.Pass(), node)) if self._is_never(node.test) else node
+
+    def visit_IfExp(self, node: ast.IfExp) -> Any:
+        self.generic_visit(node)
+        return node.orelse if self._is_never(node.test) else node
+
+    def _is_never(self, test: ast.expr) -> bool:
         if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
             test = test.values[0]
-        if self._is_trial(test, "showing"):
-            return node.orelse or ast.copy_location(ast.Pass(), node)
-        return node
+        return self._is_trial(test, "showing") or (not self._playing and self._is_trial(test, "playing"))
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()

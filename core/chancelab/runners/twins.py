@@ -1,13 +1,13 @@
 """Makes trials that draw again what another has drawn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
 from chancelab.model.hand import Hand
-from chancelab.model.trial import DRAWS, Trial, Unfinished
+from chancelab.model.trial import DRAWS, Trial, Unfinished, Waiting
 from chancelab.runners.usage import ATOMS
 
 
@@ -20,10 +20,19 @@ def with_twins(trial: Trial) -> tuple[Trial, Callable[[], Trial]]:
 
     def twin() -> Trial:
         made = Trial(state, cap)
-        made._start, made.showing = start, showing
+        made._start, made.showing, made.playing = start, showing, trial.playing
+        if trial.playing:
+            choices = iter(trial.chosen)  # type: ignore[attr-defined]
+            made._decision = lambda offer: _next_choice(choices)  # type: ignore[method-assign]
         return made
 
     return trial, twin
+
+
+def _next_choice(choices: Iterator[int]) -> int:
+    if (choice := next(choices, None)) is None:
+        raise Waiting
+    return choice
 
 
 def _own_copy(result: Any) -> Any:

@@ -2,15 +2,19 @@
 
 import inspect
 import keyword
+from dataclasses import replace
 from types import FunctionType, ModuleType
 from typing import Any
 
 from chancelab.errors import InputError, RulesError
 from chancelab.model.axis import MAX_BARS
+from chancelab.model.decisions import Goal
 from chancelab.model.measures import Amount, Category, YesNo
 from chancelab.model.params import Parameter, Presets, resolve
 from chancelab.model.puzzle import Entry, Puzzle, SweepPreset
 from chancelab.model.trial import NO_LIMIT
+from chancelab.runners.deciding import players_of
+from chancelab.wording import listed
 
 _REQUIRED = {"parameters": "PARAMETERS", "measures": "MEASURES", "play": "play"}
 _FUNCTIONS = {
@@ -61,7 +65,7 @@ def from_module(module: ModuleType, entry: Entry) -> Puzzle:
         raise RulesError("MEASURES needs at least one measure.", file)
     found["sweeps"] = tuple(found.get("sweeps", ()))
     found.setdefault("histogram", found["measures"][0].name)
-    puzzle = Puzzle(entry, file, **found)
+    puzzle = _with_goal(Puzzle(entry, file, **found), module)
     if not all(isinstance(sweep, SweepPreset) for sweep in puzzle.sweeps):
         raise RulesError("SWEEPS must be a list of SweepPreset(...).", file)
     if not 1 <= puzzle.draw_cap <= NO_LIMIT:
@@ -79,6 +83,22 @@ def from_module(module: ModuleType, entry: Entry) -> Puzzle:
     except InputError as error:
         raise RulesError(f"HISTOGRAM must name a measure. {error}", file) from None
     return puzzle
+
+
+def _with_goal(puzzle: Puzzle, module: ModuleType) -> Puzzle:
+    """A built-in puzzle can be played only if it has a goal, as it may share its rules with another."""
+    goals = {name: each for name, each in vars(module).items() if isinstance(each, Goal)}
+    if len(set(goals.values())) > 1:
+        raise RulesError(f"a puzzle has one Goal at most, and this has {listed(list(goals))}.", puzzle.file)
+    for name, goal in goals.items():
+        try:
+            measure = puzzle.measure(str(goal.measure))
+        except InputError as error:
+            raise RulesError(f"{name} must name a measure. {error}", puzzle.file) from None
+        if isinstance(measure, Category):
+            raise RulesError(f"{name} must name a measure that has a mean, not a category.", puzzle.file)
+        puzzle = replace(puzzle, goal=Goal(measure.name, lowest=bool(goal.lowest), label=str(goal.label)))
+    return replace(puzzle, players=players_of(puzzle.play)) if goals or not puzzle.origin.exhibit else puzzle
 
 
 def _function(function: Any, name: str, arguments: tuple[str, ...], file: str) -> Any:

@@ -18,6 +18,7 @@ from chancelab.questions.inquiry import Asked, Inquiry
 from chancelab.questions.sentences import in_words, restated
 from chancelab.runners.rules import Rules
 from chancelab.sources.catalogue import find_puzzle
+from chancelab.strategies.strategist import Strategist
 from chancelab.sweep.labels import common_label
 from chancelab.sweep.ranges import MAX_POINTS, Range, declaration, parse_range
 from chancelab.wording import capitalised
@@ -175,7 +176,7 @@ def _asked(puzzle: Puzzle, fixed: Mapping[str, Any], ranges: Sequence[Range], in
         usual = {p.name: p.parse(p.default) for p in puzzle.parameters}
         swept = {name: each.values[end] for each in ranges for name in each.names}
         values = SimpleNamespace(**usual | dict(fixed) | swept)
-        return Rules(puzzle, values).asking(Asked(puzzle, values, inquiry))
+        return Rules(puzzle, values, Strategist(puzzle, values)).asking(Asked(puzzle, values, inquiry))
 
     try:
         return at(0)

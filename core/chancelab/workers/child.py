@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 
 from chancelab.errors import ChancelabError
 from chancelab.model.pulse import Cancelled, pulse
+from chancelab.strategies import keeping
 
 _PR_SET_PDEATHSIG = 1
 _PULSE_SECONDS = 0.5
@@ -46,6 +47,7 @@ def serve() -> None:
         except OSError:
             os._exit(0)
 
+    keeping.is_shared = True
     send("ready", b"")
     while True:
         request, cancelled = requests.get()

@@ -13,7 +13,7 @@ from support.truth import assert_within_error, reference_cases, share_tolerance
 
 import chancelab
 from chancelab.model.measures import YesNo
-from chancelab.runners.count import solving
+from chancelab.runners.count import meter
 from chancelab.runners.simulate.simulation import Simulation
 from chancelab.sources.built import Built
 
@@ -54,7 +54,7 @@ def assert_replays_match_compiled(experiment, trials):
 def assert_sound_answers(experiment):
     """A built experiment has no solver. Its largest cases take the whole budget, so it gets a small one."""
     is_built = isinstance(experiment.puzzle.origin, Built)
-    with mock.patch.object(solving, "WORK", solving.WORK // 25 if is_built else solving.WORK):
+    with mock.patch.object(meter, "WORK", meter.WORK // 25 if is_built else meter.WORK):
         assert_sound(experiment)
 
 

@@ -12,7 +12,8 @@ from support.puzzle_files import marked_line, write_rules
 
 import chancelab
 from chancelab.model.measures import is_whole
-from chancelab.runners.count import solving
+from chancelab.runners.count import meter
+from chancelab.runners.count.solving import Solving
 from chancelab.sweep import Sweep, run_sweep
 
 DATA = Path(__file__).parents[2] / "data"
@@ -32,7 +33,7 @@ def rules(tmp_path):
 
 @pytest.fixture
 def little_work(monkeypatch):
-    monkeypatch.setattr(solving, "WORK", 30_000)
+    monkeypatch.setattr(meter, "WORK", 30_000)
 
 
 def ruin(start, goal, p):
@@ -85,7 +86,7 @@ SOLVED = """duel risk risk-round risk-campaign dishwasher coin-game steves-eleva
 @pytest.mark.parametrize("puzzle", SOLVED.split())
 def test_built_in_rules_alone_give_what_their_solvers_do(puzzle):
     experiment = chancelab.experiment(puzzle)
-    work = solving.Solving(experiment.rules, [measure.name for measure in experiment.puzzle.measures])
+    work = Solving(experiment.rules, [measure.name for measure in experiment.puzzle.measures])
     list(work.work())
     for name, truth in experiment.exact().items():
         low, high = work.count.finding(name).bounds

@@ -7,7 +7,7 @@ from support.puzzle_files import marked_line, write_rules
 
 import chancelab
 from chancelab import RulesNote
-from chancelab.runners.count import solving
+from chancelab.runners.count import meter
 from chancelab.sweep import Sweep, run_sweep
 
 MEANING = Path(__file__).parents[2] / "data" / "meaning"
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::chancelab.SlowRules")
     [("eight_stakes.py", "line 17: floating-point rounding"), ("hand_and_board.py", "line 15")],
 )
 def test_every_runner_gives_the_note(monkeypatch, file, note):
-    monkeypatch.setattr(solving, "WORK", 30_000)  # The hand and the board would use up any budget.
+    monkeypatch.setattr(meter, "WORK", 30_000)  # The hand and the board would use up any budget.
     case = chancelab.experiment(MEANING / file)
     with pytest.warns(RulesNote, match=note):
         assert len(case.simulate(100).notes) == 1

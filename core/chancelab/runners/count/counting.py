@@ -5,11 +5,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from chancelab.errors import NeverMet, RulesError
+from chancelab.model.axis import Axis, declared_axis
 from chancelab.model.measures import YesNo
+from chancelab.model.strategy import Progress
 from chancelab.model.trial import DRAW_CAP
 from chancelab.runners.count.merging.answers import Answer
 from chancelab.runners.count.merging.checks import Checks
@@ -41,6 +44,7 @@ class Count:
         self.rules, self._tolerance = rules, tolerance
         self._names = [m.name for m in rules.measures] if measures is None else list(measures)
         self._floats = rules.game
+        self._settled = _found_with_strategy(rules, self._names)
         with blaming(rules.puzzle.file):
             self._start(build_game(rules.puzzle, rules.values, exact=True))
 
@@ -53,7 +57,7 @@ class Count:
 
     @cached_property
     def planner(self) -> Planner:
-        return Planner(self.rules.puzzle, self.game, self.rules.asked)
+        return Planner(self.rules.puzzle, self.game, self.rules.asked, self.rules.adviser.choose)
 
     # Work
 
@@ -86,6 +90,8 @@ class Count:
             self.stop = Stop.COMPLETE
 
     def _run(self, meter: Meter, first_draws: int, distributions: bool) -> Iterator[None]:
+        if self._settled.keys() >= set(self._names):
+            return
         yield from self.tree.run(meter, first_draws)
         self.tree.ledger.settle()
         # A count shows what a puzzle's own cap on draws cuts off, where the tree can tell.
@@ -110,7 +116,9 @@ class Count:
     def _merged(self, meter: Meter, distributions: bool) -> Iterator[None]:
         rules, planner = self.rules, self.planner
         self._answers = {
-            name: Answer(rules, planner, rules.measure(name), self._tolerance) for name in self._names
+            name: Answer(rules, planner, rules.measure(name), self._tolerance)
+            for name in self._names
+            if name not in self._settled
         }
         self._checks = Checks(planner)
 
@@ -129,8 +137,10 @@ class Count:
     def is_settled(self, measure: str) -> bool:
         """Whether more work would add nothing to a mean, nor find a mistake behind it."""
         answer = self._answers.get(measure)
-        return self.stop is not Stop.RUNNING or bool(
-            answer and answer.done and self._checks and self._checks.done
+        return (
+            self.stop is not Stop.RUNNING
+            or measure in self._settled
+            or bool(answer and answer.done and self._checks and self._checks.done)
         )
 
     @property
@@ -142,6 +152,8 @@ class Count:
         )
 
     def finding(self, measure: str) -> Finding:
+        if measure in self._settled:
+            return self._settled[measure]
         self.tree.ledger.settle()
         answer = self._answers.get(measure)
         if answer and not answer.found.unresolved and answer.found.distribution is not None:
@@ -186,6 +198,28 @@ class Count:
         )
 
 
+def _found_with_strategy(rules: Rules, names: list[str]) -> dict[str, Finding]:
+    """The goal's chance, in a game so large that it was solved in floats. It is not counted again."""
+    found = rules.adviser.known if rules.adviser.is_needed else None
+    is_large = found and found.states and found.fraction is None and found.is_chance
+    if not (found and is_large and found.goal.measure in names) or rules.asked.given:
+        return {}
+    (low, high), mean = found.bounds, Fraction(found.mean)
+    error = (high - low) / max(min(mean, 1 - mean), high - low)
+    finding = Finding(
+        (max(low, Fraction(0)), min(high, Fraction(1))),
+        Fraction(0),
+        found.rejected,
+        rounded=True,
+        states=found.states,
+    )
+    return {
+        found.goal.measure: replace(
+            finding, distribution={0: 1 - mean, 1: mean}, tail=Fraction(0), error=error
+        )
+    }
+
+
 def _stretch_of(work: Iterator[None]) -> bool:
     """States hold no cycles, and the collector would spend up to half the time looking through them."""
     was_enabled = gc.isenabled()
@@ -217,11 +251,27 @@ def now_and_then(work: Iterator[None], look: Callable[[], Any]) -> Iterator[Any]
             due = time.monotonic() + pause
 
 
+def _searching(rules: Rules, measures: Iterable[str] | None, progress: Progress) -> Counted:
+    """Nothing is counted until the strategy is found, and no trial can be played to fit the bars."""
+    found = {}
+    for measure in map(rules.measure, measures) if measures else rules.measures:
+        axis = declared_axis(measure, rules.values) or Axis(0, 1, 1)
+        blank = Finding(None, states=progress.states, why=f"Looking for the best strategy. {progress.stage}.")
+        found[measure.name] = Enclosure.of(blank, isinstance(measure, YesNo), axis)
+    return Counted(found, Stop.RUNNING, 0, Fraction(1), Fraction(0))
+
+
 def snapshots(rules: Rules, budget: Budget, measures: Iterable[str] | None = None) -> Iterator[Counted]:
     """A snapshot about ten times a second. The last has the distributions, and says why it stopped."""
+    meter = Meter(seconds=budget.seconds, megabytes=budget.megabytes)
+    if rules.adviser.is_needed:
+        last: deque[Progress] = deque(maxlen=1)
+        yield from now_and_then(
+            map(last.append, rules.adviser.solving(meter)), lambda: _searching(rules, measures, last[0])
+        )
     count = Count(rules, budget.tolerance, measures)
     check_rules(rules, _CHECKED_SEED)
     _ = rules.axes
-    meter = Meter(seconds=budget.seconds, megabytes=budget.megabytes)
+    meter.renew()
     yield from now_and_then(count.run(meter, _FIRST_DRAWS, distributions=True), count.snapshot)
     yield count.snapshot()

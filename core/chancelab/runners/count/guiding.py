@@ -17,9 +17,8 @@ from chancelab.runners.count.merging.chain import Chain
 from chancelab.runners.count.merging.following import Follower, chances_from
 from chancelab.runners.count.merging.picturing import Picture
 from chancelab.runners.count.merging.signals import ContinuousDraw, Retry, TooMany, Unmergeable
-from chancelab.runners.count.meter import Meter, Spent
+from chancelab.runners.count.meter import Meter, Spent, fixed_meter
 from chancelab.runners.count.results import TOLERANCE
-from chancelab.runners.count.solving import fixed_meter
 from chancelab.runners.count.tree import CountingTrial, Frontier
 from chancelab.runners.count.walk import TreeCount, Walk
 from chancelab.runners.noting import Notebook

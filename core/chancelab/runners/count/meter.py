@@ -6,6 +6,14 @@ import time
 from chancelab.model.pulse import pulse
 from chancelab.runners.count.results import Stop
 
+SECONDS = 10.0
+MEGABYTES = 256
+WORK = 2_500_000
+"""For all the means of one experiment together. A counter's distribution or a strategy gets as much again."""
+
+_BACKSTOP_SECONDS = 120
+"""The work inside a call of a library cannot be counted, so rules that make slow ones meet this instead."""
+
 _LOOK_EVERY = 2_000
 
 
@@ -41,3 +49,7 @@ class Meter:
             if time.monotonic() > deadline:
                 raise Spent(Stop.TIME)
             self._due = self.work + _LOOK_EVERY
+
+
+def fixed_meter(share: float = 1) -> Meter:
+    return Meter(WORK * share, _BACKSTOP_SECONDS, MEGABYTES)

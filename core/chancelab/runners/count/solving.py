@@ -4,30 +4,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from chancelab.errors import NeverMet, NotCountable, QuestionError
+from chancelab.errors import NeverMet, NoStrategy, NotCountable, QuestionError
 from chancelab.model.exact import Exact, Unknown
 from chancelab.model.measures import YesNo
 from chancelab.model.notes import Note, Topic
 from chancelab.parsing import Number
 from chancelab.questions.deriving import NEVER
 from chancelab.runners.count.counting import Count
-from chancelab.runners.count.meter import Meter
+from chancelab.runners.count.meter import fixed_meter
 from chancelab.runners.count.results import TOLERANCE, Finding, Stop, bounds_text, unchecked_text
-from chancelab.runners.count.walk import MEGABYTES
 from chancelab.runners.rules import Rules
-
-WORK = 2_500_000
-"""For all the means of one experiment together. Each counter's distribution gets as much again."""
-
-_BACKSTOP_SECONDS = 120
-"""The work inside a call of a library cannot be counted, so rules that make slow ones meet this instead."""
 
 _FIRST_DRAWS = 200
 _MOSTLY_UNRESOLVED = 0.99
-
-
-def fixed_meter(share: float = 1) -> Meter:
-    return Meter(WORK * share, _BACKSTOP_SECONDS, MEGABYTES)
 
 
 class Solving:
@@ -44,6 +33,8 @@ class Solving:
             for _ in self.count.run(fixed_meter(), _FIRST_DRAWS, distributions=False):
                 self._gather()
                 yield
+        except NoStrategy as error:
+            self.answers = dict.fromkeys(self._names, Unknown(str(error), error.may_go_on))
         except NotCountable:
             self.answers = dict.fromkeys(
                 self._names, Unknown("Rules that draw a continuous number cannot be counted.")
@@ -65,7 +56,10 @@ class Solving:
                     isinstance(self._rules.measure(name), YesNo),
                 )
                 if exact := found.answer(is_chance, partial(self._distribution, name)):
-                    exact.note = f"{exact.note} {unchecked_text(self.count.unchecked)}".strip()
+                    said = (note.cause for note in self._rules.adviser.notes)
+                    exact.note = " ".join(
+                        filter(None, [exact.note, unchecked_text(self.count.unchecked), *said])
+                    )
                 self.answers[name] = exact or Unknown(
                     self._reason(found, is_chance), may_go_on=self._may_go_on
                 )

@@ -29,9 +29,6 @@ from chancelab.runners.noting import Notebook
 from chancelab.runners.repeatability import not_repeatable
 from chancelab.runners.rules import Rules
 
-SECONDS = 10.0
-MEGABYTES = 256
-
 _STRETCH = 3_000
 _PLAY_WORK, _DRAW_WORK = 20, 2
 _SETTLE_EVERY = 256

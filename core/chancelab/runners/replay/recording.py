@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from chancelab.model.decisions import By, Offer, option_texts
 from chancelab.model.params import Params
 from chancelab.model.pictures import Picture
 from chancelab.model.plain_data import plain
 from chancelab.model.replay import MAX_STEPS, step_caption
 from chancelab.model.roll import Roll
 from chancelab.model.snapshots import room_taken
-from chancelab.model.steps import MAX_ITEMS, MAX_SORTED, Drawn, Shown, clipped
+from chancelab.model.steps import MAX_ITEMS, MAX_SORTED, Chose, Drawn, Shown, clipped
 from chancelab.model.trial import DRAWS, Draw, Items, Trial, indexed
 from chancelab.runners.replay.shown import ShownTrial
 from chancelab.runners.replay.slots import Slots
@@ -64,6 +65,13 @@ class RecordingTrial(ShownTrial):
             showings = self._slots.place(pictures, len(self.steps))
             self.pictures += showings
             self._room -= sum(map(room_taken, showings))
+
+    def _note(self, offer: Offer, choice: int | None, by: By) -> None:
+        super()._note(offer, choice, by)
+        if choice is not None and self._has_room():
+            who = "You choose" if by is By.PERSON else "The best strategy chooses"
+            who = f"Player {offer.player + 1} chooses" if self.has_two_players else who
+            self._add(Chose(f"{who} “{option_texts(offer.options)[choice]}”."))
 
     # The last of these two says which of its items `choice` took.
 

@@ -14,6 +14,7 @@ import numpy as np
 from chancelab import wording
 from chancelab.errors import RulesError
 from chancelab.model import stream
+from chancelab.model.decisions import Decided
 from chancelab.model.ending import Condition, Ending, Played
 from chancelab.model.exact import TINY
 from chancelab.model.measures import Category, YesNo
@@ -89,6 +90,8 @@ def _shown_trial(rules: Rules, seed: int, number: int, outlook: bool = False) ->
 def record(rules: Rules, trial: ShownTrial, seed: int, number: int, outlook: bool) -> Replay:
     """Play the rules on `trial`. Number 0 is a play that belongs to no run."""
     puzzle, params = rules.puzzle, rules.values
+    if puzzle.players:
+        trial.sites, trial.has_two_players = rules.adviser.sites, len(puzzle.players) > 1
     played = rules.play(trial, number or None, heard=True)
     steps = tuple(trial.steps)
     with blaming(puzzle.file, number or None):
@@ -106,7 +109,23 @@ def record(rules: Rules, trial: ShownTrial, seed: int, number: int, outlook: boo
     told = plain(opening), plain(verdict), trial.skipped, chances
     replay = Replay(seed, number, params, steps, measures, *told, played.ending, rules.labels)
     drawn = (0, *trial.drawn, trial._draws)
-    return replace(replay, unmet=trial.unmet, drawn=drawn, pictures=tuple(trial.pictures))
+    decisions = _judged(rules, trial) if trial.decisions else ()
+    return replace(
+        replay, unmet=trial.unmet, drawn=drawn, pictures=tuple(trial.pictures), decisions=decisions
+    )
+
+
+def _judged(rules: Rules, trial: ShownTrial) -> tuple[Decided, ...]:
+    """A decision that is still to be made has no worths, as they would give it away."""
+    made = [each for each in trial.decisions if each.choice is not None]
+    if strategy := rules.adviser.known:
+        found = strategy.judged(
+            [(key, each.choice or 0) for key, each in zip(trial.keys, made, strict=False)]
+        )
+        made = [
+            each._replace(worths=worths, best=best) for each, (worths, best) in zip(made, found, strict=True)
+        ]
+    return (*made, *trial.decisions[len(made) :])
 
 
 def with_outlook(rules: Rules, replay: Replay, chances: Sequence[Any]) -> Replay:
@@ -131,6 +150,8 @@ def _verdict(rules: Rules, played: Played, unmet: Condition | None) -> str:
         return (
             f"Set aside: this trial does not meet the condition on line {unmet.line}{other}, “{unmet.text}”."
         )
+    if played.ending is Ending.WAITING:
+        return "The game waits for a choice."
     if not played.finished:
         return f"Unfinished: this trial passed the cap of {puzzle.draw_cap:,} draws."
     if puzzle.verdict:

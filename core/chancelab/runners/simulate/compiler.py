@@ -19,18 +19,19 @@ import numpy as np
 from numba import types
 
 from chancelab.errors import RulesError
-from chancelab.model import powers, roll, stream, trial
+from chancelab.model import fingerprint, powers, roll, stream, trial
 from chancelab.model.params import Choice
 from chancelab.model.plain_data import is_named_tuple
 from chancelab.model.puzzle import Puzzle
 from chancelab.questions import formula
-from chancelab.runners import stripping
+from chancelab.runners import deciding, stripping
 from chancelab.runners.rules import Rules
 from chancelab.runners.simulate import fallback, tally
 from chancelab.runners.simulate.kernel_cache import KernelFolder
 from chancelab.runners.simulate.native import answering, exits, recording
 from chancelab.runners.simulate.native.constants import constant, frozen
 from chancelab.runners.simulate.native.containers import sure
+from chancelab.runners.simulate.native.deciding import choice_table
 from chancelab.runners.simulate.native.overloads import CAREFUL, INLINE, by_type, jitable
 from chancelab.runners.simulate.native.roll import PACKED_DICE, sorted_tables
 from chancelab.runners.simulate.native.trial import begin, borrow, new_trial, within_cap
@@ -41,9 +42,9 @@ from chancelab.runners.source_code import syntax_of
 
 _ARRAYS = "counts, examples, sums, firsts, table, plan"
 _KERNEL = f"""\
-def kernel(key, first, count, cap, stop, tables, {_ARRAYS}, {{arguments}}):
+def kernel(key, first, count, cap, stop, tables, choices, {_ARRAYS}, {{arguments}}):
     game = {{game}}
-    trial = new_trial(cap, stop, tables)
+    trial = new_trial(cap, stop, tables, choices)
     arrays = ({", ".join(f"borrow({name})" for name in _ARRAYS.split(", "))})
     asking = plan[{answering.ASKING}] != 0 or len(table) > 0 or first <= {tally.FIRSTS}
     for number in range(first, first + count):
@@ -90,6 +91,7 @@ class CompiledKernel:
         self._checked = not puzzle.origin.proven if checked is None else checked
         self._many_dice = not puzzle.origin.trusted and fallback.most_dice(rules.unasked, seed) > PACKED_DICE
         self._plain, self._tables = PlainKernel(rules, seed), sorted_tables()
+        self._choices = choice_table(rules.adviser.known if rules.adviser.is_needed else None)
         self._key, self._cap = np.uint64(stream.seed_key(seed)), puzzle.draw_cap
         self.strays: list[int] = []
         """The line at which each of the first trials that strayed did so, or 0."""
@@ -140,7 +142,7 @@ class CompiledKernel:
 
     def _arguments(self, code: "_Code", stop: Any, batch: tally.Batch) -> tuple[Any, ...]:
         """All but the first three."""
-        return self._cap, stop, self._tables, *batch, code.plan.numbers, *code.leaves
+        return self._cap, stop, self._tables, self._choices, *batch, code.plan.numbers, *code.leaves
 
     def run(self, first: int, count: int, stop: Any, batch: tally.Batch) -> None:
         assert len(batch.table) or not self._pair
@@ -288,7 +290,7 @@ def _compile(digest: str, source: str, namespace: dict[str, Any], signature: tup
 @cache
 def _engine_digest() -> str:
     """Changes with anything, outside the rules, that goes into a kernel."""
-    modules = (stream, trial, roll, stripping, powers, formula)
+    modules = (stream, trial, roll, stripping, powers, formula, fingerprint, deciding)
     files = [
         *sorted(Path(__file__).parent.rglob("*.py")),
         *(Path(inspect.getfile(module)) for module in modules),

@@ -5,8 +5,9 @@ from functools import partial
 
 from chancelab.errors import NotCountable
 from chancelab.model.diagram import Route
+from chancelab.runners.count.meter import MEGABYTES, SECONDS
 from chancelab.runners.count.results import TOLERANCE
-from chancelab.runners.count.walk import MEGABYTES, SECONDS, Budget
+from chancelab.runners.count.walk import Budget
 from chancelab.workers import counts
 from chancelab.workers.counts import Progress
 from chancelab_gui.drawing.figure import Figure

@@ -23,7 +23,7 @@ _MOST_LOOKS = 100_000
 _LARGEST_FUSED = 1_500_000
 
 
-class _Looker:
+class Looker:
     """Takes the place of the clock that loops in a user's helpers look at now and then."""
 
     def __init__(self, meter: Meter) -> None:
@@ -72,7 +72,7 @@ class Chain:
 
     def explore(self, work: float) -> None:
         """Do about this much more. Raises `RulesError` at a mistake in the rules."""
-        meter, looker = self.machine.setting.meter, _Looker(self.machine.setting.meter)
+        meter, looker = self.machine.setting.meter, Looker(self.machine.setting.meter)
         began, memory = meter.work, meter.bytes
         clock, heard = endless.clock.set(looker), printing.set(False)  # type: ignore[arg-type]
         try:
@@ -98,7 +98,7 @@ class Chain:
         self.machine.setting.meter.spend(self.arrows / 4)
         return depths.get(len(self.rows), 0)
 
-    def _explore_some(self, looker: _Looker) -> None:
+    def _explore_some(self, looker: Looker) -> None:
         machine, states, numbers, rows = self.machine, self.states, self.numbers, self.rows
         freezer, steps, sizes = machine.setting.freezer, machine.steps, machine.sizes
         found, frozen, bulk, arrows, onward, work = len(states), freezer.size, freezer.bulk, 0, 0, 0.0

@@ -71,7 +71,8 @@ class Dealer:
     def __init__(self, node: Node, constants: Constants, freezer: Freezer, meter: Meter) -> None:
         self._node, self._freezer, self._meter = node, freezer, meter
         self._opening = node.detail if isinstance(node.detail, Opening) else None
-        self._needs: Needs = self._opening.needs if self._opening else node.detail or Needs()
+        needs = self._opening.needs if self._opening else node.detail
+        self._needs = needs if isinstance(needs, Needs) else Needs()
         self._decks: dict[Any, Deck] = {}
         self._key = None
         if self._needs.keys is not None and not self._needs.summed:
@@ -108,6 +109,8 @@ class Dealer:
                 return _even(1, int(sides))
             case ["integer", low, high] if _whole(low, high) and 0 <= high - low < 2**64:
                 return _even(int(low), int(high - low + 1))
+            case ["decide", options]:
+                return ((place, mpq(1)) for place in range(len(options)))
             case ["place", count, None]:
                 return _even(0, count)
             case ["weighted", weights] | ["place", _, weights]:

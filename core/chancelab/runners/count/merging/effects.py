@@ -32,12 +32,13 @@ class Nature(IntEnum):
 
 _GIVE_NUMBERS = {len, int, float, bool, str, range, slice, isinstance, any, all, ord, chr, Fraction}
 _GIVE_NUMBERS |= {decks.size, decks.any_left, support.check_streak, support.fixed_size, support.has_more}
+_GIVE_NUMBERS |= {support.chosen}
 _GIVE_NUMBERS |= {each for each in vars(math).values() if callable(each)} - {math.prod}
 _GIVE_PARTS = {abs, round, pow, divmod, min, max, sum, tuple, frozenset, FixedFrozenSet, math.prod}
 _GIVE_PARTS |= {statistics.mean, statistics.median, support.item_at, support.turned}
 _GIVE_CONTAINERS: set[Any] = {list, sorted, set, FixedSet, dict, Counter, support.options, support.snapshot}
 _GIVE_CONTAINERS |= {np.array, np.zeros, np.ones, np.full, np.empty, np.arange, np.sort, np.bincount}
-_GIVE_CONTAINERS |= {np.count_nonzero, support.cycled}
+_GIVE_CONTAINERS |= {np.count_nonzero, support.cycled, support.offered}
 _GIVE_ITERATORS = {zip, enumerate, reversed, map, filter, itertools.pairwise, itertools.combinations}
 _READING_METHODS = frozenset(
     [

@@ -88,7 +88,7 @@ class _Solver:
         rows, visits, meter = self._rows, self.visits, self._meter
         for state, amount in sources.items():
             visits[state] = self._number(amount)
-        components = yield from _components(rows, sources, meter)
+        components = yield from components_of(rows, sources, meter)
         arrows = states = 0
         due = meter.work + _STRETCH
         for members in reversed(components):
@@ -189,7 +189,7 @@ class _Solver:
         return order
 
 
-def _components(rows: Sequence[Row | None], starts: Iterable[int], meter: Meter) -> Work[list[list[int]]]:
+def components_of(rows: Sequence[Row | None], starts: Iterable[int], meter: Meter) -> Work[list[list[int]]]:
     """Tarjan's method, without recursion. A component comes after all those that it leads to."""
     done = len(rows) + 1
     low, found, waiting = [0] * len(rows), [], []

@@ -40,6 +40,13 @@ class Call(NamedTuple):
     after: "Node"
 
 
+class Deciding(NamedTuple):
+    """The `detail` of an open decision. Its code has the options, the player, and the parts of `sees`."""
+
+    place: int
+    is_tuple: bool
+
+
 @dataclass(eq=False)
 class Node:
     """Attributes:
@@ -67,6 +74,11 @@ class Node:
     def is_stop(self) -> bool:
         """Whether play rests here in a state."""
         return self.kind in (Kind.DRAW, Kind.REJECT, Kind.END)
+
+    @property
+    def given(self) -> list[ast.expr]:
+        """The arguments on which a draw's outcomes depend."""
+        return list(self.code.elts[: 1 if self.method == "decide" else None]) if self.code else []
 
     def copy(self, **changed: Any) -> "Node":
         return replace(self, **{"next": list(self.next), **changed})

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
+from chancelab.model.decisions import Offer
 from chancelab.model.puzzle import Puzzle
 from chancelab.questions.inquiry import Asked
 from chancelab.runners.count.merging.chain import fused
@@ -38,8 +39,11 @@ class Lowered(NamedTuple):
 class Planner:
     """Keeps what has been learnt about one experiment's rules."""
 
-    def __init__(self, puzzle: Puzzle, game: Any, asked: Asked) -> None:
-        self.puzzle, self.hints, self._asked = puzzle, Hints(), asked
+    def __init__(
+        self, puzzle: Puzzle, game: Any, asked: Asked, choose: Callable[[Offer], int] | None
+    ) -> None:
+        """Decisions are made by `choose`, or with None are draws at which a strategy is to be found."""
+        self.puzzle, self.hints, self._asked, self._choose = puzzle, Hints(), asked, choose
         self._game = for_python(puzzle, game)
         self._labels: dict[Hashable, int] = {}
         self._retries = 0
@@ -58,7 +62,9 @@ class Planner:
     def lowered(self) -> Lowered:
         while self._lowered is None:
             try:
-                program = lowered(self.puzzle, self._game, self._asked, self.hints, self._labels)
+                program = lowered(
+                    self.puzzle, self._game, self._asked, self._choose, self.hints, self._labels
+                )
             except Retry as retry:
                 self.heed(retry)
                 continue

@@ -1,12 +1,13 @@
 """What lowered rules call in place of Python's own loops, and of the first half of a draw."""
 
 from collections import deque
-from collections.abc import Sequence, Sized
+from collections.abc import Callable, Sequence, Sized
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from chancelab.model.decisions import Offer
 from chancelab.model.trial import Trial, indexed
 from chancelab.runners.count.merging.signals import Unmergeable
 
@@ -22,6 +23,15 @@ def options(items: Any, weights: Any) -> Sequence[Any]:
     if len(found) == 0 or (weights is not None and len(weights) != len(found)):
         Trial(0).choice(found, weights)  # To be refused in the same words.
     return found
+
+
+def offered(items: Any) -> Sequence[Any]:
+    return Offer.checked(0, 0, indexed(items), ()).options
+
+
+def chosen(choose: tuple[Callable[[Offer], int]], place: int, player: Any, options: Any, sees: Any) -> int:
+    """The function comes in a tuple, as one that is handed over is taken to change things."""
+    return choose[0](Offer.checked(place, player, options, sees))
 
 
 def check_streak(p: Any, limit: Any) -> None:

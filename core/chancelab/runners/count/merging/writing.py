@@ -44,7 +44,8 @@ class Writer:
         forms = {name: f"form{at}{MARK}" for at, name in enumerate(layout.names)}
         self._add(0, "def make({}):", ", ".join(name + MARK for name in GIVEN.split()))
         self._add(1, "def step(state$):\n    _$, {}= state$", "".join(f"{form}, " for form in forms.values()))
-        self._add(2, "key$ = ({})", "".join(f"{forms[name]}, " for name in sorted(variables(stop.code))))
+        keys = sorted({name for each in stop.given for name in variables(each)})
+        self._add(2, "key$ = ({})", "".join(f"{forms[name]}, " for name in keys))
         self._add(2, "table$ = tables$.get(key$)\nif table$ is None:")
         self._thaw(3, forms)
         self._add(3, "table$ = tables$[key$] = {}", self._dealing(stop))
@@ -62,7 +63,7 @@ class Writer:
 
     def _dealing(self, node: Node) -> str:
         self.dealers.append(node)
-        given = ", ".join(text_of(each, node.place) for each in node.code.elts) if node.code else ""
+        given = ", ".join(text_of(each, node.place) for each in node.given)
         return f"dealers{MARK}[{len(self.dealers) - 1}]({given})"
 
     def _thaw(self, depth: int, forms: dict[str, str]) -> None:

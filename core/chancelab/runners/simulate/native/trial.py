@@ -15,8 +15,8 @@ from chancelab.runners.simulate.native.overloads import method
 
 I1, I8, I32, I64, I128 = (ir.IntType(bits) for bits in (1, 8, 32, 64, 128))
 DOUBLE = ir.DoubleType()
-STATE, START, TURNS, CAP, STOP, TABLES = range(6)
-_LAYOUT = ir.LiteralStructType([I64, I64, I64, I64, I8.as_pointer(), I32.as_pointer()])
+STATE, START, TURNS, CAP, STOP, TABLES, CHOICES = range(7)
+_LAYOUT = ir.LiteralStructType([I64, I64, I64, I64, I8.as_pointer(), I32.as_pointer(), I64.as_pointer()])
 
 _TURNS_PER_CHECK = 256
 MOST_TURNS = 2**30
@@ -42,7 +42,7 @@ def field(builder: Any, trial: Any, index: int) -> Any:
     return builder.gep(trial, [I32(0), I32(index)], inbounds=True)
 
 
-def _mix(builder: Any, state: Any) -> Any:
+def emit_mix(builder: Any, state: Any) -> Any:
     for shift, factor in stream.MIXERS:
         state = builder.mul(builder.xor(state, builder.lshr(state, I64(shift))), I64(factor))
     return builder.xor(state, builder.lshr(state, I64(stream.LAST_SHIFT)))
@@ -52,7 +52,7 @@ def _word(builder: Any, trial: Any) -> Any:
     place = field(builder, trial, STATE)
     state = builder.add(builder.load(place), I64(stream.GAMMA))
     builder.store(state, place)
-    return _mix(builder, state)
+    return emit_mix(builder, state)
 
 
 def emit_below(builder: Any, trial: Any, bound: Any) -> Any:
@@ -76,17 +76,17 @@ def emit_below(builder: Any, trial: Any, bound: Any) -> Any:
 
 
 @intrinsic
-def new_trial(_: Any, cap: Any, stop: Any, tables: Any) -> Any:
+def new_trial(_: Any, cap: Any, stop: Any, tables: Any, choices: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         trial = cgutils.alloca_once(builder, _LAYOUT)
         builder.store(args[0], field(builder, trial, CAP))
-        for index, kind, array in zip((STOP, TABLES), signature.args[1:], args[1:], strict=True):
+        for index, kind, array in zip((STOP, TABLES, CHOICES), signature.args[1:], args[1:], strict=True):
             builder.store(
                 context.make_array(kind)(context, builder, array).data, field(builder, trial, index)
             )
         return trial
 
-    return TRIAL(types.int64, stop, tables), emit
+    return TRIAL(types.int64, stop, tables, choices), emit
 
 
 @intrinsic
@@ -95,7 +95,7 @@ def begin(_: Any, trial: Any, key: Any, number: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         trial, key, number = args
-        state = _mix(builder, builder.add(key, builder.mul(number, I64(stream.GAMMA))))
+        state = emit_mix(builder, builder.add(key, builder.mul(number, I64(stream.GAMMA))))
         for index, value in ((STATE, state), (START, state), (TURNS, I64(0))):
             builder.store(value, field(builder, trial, index))
         return context.get_dummy_value()
@@ -222,9 +222,8 @@ for _name in (*(name for name in DRAWS if name != "sorted_dice"), "given", "_dea
     method(TrialType, _name)(getattr(Trial, _name))
 
 
-@overload_attribute(TrialType, "showing")
-def _showing(trial: Any) -> Any:
-    return lambda trial: False
+for _name in ("showing", "playing"):
+    overload_attribute(TrialType, _name)(lambda trial: lambda trial: False)
 
 
 overload(hand, inline="always", strict=False)(lambda items: lambda items: items)

@@ -73,7 +73,7 @@ class WordType(Row, types.Hashable):
     def dtype(self) -> "WordType":
         return self
 
-    def _look_up(self, builder: Any, name: str, numbers: list[int], index: Any) -> Any:
+    def look_up(self, builder: Any, name: str, numbers: list[int], index: Any) -> Any:
         table = builder.module.globals.get(f"{self.name}.{name}")
         table = table or cgutils.global_constant(
             builder, f"{self.name}.{name}", ir.Constant.literal_array([*map(I64, numbers), I64(0)])
@@ -81,12 +81,12 @@ class WordType(Row, types.Hashable):
         return builder.load(builder.gep(table, [I64(0), index]))
 
     def emit_size(self, context: Any, builder: Any, value: Any) -> Any:
-        return self._look_up(builder, "sizes", list(map(len, self.vocabulary)), value)
+        return self.look_up(builder, "sizes", list(map(len, self.vocabulary)), value)
 
     def emit_item(self, context: Any, builder: Any, value: Any, index: Any) -> Any:
-        start = self._look_up(builder, "starts", [0, *itertools.accumulate(map(len, self.vocabulary))], value)
+        start = self.look_up(builder, "starts", [0, *itertools.accumulate(map(len, self.vocabulary))], value)
         letters = [self.places[letter] for word in self.vocabulary for letter in word]
-        return self._look_up(builder, "letters", letters, builder.add(start, index))
+        return self.look_up(builder, "letters", letters, builder.add(start, index))
 
     def unify(self, typing: Any, other: Any) -> Any:
         return types.unicode_type if is_text(other) else None

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from chancelab.errors import RulesError
+from chancelab.runners.deciding import number_decisions
 from chancelab.runners.failures import SOURCE
 from chancelab.runners.simulate.native.checks import WITH_NUMPY
 from chancelab.runners.simulate.native.constants import constant, frozen
@@ -61,6 +62,7 @@ class Rewriter:
         scope = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
         definition = _definition(function)
         Stripper(trial_argument(definition, is_rules), scope).visit(definition)
+        number_decisions(definition, function.__code__.co_filename, trial_argument(definition, is_rules))
         functions = [definition, *lift_helpers(definition)]
         binder = _Binder(
             self, {**vars(builtins), **scope, **self._given}, set().union(*map(bound_in, functions))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
+from chancelab.model.decisions import Offer
 from chancelab.runners.count.merging.constants import MARK, UNKNOWN, Constants, is_immutable
 from chancelab.runners.count.merging.graph import Kind, Node, Place, assign, load
 from chancelab.runners.count.merging.lowering.scopes import Resolver, Scope
@@ -29,7 +30,10 @@ class Builder(Resolver):
     """Attributes:
     ends: Where the next node is joined on. Empty where play cannot come.
     place: The line that new nodes belong to.
+    choose: What makes the decisions. With None they are left open, and a person is playing.
     """
+
+    choose: Callable[[Offer], int] | None = None
 
     def __init__(self, constants: Constants, hints: Hints, labels: dict[Hashable, int], place: Place) -> None:
         """`labels` outlives a `Retry`, so that a hint finds its variable again."""

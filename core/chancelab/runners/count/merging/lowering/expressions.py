@@ -8,13 +8,16 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any
 
+from chancelab.model.decisions import MAX_OPTIONS
+from chancelab.model.fingerprint import place_of
 from chancelab.model.trial import DRAWS, NO_LIMIT, Trial
 from chancelab.runners.count.merging import decks, support
 from chancelab.runners.count.merging.constants import MARK, UNKNOWN
-from chancelab.runners.count.merging.graph import Call, Kind, load, rebuilt, variables
+from chancelab.runners.count.merging.graph import Call, Deciding, Kind, load, rebuilt, variables
 from chancelab.runners.count.merging.lowering.building import Builder, Sink
 from chancelab.runners.count.merging.lowering.scopes import Closure, Comprehension, Scope, TheTrial
 from chancelab.runners.count.merging.signals import Caution, Retry, Unmergeable
+from chancelab.runners.deciding import arguments_of, parts_seen
 
 HANDS = ("dice", "shuffle", "sample")
 _ANY_LEFT = f"any{MARK}"
@@ -204,10 +207,11 @@ class Expressions(Builder, ABC):
         return ast.Tuple(found, ast.Load())
 
     def _of_trial(self, node: Any, scope: Scope) -> ast.expr | None:
-        if isinstance(node, ast.Attribute) and node.attr == "showing":
-            return self.constant(False) if isinstance(self.binding(node.value, scope), TheTrial) else None
+        if isinstance(node, ast.Attribute) and node.attr in ("showing", "playing"):
+            is_so = node.attr == "playing" and not self.choose
+            return self.constant(is_so) if isinstance(self.binding(node.value, scope), TheTrial) else None
         if (method := self.method_of_trial(node, scope)) not in _SIGNATURES:
-            return None
+            return self._decide(node, scope) if method == "decide" else None
         arguments, target = self._arguments(node, method, scope), self.temp()
         if method == "given":
             self.either(arguments.elts[0], tuple, lambda: self.add(Kind.REJECT, keep=True))
@@ -220,6 +224,31 @@ class Expressions(Builder, ABC):
         else:
             self._draw(method, target, *arguments.elts)
         return load(target)
+
+    def _decide(self, call: ast.Call, scope: Scope) -> ast.expr:
+        """Each part of `sees` stays a variable of its own, so that a state holds nothing twice."""
+        if (given := arguments_of(call)) is None:
+            raise Unmergeable(f"line {call.lineno} has unusual arguments for trial.decide")
+        seen, is_tuple = parts_seen(given.get("sees"))
+        written = [part for name, value in given.items() for part in (seen if name == "sees" else [value])]
+        atoms = dict(zip(written, map(self.atom, self.lower_all(written, scope)), strict=True))
+        options, parts = atoms[given["options"]], [atoms[part] for part in seen]
+        player = atoms[given["player"]] if "player" in given else self.constant(0)
+        fixed = self.constants.value(options)
+        if not (type(fixed) is tuple and 0 < len(fixed) <= MAX_OPTIONS):
+            options = self.held(self.constants.call(support.offered, options))
+        place, target = (
+            place_of(scope.function.__code__.co_filename, call.end_lineno, call.end_col_offset),
+            self.temp(),
+        )
+        if self.choose:
+            sees = ast.Tuple(parts, ast.Load()) if is_tuple else parts[0]
+            constants = map(self.constant, [(self.choose,), place])
+            self.set(target, self.constants.call(support.chosen, *constants, player, options, sees))
+        else:
+            code, detail = ast.Tuple([options, player, *parts], ast.Load()), Deciding(place, is_tuple)
+            self.add(Kind.DRAW, code, method="decide", targets=(target,), keep=True, detail=detail)
+        return self.held(ast.Subscript(options, load(target), ast.Load()))
 
     def _draw(self, method: str, target: str, *arguments: ast.expr) -> ast.Name:
         self.add(Kind.DRAW, ast.Tuple(list(arguments), ast.Load()), method=method, targets=(target,))

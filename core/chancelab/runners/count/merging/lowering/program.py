@@ -1,10 +1,11 @@
 """Lowers a puzzle's `play`."""
 
 import ast
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
+from chancelab.model.decisions import Offer
 from chancelab.model.puzzle import Puzzle
 from chancelab.questions.inquiry import Asked
 from chancelab.runners.count.merging.constants import MARK, Constants
@@ -18,13 +19,21 @@ from chancelab.runners.game import read_outcome
 from chancelab.runners.source_code import functions_behind, references, syntax_of
 
 
-def lowered(puzzle: Puzzle, game: Any, asked: Asked, hints: Hints, labels: dict[Hashable, int]) -> Program:
+def lowered(
+    puzzle: Puzzle,
+    game: Any,
+    asked: Asked,
+    choose: Callable[[Offer], int] | None,
+    hints: Hints,
+    labels: dict[Hashable, int],
+) -> Program:
     """Raises `Retry` or `Unmergeable`."""
     constants = Constants()
     for function in functions_behind(puzzle.play, methods=True):
         if node := syntax_of(function):
             constants.share([value for _, value in references(node, function.__globals__)])
     builder = Statements(constants, hints, labels, Place(puzzle.file, puzzle.line or 0, ""))
+    builder.choose = choose
     definition = builder.definition_of(puzzle.play)
     names = [each.arg for each in definition.args.posonlyargs + definition.args.args] if definition else []
     if not definition or len(names) < 2:

@@ -138,7 +138,7 @@ class Statements(Loops):
         for name, given in arguments.items():
             if isinstance(given, TheTrial) and isinstance(definition, ast.FunctionDef):
                 visible = {**scope.function.__globals__, **dict.fromkeys(bound_by_all(definition))}
-                definition = Stripper(name, visible).visit(substituted(definition))
+                definition = Stripper(name, visible, playing=not self.choose).visit(substituted(definition))
         scope.declare(definition)
         own = [scope.variable(name) for name in scope.settings if name not in arguments]
         if own and self._frames:  # In a loop, they still hold what the last call left.

@@ -1,0 +1,1 @@
+"""Finds the best strategy of a game from its rules."""
