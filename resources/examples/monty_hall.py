@@ -9,26 +9,36 @@ Course words: conditional probability, Bayes
 
 from fractions import Fraction
 
-from chancelab import Doors, Integer, YesNo
+from chancelab import Doors, Goal, Integer, YesNo
 
 QUESTION = "How often does switching win the car?"
 PARAMETERS = [Integer("doors", 3, 3, 20)]
 MEASURES = [YesNo("switch_wins", "Switching wins"), YesNo("stay_wins", "Staying wins")]
+GOAL = Goal("switch_wins", label="You win the car")  # Whoever plays may switch to any door, or stay.
 
 
 def play(trial, game):
     trial.show(Doors(["?"] * game.doors))
     car = trial.integer(1, game.doors)
-    trial.show(f"The car is hidden behind door {car}.", doors(game, car, [], {car: "The car"}))
-    pick = trial.integer(1, game.doors)
+    if trial.playing:
+        pick = trial.decide(range(1, game.doors + 1))
+    else:
+        trial.show(f"The car is hidden behind door {car}.", doors(game, car, [], {car: "The car"}))
+        pick = trial.integer(1, game.doors)
     trial.show(f"You pick door {pick}.", doors(game, car, [], {pick: "Your pick"}))
     opened = any_door(trial, game, pick, car)
     trial.show(f"The host opens door {opened} and shows you a goat.")
     trial.show(doors(game, car, [opened], {pick: "Your pick"}))
-    switched = any_door(trial, game, pick, opened)
-    trial.show(f"Switching takes you to door {switched}, and {'the car' if switched == car else 'a goat'}.")
-    trial.show(doors(game, car, [opened, pick, switched], {pick: "Your pick", switched: "Switch"}))
-    return switched == car, pick == car
+    if trial.playing:
+        last = trial.decide(
+            [door for door in range(1, game.doors + 1) if door != opened], sees=(pick, opened)
+        )
+    else:
+        last = any_door(trial, game, pick, opened)
+    way = "Staying leaves you at" if last == pick else "Switching takes you to"
+    trial.show(f"{way} door {last}, and {'the car' if last == car else 'a goat'}.")
+    trial.show(doors(game, car, [opened, pick, last], {last: "Switch", pick: "Your pick"}))
+    return last == car, pick == car
 
 
 def doors(game, car, opened, marks):

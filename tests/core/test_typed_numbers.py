@@ -57,8 +57,8 @@ def test_a_comma_that_may_or_may_not_separate_is_refused(parameter, typed):
 
 
 def test_thousands_out_of_range_do_not_fall_back_to_units():
-    with pytest.raises(InputError, match="reads as 2,000"):
-        chancelab.experiment("risk", attackers="2.000")
+    with pytest.raises(InputError, match="reads as 6,000"):
+        chancelab.experiment("risk", attackers="6.000")
 
 
 def test_ranges():

@@ -19,6 +19,8 @@ MAX_BYTES = 1_000_000
 MAX_EXPERIMENTS = 500
 COUNT_VIEWS = ("grid", "tree", "list", "states", "bars")
 TABLE_VIEWS = ("counts", "shares", "thousand", "scatter")
+SIDES = {"first": (0,), "second": (1,), "both": (0, 1)}
+MAX_GAME = 10**11
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class View:
     """What is on show.
 
     Attributes:
-        tab: "play", "explain", "sweep", "count", "rules", or the id of one of the puzzle's own panels.
+        tab: "play", "game", "strategy", "explain", "sweep", "count", "rules", or one of the puzzle's own.
         measure: The histogram's measure, or nothing for the puzzle's usual one.
         page: The step of Explain, from 1.
         sweep: Ranges as on the command line.
@@ -38,6 +40,9 @@ class View:
         table: The measures of the rows and the columns of a two-way table, or nothing.
         table_as: One of `TABLE_VIEWS`.
         table_exact: Whether that table has the exact chances in place of the trials.
+        game, choices: The number of the game being played, or 0 for a fresh one, and the choices so far.
+        sides: Which of two players are people: one of `SIDES`.
+        strategy: What the Strategy tab shows, such as "across=total".
     """
 
     tab: str = "play"
@@ -58,11 +63,15 @@ class View:
     table: tuple[str, ...] = ()
     table_as: str = "counts"
     table_exact: bool = False
+    game: int = 0
+    choices: tuple[str, ...] = ()
+    sides: str = "first"
+    strategy: tuple[str, ...] = ()
 
     @property
     def format(self) -> int:
         first = {name: getattr(self, name) for name in _FIRST_VIEW}
-        return 1 if self == View(**first) else 2
+        return 1 if self == View(**first) and self.tab not in ("game", "strategy") else 2
 
 
 _FIRST_VIEW = ("tab", "measure", "log", "cumulative", "page", "sweep", "sweep_measures", "sweep_trials")

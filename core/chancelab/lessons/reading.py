@@ -18,6 +18,8 @@ from chancelab.lessons.model import (
     COUNT_VIEWS,
     FORMAT,
     MAX_EXPERIMENTS,
+    MAX_GAME,
+    SIDES,
     TABLE_VIEWS,
     Lesson,
     Pin,
@@ -208,6 +210,10 @@ _VIEW: dict[str, Reader] = {
     "zoom": parse_zoom,
     "table": _texts("table"),
     "table_as": _one_of("table_as", TABLE_VIEWS, "counts"),
+    "game": lambda value: parse_whole(value, "The game", 0, MAX_GAME),
+    "choices": _texts("choices"),
+    "sides": _one_of("sides", tuple(SIDES), "first"),
+    "strategy": _texts("strategy"),
 }
 
 _RESULT: dict[str, Reader] = {

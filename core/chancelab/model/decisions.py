@@ -120,6 +120,38 @@ class Decided(NamedTuple):
         )
 
 
+class Match(NamedTuple):
+    """What a played game is about.
+
+    Attributes:
+        label, is_chance: Those of the goal.
+        people: The players who are not the computer.
+        best: The mean of the goal with the best play, if that is known; `excuse` says why not.
+    """
+
+    goal: Goal
+    label: str
+    is_chance: bool
+    players: tuple[int, ...]
+    people: tuple[int, ...]
+    best: float | None
+    excuse: str
+
+    def name(self, player: int) -> str:
+        if len(self.people) > 1:
+            return f"Player {player + 1}"
+        return "You" if player in self.people else "Computer"
+
+    def worth_text(self, worth: float | None, decimals: int = 1) -> str:
+        return worth_text(worth, self.is_chance, decimals)
+
+
+def worth_text(worth: float | None, is_chance: bool, decimals: int = 2) -> str:
+    if worth is None:
+        return "may never end"
+    return wording.percent(worth, decimals=decimals) if is_chance else wording.number(worth, decimals + 3)
+
+
 def value_text(value: Any) -> str:
     """An option, or something seen, for people."""
     if isinstance(value, np.generic | np.ndarray):

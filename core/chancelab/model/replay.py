@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chancelab.errors import RulesError
-from chancelab.model.decisions import Decided
+from chancelab.model.decisions import Decided, Match
 from chancelab.model.ending import Condition, Ending
 from chancelab.model.notes import Note
 from chancelab.model.params import Params
@@ -32,7 +32,7 @@ class Replay:
         title: What to call a play that has no number.
         pictures: Those that the rules showed, in order.
         decisions: Each call of `trial.decide`. In a replay that is `waiting`, the last has no choice yet.
-        played: Whether it is a game that was played with choices, and so no trial of a run.
+        match: Only for a game that was played with choices, and so is no trial of a run.
     """
 
     seed: int
@@ -53,7 +53,7 @@ class Replay:
     title: str = ""
     pictures: tuple[Showing, ...] = field(default=(), repr=False)
     decisions: tuple[Decided, ...] = field(default=(), repr=False)
-    played: bool = False
+    match: Match | None = None
 
     @property
     def unfinished(self) -> bool:

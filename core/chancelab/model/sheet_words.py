@@ -102,7 +102,7 @@ def _condition(column: Column, span: Span) -> str:
     (low, high), last = span, len(column.values) - 1
     if not column.is_numeric:
         return f"{column.name} is {column.text(low)}" if low == high else ""
-    if low == high and (0 < low < last or last == 1):
+    if low == high:
         return f"{column.name} is {column.text(low)}"
     if low and high < last:
         return f"{column.name} is from {column.text(low)} to {column.text(high)}"

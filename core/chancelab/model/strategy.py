@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from chancelab import wording
 from chancelab.errors import InputError
-from chancelab.model.decisions import Goal, Offer
+from chancelab.model.decisions import Goal, Offer, worth_text
 from chancelab.model.fingerprint import fed
 from chancelab.model.sheet import Advice, Sheet
 from chancelab.model.sheet_words import in_words
@@ -167,9 +167,3 @@ class Strategy:
 
     def __repr__(self) -> str:
         return f"Strategy({' '.join(filter(None, [*self.words, self.summary, self.note]))})"
-
-
-def worth_text(worth: float | None, is_chance: bool, decimals: int = 2) -> str:
-    if worth is None:
-        return "may never end"
-    return wording.percent(worth, decimals=decimals) if is_chance else wording.number(worth, decimals + 2)

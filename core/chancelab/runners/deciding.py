@@ -54,11 +54,14 @@ class Adviser(Protocol):
     @property
     def notes(self) -> tuple[Note, ...]: ...
 
+    def strategy(self) -> Strategy:
+        """Raises `NoStrategy` or `RulesError` if none is `known`."""
+
     def choose(self, offer: Offer) -> int:
-        """Raises `NoStrategy` or `RulesError` if it cannot."""
+        """Raises as `strategy` does."""
 
     def solving(self, meter: Any) -> Iterator[Progress]:
-        """Solves the game within the budget of a `Meter`, in short stretches. Raises as `choose` does."""
+        """Solves the game within the budget of a `Meter`, in short stretches. Raises likewise."""
 
 
 def arguments_of(call: ast.Call) -> dict[str, ast.expr] | None:

@@ -11,11 +11,12 @@ import numpy as np
 
 from chancelab import wording
 from chancelab.errors import NeverMet, NoStrategy
+from chancelab.model.decisions import worth_text
 from chancelab.model.measures import Amount, YesNo
 from chancelab.model.params import Params
 from chancelab.model.puzzle import Puzzle
 from chancelab.model.sheet import Sheet
-from chancelab.model.strategy import Memory, Strategy, worth_text
+from chancelab.model.strategy import Memory, Strategy
 from chancelab.questions.inquiry import Asked, Inquiry
 from chancelab.runners.count.merging.decks import Deck
 from chancelab.runners.count.merging.findings import fraction, why_so_many

@@ -8,6 +8,7 @@ from chancelab_gui.features.present.feature import PRESENTING_KEYS, Presenter
 from chancelab_gui.library import SHORTCUTS
 from chancelab_gui.state.session import Session
 from chancelab_gui.window.frame import Window
+from chancelab_gui.window.game_keys import GAME_KEYS
 from chancelab_gui.window.help import add_help
 
 _MOVING_KEYS = {"Next Control": "Tab", "Leave the Control": "Esc"}
@@ -23,6 +24,10 @@ class MainWindow(Window):
         self.export = Exporting(self)
         self.gallery = Browsing(self)
         self.authoring = Authoring(self)
-        add_help(self, self.commands, {"While presenting": PRESENTING_KEYS, "Controls": _MOVING_KEYS})
+        add_help(
+            self,
+            self.commands,
+            {"While presenting": PRESENTING_KEYS, "Your turn": GAME_KEYS, "Controls": _MOVING_KEYS},
+        )
         self.tabs.follow_view()
         self.play.stage.setFocus()

@@ -123,3 +123,9 @@ def histogram_option() -> Callable[[F], F]:
     """Adds `--histogram` as the argument `histograms`."""
     help = "Also draw this measure's histogram. May be repeated."
     return click.option("--histogram", "histograms", metavar="MEASURE", multiple=True, help=help)
+
+
+def choice_option() -> Callable[[F], F]:
+    """Adds `--choice` as the argument `choices`."""
+    help = "Play the game, and take this option at its next decision. May be repeated."
+    return click.option("--choice", "choices", metavar="OPTION", multiple=True, help=help)

@@ -13,6 +13,6 @@ SHORTCUTS = [TabShortcut("risk", "odds", "RISK &Odds Desk", "Ctrl+K")]
 
 def exhibit_of(puzzle: Puzzle) -> Exhibit:
     if not puzzle.origin.exhibit:
-        return Exhibit(general_stage(puzzle.measures))
+        return Exhibit(general_stage(puzzle.measures), playable=bool(puzzle.players))
     exhibit: Exhibit = importlib.import_module(f"{__name__}.{puzzle.origin.exhibit}").EXHIBIT
-    return exhibit
+    return exhibit._replace(playable=True) if puzzle.players else exhibit

@@ -54,6 +54,8 @@ class Exhibit(NamedTuple):
         tabs: Its own, which follow Play. The `first` comes before Play, and the puzzle opens in it.
         stage_tool: A row of controls that opens under the stage.
         remembered: The names of choices that the app keeps from one launch to the next.
+        game_stage: For a game that someone plays, if `stage` will not do.
+        playable: Whether the puzzle has decisions, and so the tabs for them. It is set for every exhibit.
     """
 
     stage: type[Stage]
@@ -64,6 +66,8 @@ class Exhibit(NamedTuple):
     stage_tool: ToolSpec | None = None
     remembered: tuple[str, ...] = ()
     first: TabSpec | None = None
+    game_stage: type[Stage] | None = None
+    playable: bool = False
 
 
 Exhibits = Callable[[Puzzle], Exhibit]

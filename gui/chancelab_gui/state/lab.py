@@ -157,7 +157,12 @@ class Lab(QObject):
     @property
     def shows_trial(self) -> bool:
         """Whether the trial is in sight, on the stage or in another tab, and so has the keys that play it."""
-        return self.view.tab == "play" or self._tracing
+        return self.view.tab == "play" or self.is_playing or self._tracing
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether the stage has the user's own game, in place of a trial."""
+        return self.view.tab == "game" and bool(self.puzzle.players)
 
     def set_tracing(self, tracing: bool) -> None:
         """For a tab other than Play, while it shows the trial."""
@@ -227,7 +232,7 @@ class Lab(QObject):
         if self.pinned is None:
             self._lanes.cancel("pin")
         self.asked, self.seed = experiment, self.seed if seed is None else seed
-        self.view = view or self.view
+        self.view = view or self._without_game()
         self._solver.begin(experiment)
         self._notices.start_afresh()
         self._solve()
@@ -263,7 +268,7 @@ class Lab(QObject):
         self.editing.emit("Question" if same_trials else "Condition")
         if not same_trials or asked.headline.name != self.asked.headline.name:
             self.guess = ""
-        self.asked, self.view = asked, fitting(self._changed_view(view), asked)
+        self.asked, self.view = asked, fitting(self.changed_view(view), asked)
         self._solver.carry(asked)
         if self._notices.current and self._notices.current.is_error:
             self._notices.clear()
@@ -295,20 +300,28 @@ class Lab(QObject):
     def set_seed(self, seed: int) -> None:
         if seed != self.seed:
             self.editing.emit("Change of Seed")
-            self.seed = seed
+            self.seed, self.view = seed, self._without_game()
             self.restarted.emit()
 
     def new_seed(self) -> None:
         """Another seed, short enough to read out to a class."""
         self.set_seed((self.seed + secrets.randbelow(999_998)) % 999_999 + 1)
 
-    def _changed_view(self, changes: dict[str, Any]) -> View:
+    def _without_game(self) -> View:
+        """Its choices were made for other draws."""
+        return dataclasses.replace(self.view, game=0, choices=())
+
+    def solve_again(self) -> None:
+        """Start afresh with the same experiment, as the workers now know its strategy."""
+        self.show(self.asked, view=self.view)
+
+    def changed_view(self, changes: dict[str, Any]) -> View:
         if changes.get("measure", self.measure) != self.measure:  # These are in the units of the measure.
             changes = {"bar_width": 0, "zoom": ()} | changes
         return dataclasses.replace(self.view, **changes)
 
     def set_view(self, **changes: Any) -> None:
-        view = self._changed_view(changes)
+        view = self.changed_view(changes)
         if view != self.view:
             pair, self.view = self.pair, view
             if pair != self.pair:

@@ -3,11 +3,12 @@
 import math
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from chancelab import Replay
+from chancelab.model.decisions import By
 from chancelab.workers import jobs
 from chancelab_gui.drawing.stage.scene import Scene
 from chancelab_gui.state.appearance import Appearance
@@ -23,6 +24,14 @@ _FRAME_MS = 16
 _LONGEST_FRAME = 0.1
 _REST_SECONDS = 1.0
 _STEP_BACK_SECONDS = 0.25
+
+
+class Diversion(Protocol):
+    """What has the stage while the lab `is_playing`."""
+
+    def show(self, position: float | None) -> None: ...
+
+    def start_another(self) -> None: ...
 
 
 class Player(QObject):
@@ -52,6 +61,7 @@ class Player(QObject):
         super().__init__(parent)
         self._lab, self._tally, self._lanes = lab, tally, lanes
         self._appearance, self._notices = appearance, notices
+        self.games: Diversion | None = None
         self.scene: Scene | None = None
         self.problem: Exception | None = None
         self.stuck = False
@@ -85,6 +95,8 @@ class Player(QObject):
         if self._new:
             return "new"
         replay = self.replay
+        if self._lab.is_playing:
+            return ""
         if replay and replay.measures and self.at_end and self._lab.measures_of(replay) is None:
             return "set aside"
         return "in the tally" if self.in_tally else "not in the tally" if self.trial else "not counted"
@@ -116,11 +128,14 @@ class Player(QObject):
     def restart(self) -> None:
         """Back to the start of trial 1, with nothing counted."""
         self._new = False
-        self.show(1, position=0, new=True)
+        self.show(1, position=None if self._lab.is_playing else 0, new=True)
         self._touched = False
 
     def show(self, trial: int, position: float | None = None, new: bool = False) -> None:
         """Put a trial on the stage: at rest at `position`, or else playing from its start."""
+        if self.games and self._lab.is_playing:
+            self.games.show(position)
+            return
         self.load(
             jobs.replay, self._lab.experiment, self._lab.seed, trial, trial=trial, position=position, new=new
         )
@@ -152,6 +167,9 @@ class Player(QObject):
         self.show(self._tally.counted + 1, new=True)
 
     def next_trial(self) -> None:
+        if self.games and self._lab.is_playing:
+            self.games.start_another()
+            return
         self._count()
         counted = self._tally.counted
         following = self.trial + 1 if self.trial else counted + 1
@@ -161,7 +179,7 @@ class Player(QObject):
         self.show(max(1, self.trial - 1))
 
     def play(self) -> None:
-        if self.at_end and self.repeating:
+        if self.at_end and self._goes_on:
             self.next_trial()
             return
         if self.at_end:
@@ -228,6 +246,10 @@ class Player(QObject):
     def close(self) -> None:
         self._halt()
 
+    @property
+    def _goes_on(self) -> bool:
+        return self.repeating and not self._lab.is_playing
+
     def _step(self, direction: int) -> None:
         if self.replay is None:
             if self.loading:
@@ -269,9 +291,9 @@ class Player(QObject):
             position = timeline.position(self._clock)
             self._move(math.floor(position) if self._appearance.reduced_motion else position)
             self.ticked.emit()
-            if self._clock < timeline.duration + _REST_SECONDS * self.repeating:
+            if self._clock < timeline.duration + _REST_SECONDS * self._goes_on:
                 return
-            if self.repeating:
+            if self._goes_on:
                 self.next_trial()
                 return
         elif goal > self.position:
@@ -313,7 +335,11 @@ class Player(QObject):
             self.changed.emit()
             return
         self.loading, self.scene, self.position, self._clock = False, None, 0.0, 0.0
-        self.scene = Scene(self._lab.exhibit.stage, replay)
+        exhibit = self._lab.exhibit
+        self.scene = Scene((exhibit.game_stage if replay.match else None) or exhibit.stage, replay)
+        if replay.match and self.playing:  # It goes on from the choice that has just been made.
+            made = (each for each in replay.decisions if each.by is By.PERSON and each.choice is not None)
+            self._wanted = max((each.position for each in made), default=0)
         if replay.notes:
             self._notices.note("trial", replay.notes)
         if (failure := replay.failure) and (self._new or not self.playing):

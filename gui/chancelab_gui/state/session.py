@@ -11,13 +11,14 @@ from PySide6.QtGui import QGuiApplication
 
 from chancelab import ChancelabError, Experiment, Puzzle, Run
 from chancelab.experiments import DEFAULT_SEED
-from chancelab.lessons import Observed, Slide
+from chancelab.lessons import Observed, Slide, View
 from chancelab.lessons.checking import fitted_results
 from chancelab.sources import catalogue
 from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab.workers import jobs
 from chancelab_gui.state.appearance import Appearance
 from chancelab_gui.state.exhibit import Exhibits
+from chancelab_gui.state.games import Games
 from chancelab_gui.state.history import History
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.lanes import Lanes
@@ -63,6 +64,7 @@ class Session(QObject):
         self.lab = Lab(experiment, seed, exhibits, lanes, settings, self.notices, self)
         self.tally = LiveTally(self.lab, lanes, self.notices, self)
         self.player = Player(self.lab, self.tally, lanes, self.appearance, self.notices, self)
+        self.games = Games(self.lab, self.player, settings, self)
         self.watchdog = Watchdog(self.lab, self.tally, self.player, lanes, self.notices, self)
         self.workbench = Workbench(self.lab, self.history, settings, self)
         self.sought = ""
@@ -136,7 +138,8 @@ class Session(QObject):
 
         if slide.puzzle == lab.puzzle.entry.ref:
             view = slide.view if slide.inquiry != lab.asked.inquiry else lab.view
-            slide = replace(slide, view=replace(view, tab=lab.view.tab))
+            view = replace(view, tab=lab.view.tab, game=slide.view.game, choices=slide.view.choices)
+            slide = replace(slide, view=replace(view, sides=slide.view.sides) if view.game else view)
             self._deliver(put_back, lambda: lab.puzzle)
         else:
             self.find_puzzle(slide.puzzle, put_back)
@@ -152,6 +155,8 @@ class Session(QObject):
         lab, player = self.lab, self.player
         position = player.resting_position
         step = None if player.at_end or position == END else math.floor(position)
+        view = lab.view if lab.is_playing else replace(lab.view, game=0, choices=(), sides=View.sides)
+        view = view if view.tab == "strategy" else replace(view, strategy=())
         return Slide.of(
             lab.asked,
             title=title,
@@ -159,9 +164,9 @@ class Session(QObject):
             seed=lab.seed,
             trials=self.tally.counted,
             trial=player.trial or 1,
-            step=step if player.trial else 0,
+            step=step if player.trial or lab.is_playing else 0,
             hidden=lab.hidden,
-            view=lab.view,
+            view=view,
             pinned=lab.saved_pin,
             exact_hidden=lab.exact_hidden,
             observed=lab.observed,

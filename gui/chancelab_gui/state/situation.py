@@ -11,6 +11,7 @@ from chancelab.model.two_way import TwoWay
 from chancelab.workers.jobs import Solution
 from chancelab_gui.drawing.stage.scene import Scene
 from chancelab_gui.state.exhibit import Exhibit
+from chancelab_gui.state.games import Result
 from chancelab_gui.state.pinned import Pinned
 from chancelab_gui.state.session import Session
 
@@ -19,7 +20,7 @@ Work = Callable[..., Iterable[Any]]
 
 
 class Situation(NamedTuple):
-    """The attributes of the `Lab` by the same names, the tally's `run` and the trial, at one moment."""
+    """At one moment: the attributes of the `Lab` by the same names, the run, the trial and the record."""
 
     experiment: Experiment
     exhibit: Exhibit
@@ -41,11 +42,13 @@ class Situation(NamedTuple):
     run: Run | None
     scene: Scene | None
     position: float
+    games: tuple[Result, ...]
 
     @classmethod
     def of(cls, session: Session) -> "Situation":
         player = session.player
-        rest = session.tally.run, player.scene if player.replay else None, player.resting_position
+        scene, games = player.scene if player.replay else None, tuple(session.games.results)
+        rest = session.tally.run, scene, player.resting_position, games
         now = cls._make([*(getattr(session.lab, name) for name in cls._fields[: -len(rest)]), *rest])
         if now.pinned and now.exact_hidden:
             return now._replace(pinned=now.pinned._replace(solution=now.pinned.solution.veiled))

@@ -6,6 +6,19 @@ from chancelab_gui.state.exhibit import Exhibit, Lazy, TabSpec
 
 PLAY = TabSpec("play", "Play", Lazy(f"{__package__}.play.tab", "PlayTab"), tells=False)
 BUILD = TabSpec("build", "Build", Lazy(f"{__package__}.build.tab", "BuildTab"), tells=False)
+GAME = TabSpec(
+    "game",
+    "Your turn",
+    Lazy(f"{__package__}.game.tab", "GameTab"),
+    Lazy(f"{__package__}.game.figures", "work_out"),
+    tells=False,
+)
+STRATEGY = TabSpec(
+    "strategy",
+    "Strategy",
+    Lazy(f"{__package__}.strategy.tab", "StrategyTab"),
+    Lazy(f"{__package__}.strategy.figures", "work_out"),
+)
 EXPLAIN = TabSpec(
     "explain",
     "Explain",
@@ -39,5 +52,6 @@ class TabShortcut(NamedTuple):
 
 
 def tabs_for(exhibit: Exhibit) -> list[TabSpec]:
-    tabs = [exhibit.first, PLAY, *exhibit.tabs, exhibit.explain and EXPLAIN, SWEEP, COUNT, RULES]
+    playing = [GAME, STRATEGY] if exhibit.playable else []
+    tabs = [exhibit.first, PLAY, *playing, *exhibit.tabs, exhibit.explain and EXPLAIN, SWEEP, COUNT, RULES]
     return [each for each in tabs if each]

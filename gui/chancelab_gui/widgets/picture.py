@@ -21,11 +21,15 @@ _ARROWS = {
 
 
 class Spot(NamedTuple):
-    """A part of a picture, and what is read out for it."""
+    """A part of a picture, and what is read out for it. Where there are many, `told` may be a function."""
 
     box: Box
-    words: str
+    told: str | Callable[[], str]
     radius: float = 3
+
+    @property
+    def words(self) -> str:
+        return self.told if isinstance(self.told, str) else self.told()
 
 
 Spots = Mapping[Any, Spot]

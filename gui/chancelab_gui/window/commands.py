@@ -14,6 +14,8 @@ from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.prompt import Prompt
 
 _THEMES = {SYSTEM: "Theme of the &Desktop", "light": "&Light Theme", "dark": "Dar&k Theme"}
+_OF_TRIALS = ("previous-trial", "go-to", "repeat")
+"""These mean nothing in a game that the user plays."""
 
 
 class Commands(QObject):
@@ -129,6 +131,7 @@ class Commands(QObject):
         for key, on in checked.items():
             actions[key].setChecked(on)
         for key in self._on_stage:  # Other tabs have their own use for the arrow keys.
-            actions[key].setEnabled(lab.shows_trial)
+            actions[key].setEnabled(lab.shows_trial and not (lab.is_playing and key in _OF_TRIALS))
         for count in (1, 10, 1000):
-            actions[f"add-{count}"].setEnabled(not (session.tally.long_run and session.tally.running))
+            is_busy = lab.is_playing or (session.tally.long_run and session.tally.running)
+            actions[f"add-{count}"].setEnabled(not is_busy)

@@ -12,7 +12,7 @@ from chancelab.disk.resources import resource
 from chancelab_gui.state.room import SMALLEST, Room
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.play.tab import PlayTab
-from chancelab_gui.tabs.tab_list import PLAY, TabShortcut
+from chancelab_gui.tabs.tab_list import GAME, PLAY, TabShortcut
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.banner import Banner
 from chancelab_gui.widgets.basics import column, row
@@ -20,6 +20,7 @@ from chancelab_gui.widgets.slot import Slot
 from chancelab_gui.widgets.style import apply_theme
 from chancelab_gui.window.commands import Commands
 from chancelab_gui.window.editing import Editing
+from chancelab_gui.window.game_keys import GameKeys
 from chancelab_gui.window.header import Header
 from chancelab_gui.window.question_commands import QuestionCommands
 from chancelab_gui.window.sidebar import Sidebar
@@ -75,6 +76,7 @@ class Window(QMainWindow):
         self.commands = Actions(self)
         Commands(self, session, self.commands)
         QuestionCommands(self, session, self.commands)
+        GameKeys(self, session)
         self.sidebar, self.header = Sidebar(session, self.commands), Header(session)
         self.tabs = TabHost(session, self.commands)
         play = self.tabs.tab(PLAY.key)
@@ -169,7 +171,7 @@ class Window(QMainWindow):
 
     def _show_page(self) -> None:
         """Under a cover, which draws its own stage, the Play tab would only cost time."""
-        self._page.setVisible(self.cover is None or self.session.lab.view.tab != PLAY.key)
+        self._page.setVisible(self.cover is None or self.session.lab.view.tab not in (PLAY.key, GAME.key))
 
     def _fit(self) -> None:
         room = self.session.room

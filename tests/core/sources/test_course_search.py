@@ -77,7 +77,7 @@ def test_enter_opens_the_puzzle_that_a_course_means(library, puzzle, queries):
 
 @pytest.mark.parametrize("query", ["expected value", "expected values", "expectation"])
 def test_a_topic_finds_all_that_are_tagged_with_it(library, query):
-    tagged = {entry.id for entry in library if "expected value" in entry.tags}
+    tagged = {entry.id for entry in library if "expected value" in entry.tags + entry.course_words}
     assert tagged <= set(found(library, query)) and opened(library, query) in tagged
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chancelab import Count, Exact, Integer, Params, SweepPreset, Trial, YesNo
+from chancelab import Count, Exact, Goal, Integer, Params, SweepPreset, Trial, YesNo
 from chancelab.wording import plural
 
 CREDIT = "After Paul J. Nahin, Digital Dice, problem 20."
@@ -33,6 +33,8 @@ MEASURES = [
     Count("chosen_rank", "Rank of your choice", help="Rank 1 is the best.", span=lambda p: (1, p.candidates)),
     Count("interviews", "Interviews", span=lambda p: (p.sample_size + 1, p.candidates)),
 ]
+
+GOAL = Goal("success")
 
 SWEEPS = [
     SweepPreset("Passing over 0 to 10", ("sample_size=0..10",), ("success",)),
@@ -87,6 +89,29 @@ class Revealed(NamedTuple):
         return f"Too late now, you see the {plural(len(self.ranks), 'candidate')} whom you never met."
 
 
+class Compared(NamedTuple):
+    """An interview in a game that someone plays. `standing` is the rank among those met so far."""
+
+    place: int
+    standing: int
+
+    def caption(self, p: Params) -> str:
+        how = "the best so far" if self.standing == 1 else f"number {self.standing:,} of those you have met"
+        last = ", but is the last and must be chosen" if self.place == p.candidates else ""
+        return (
+            f"Candidate {self.place:,} is {how}{last}." if self.place > 1 else "You meet the first candidate."
+        )
+
+
+class Unmet(NamedTuple):
+    """The standing that each of the others would have had."""
+
+    standings: tuple[int, ...]
+
+    def caption(self, p: Params) -> str:
+        return Revealed(self.standings).caption(p)
+
+
 class Outcome(NamedTuple):
     success: bool
     chosen_rank: int
@@ -94,6 +119,8 @@ class Outcome(NamedTuple):
 
 
 def play(trial: Trial, game: Params) -> Outcome:
+    if trial.playing:
+        return choose_yourself(trial, game)
     queue = trial.shuffle(game.candidates)
     to_beat = game.candidates + 1  # Worse than anyone: rank 1 is the best.
     for place in range(1, game.candidates + 1):
@@ -105,6 +132,23 @@ def play(trial: Trial, game: Params) -> Outcome:
             break
     if trial.showing and place < game.candidates:
         trial.show(Revealed(tuple((queue[place:] + 1).tolist())))
+    return Outcome(success=rank <= game.top, chosen_rank=rank, interviews=place)
+
+
+def choose_yourself(trial: Trial, game: Params) -> Outcome:
+    """You can only compare those whom you have met, so only each one's standing among them is drawn."""
+    for place in range(1, game.candidates + 1):
+        rank = trial.die(place)
+        trial.show(Compared(place, rank))
+        if place == game.candidates or trial.decide(("pass", "take"), sees=(place, rank)) == "take":
+            break
+    standings = []
+    for later in range(place + 1, game.candidates + 1):
+        standing = trial.die(later)
+        standings.append(standing)
+        rank += standing <= rank
+    if trial.showing and standings:
+        trial.show(Unmet(tuple(standings)))
     return Outcome(success=rank <= game.top, chosen_rank=rank, interviews=place)
 
 

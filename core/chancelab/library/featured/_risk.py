@@ -16,6 +16,8 @@ from chancelab.wording import listed, plural
 LONGEST_CAPTION = 120
 _SIDES = "two three four five six seven eight nine ten eleven twelve"
 
+_DEFENCES = ("1 die", "2 dice", "3 dice", "4 dice")
+
 PRESETS = RULE_SETS
 FIRST_ARMIES = 1000
 """The most that a lesson of format 1 may have on a side."""
@@ -191,6 +193,18 @@ class Invaded(NamedTuple):
         return f"{moved}{place} it is {sides}{reserve_text(p) if reserve(p) > on_territory(p) else ''}."
 
 
+class Attacked(NamedTuple):
+    """In a battle that someone plays, the attack lands before the defender chooses."""
+
+    round: int
+    attackers: int
+    defenders: int
+    attack: tuple[int, ...]
+
+    def caption(self, p: Params) -> str:
+        return f"Round {self.round:,}: the attacker throws {listed(self.attack)}."
+
+
 class Thrown(NamedTuple):
     """The dice as they land, before any modifier. The armies are those that can fight before the round."""
 
@@ -308,9 +322,14 @@ def battle(trial: Trial, rules: Rules, attackers: int, defenders: int) -> tuple[
 def throw(trial: Trial, rules: Rules, number: int, attackers: int, defenders: int) -> tuple[int, int]:
     """One round. Gives the attackers and the defenders left after it."""
     attack = trial.sorted_dice(min(rules.attack_dice, attackers), rules.attack_sides)
-    natural = trial.sorted_dice(dice_to_defend(rules, attack, attackers, defenders), rules.defence_sides)
+    if trial.playing:
+        count = your_defence(trial, rules, number, attack, attackers, defenders)
+    else:
+        count = dice_to_defend(rules, attack, attackers, defenders)
+    natural = trial.sorted_dice(count, rules.defence_sides)
     if trial.showing:
-        trial.show(Thrown(number, attackers, defenders, as_thrown(trial, attack), as_thrown(trial, natural)))
+        landed = tuple(attack) if trial.playing else as_thrown(trial, attack)
+        trial.show(Thrown(number, attackers, defenders, landed, as_thrown(trial, natural)))
     defence = modified(natural, rules)
 
     # The highest dice pair off, and the loser of each pair loses an army.
@@ -323,6 +342,18 @@ def throw(trial: Trial, rules: Rules, number: int, attackers: int, defenders: in
         faces = tuple(attack), tuple(defence), tuple(natural)
         trial.show(Paired(number, attackers, defenders, *faces, attacker_losses, defender_losses))
     return attackers, defenders
+
+
+def your_defence(
+    trial: Trial, rules: Rules, number: int, attack: Roll, attackers: int, defenders: int
+) -> int:
+    """The attacker is player 0, and has nothing to choose."""
+    most = min(rules.defence_dice, defenders)
+    if most == 1:
+        return 1
+    trial.show(Attacked(number, attackers, defenders, tuple(attack)))
+    chosen = trial.decide(_DEFENCES[:most], sees=(attackers, defenders, attack), player=1)
+    return 1 + _DEFENCES.index(chosen)
 
 
 def dice_to_defend(rules: Rules, attack: Roll, attackers: int, defenders: int) -> int:

@@ -7,7 +7,7 @@ Tags: dice, Markov chain, games
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from chancelab import Count, Exact, Integer, Number, Params, SweepPreset, Trial, YesNo
+from chancelab import Count, Exact, Goal, Integer, Number, Params, SweepPreset, Trial, YesNo
 from chancelab.library.featured import _risk
 from chancelab.library.featured._risk import Paired, Rules, Thrown, armies, battle
 from chancelab.solvers.risk import battle as markov
@@ -47,6 +47,8 @@ MEASURES = [
         averaged=False,
     ),
 ]
+
+GOAL = Goal("conquered")
 
 SWEEPS = [
     SweepPreset("As the attack grows", ("attackers=1..30",), ("conquered",), _risk.TO_THE_END),

@@ -9,7 +9,7 @@ from typing import Any
 from chancelab import wording
 from chancelab.errors import InputError
 from chancelab.model import stream
-from chancelab.model.decisions import MAX_CHOICES, By, Offer, option_texts
+from chancelab.model.decisions import MAX_CHOICES, By, Match, Offer, option_texts
 from chancelab.model.ending import Ending
 from chancelab.model.measures import YesNo
 from chancelab.model.replay import Replay
@@ -100,21 +100,27 @@ def replay_game(
         else _RecordedGame(state, puzzle.draw_cap, rules.values)
     )
     trial.adviser, trial.choices, trial.people = rules.adviser, iter(given), people
-    _ = rules.game, rules.adviser.known  # Before any guard takes the time for an endless loop.
+    trial.tells_choices = not minds_the_player(puzzle.play)
+    match = _match(rules, people)  # It solves the game, before any guard takes that for an endless loop.
     with plain_numbers():
-        replay = replace(record(rules.unasked, trial, seed, number, outlook=False), played=True)
+        replay = replace(record(rules.unasked, trial, seed, number, outlook=False), match=match)
     if replay.waiting:
-        told = f"{replay.verdict} {rules.adviser.excuse}".strip()
         is_open = puzzle.origin.exhibit or rules.adviser.is_open
-        return replace(replay if is_open else _veiled(replay, minds_the_player(puzzle.play)), verdict=told)
-    if replay.ending is Ending.FINISHED and puzzle.aim.label and not puzzle.verdict:
-        value, is_chance = (
-            replay.measures[puzzle.aim.measure],
-            isinstance(puzzle.measure(puzzle.aim.measure), YesNo),
-        )
-        result = ("yes" if value else "no") if is_chance else wording.number(value, 4)
-        replay = replace(replay, verdict=f"{puzzle.aim.label}: {result}.")
+        replay = replay if is_open else _veiled(replay, keeps_words=not trial.tells_choices)
+        return replace(replay, verdict=f"{replay.verdict} {match.excuse}".strip())
+    if replay.ending is Ending.FINISHED and match.goal.label:  # The other labels would speak of a run.
+        value = replay.measures[match.goal.measure]
+        result = ("yes" if value else "no") if match.is_chance else wording.number(value, 4)
+        verdict = replay.verdict if puzzle.verdict else f"{match.label}: {result}."
+        replay = replace(replay, verdict=verdict, labels={match.goal.measure: match.label})
     return answered(rules, replay)
+
+
+def _match(rules: Rules, people: Collection[int] | None) -> Match:
+    puzzle, goal, found = rules.puzzle, rules.puzzle.aim, rules.adviser.known
+    about = goal.label or rules.labels[goal.measure], isinstance(puzzle.measure(goal.measure), YesNo)
+    playing = tuple(each for each in puzzle.players if people is None or each in people)
+    return Match(goal, *about, puzzle.players, playing, found.mean if found else None, rules.adviser.excuse)
 
 
 def _veiled(replay: Replay, keeps_words: bool) -> Replay:
@@ -126,7 +132,7 @@ def _veiled(replay: Replay, keeps_words: bool) -> Replay:
         at not in others if type(step) is Chose else keeps_words and type(step) is not Drawn
         for at, step in enumerate(replay.steps)
     ]
-    moved = [0, *accumulate(kept)]
+    moved = list(accumulate(kept, initial=0))
     return replace(
         replay,
         steps=tuple(step for step, is_kept in zip(replay.steps, kept, strict=True) if is_kept),

@@ -68,7 +68,7 @@ class RecordingTrial(ShownTrial):
 
     def _note(self, offer: Offer, choice: int | None, by: By) -> None:
         super()._note(offer, choice, by)
-        if choice is not None and self._has_room():
+        if choice is not None and self.tells_choices and self._has_room():
             who = "You choose" if by is By.PERSON else "The best strategy chooses"
             who = f"Player {offer.player + 1} chooses" if self.has_two_players else who
             self._add(Chose(f"{who} “{option_texts(offer.options)[choice]}”."))

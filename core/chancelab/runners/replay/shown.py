@@ -22,6 +22,7 @@ class ShownTrial(WatchedTrial):
     showing = True
     sites: Mapping[int, Site] = {}
     has_two_players = False
+    tells_choices = True
 
     def __init__(self, state: int, cap: int = DRAW_CAP) -> None:
         super().__init__(state, cap)

@@ -27,6 +27,7 @@ _AS_GIVEN = (
     "normal",
     "table_as",
     "table_exact",
+    "sides",
 )
 _Given = dict[str, Any]
 
@@ -48,7 +49,8 @@ _Given = dict[str, Any]
     default="",
     metavar="VIEW",
     help="window, stage, histogram, convergence, results, spread, table, trials, explain, sweep, count, "
-    "count-tree, count-grid, count-list, count-states, count-trial, or a puzzle's own.",
+    "count-tree, count-grid, count-list, count-states, count-trial, game, game-choices, strategy, "
+    "or a puzzle's own.",
 )
 @options.seed_option(None)
 @options.trials_option(None, low=0, help=f"Trials in the tally; {_DEFAULT_TRIALS:,} by default.")
@@ -70,6 +72,14 @@ _Given = dict[str, Any]
 )
 @click.option("--table-exact/--table-simulated", default=None, help="The exact table, or that of the trials.")
 @click.option("--class-results", metavar="FILE", help="What a class got for the measure in the histogram.")
+@click.option("--game", metavar="N", help="Which of a seed's played games; the first by default.")
+@options.choice_option()
+@click.option(
+    "--sides", type=click.Choice(("first", "second", "both")), help="Which of two players are people."
+)
+@click.option(
+    "--strategy", metavar="KEY=VALUE", multiple=True, help="The part of a strategy, such as across=total."
+)
 @click.option("--page", metavar="N", help="The step of Explain.")
 @click.option(
     "--sweep", metavar="RANGE", multiple=True, help="A range such as life=1..10. May be given twice."
@@ -197,10 +207,13 @@ def _plan(
         given=condition,
     )
 
+    is_game = bool(given["game"] or given["choices"]) or slide.view.tab == "game"
     view = "trials" if given["per_trial"] else normal_name(given["view"])
     if not view and (wanted.frames or wanted.suffix == ".gif"):
-        view = "stage"
-    hinted = "sweep" if given["sweep"] else "explain" if given["page"] else slide.view.tab
+        view = "game" if is_game else "stage"
+    hinted = (
+        "sweep" if given["sweep"] else "explain" if given["page"] else "game" if is_game else slide.view.tab
+    )
     tab = normal_name(given["tab"] or "") or (hinted if view in ("", "window") else tab_for(view, puzzle))
     if not view and tab in STAGED:
         view = "window" if wanted.suffix == ".png" else "table" if given["table"] else "histogram"
@@ -233,6 +246,7 @@ def _plan(
 def _view(view: "View", experiment: "Experiment", given: _Given) -> "View":
     from chancelab import YesNo
     from chancelab.lessons.checking import parse_width, parse_zoom
+    from chancelab.lessons.model import MAX_GAME
     from chancelab.parsing import parse_whole
 
     changes = {key: given[key] for key in _AS_GIVEN if given[key] is not None}
@@ -253,8 +267,9 @@ def _view(view: "View", experiment: "Experiment", given: _Given) -> "View":
         changes["measure"] = experiment.measure(given["measure"]).name
     if given["page"] is not None:
         changes["page"] = parse_whole(given["page"], "The page", 1, 1000)
-    if given["sweep"]:
-        changes["sweep"] = given["sweep"]
+    if given["game"] is not None:
+        changes |= {"game": parse_whole(given["game"], "The game", 1, MAX_GAME), "choices": ()}
+    changes |= {key: given[key] for key in ("sweep", "choices", "strategy") if given[key]}
     if measures:
         changes["sweep_measures"] = tuple(experiment.measure(name).name for name in measures)
     return replace(view, **changes)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from chancelab import Params, Replay
+from chancelab.model.decisions import Decided
 from chancelab_gui.drawing.kit import Canvas, clamp
 
 SMALLEST = (660.0, 240.0)
@@ -89,7 +90,15 @@ class Stage:
 
     def place(self, m: Moment) -> str:
         """Where the trial stands, for the heading."""
-        return f"step {m.at + 1:,} of {len(self.steps):,}" if m.step is not None else ""
+        return f"step {m.at + 1:,}{self.out_of(len(self.steps))}" if m.step is not None else ""
+
+    def out_of(self, count: int) -> str:
+        """How long a played game will be is not known."""
+        return "" if self.replay.match else f" of {count:,}"
+
+    def prompt(self, decision: Decided) -> str:
+        """What stands beside the options of a game that waits."""
+        return f"You see: {decision.seen_text}" if decision.seen else ""
 
     def paint(self, c: Canvas, m: Moment) -> None:
         raise NotImplementedError

@@ -7,7 +7,7 @@ from chancelab import Category, RulesError, YesNo, wording
 from chancelab.model.ending import Condition
 from chancelab.model.measures import Measure
 from chancelab.model.steps import Drawn
-from chancelab_gui.drawing.kit import Box, Canvas, card, coin, die, ease, mark, phase, pop
+from chancelab_gui.drawing.kit import Box, Canvas, card, coin, die, ease, mark, pack, phase, pop
 from chancelab_gui.drawing.stage import general_trail
 from chancelab_gui.drawing.stage.base import Moment, Stage
 from chancelab_gui.drawing.stage.general_draws import paint_draw, title
@@ -37,7 +37,11 @@ class GeneralStage(Stage):
     def prepare(self) -> None:
         self.draws = [index for index, step in enumerate(self.steps) if type(step) is Drawn]
         self.told = [index for index, step in enumerate(self.steps) if type(step) is not Drawn]
-        self.readings = [self._reading(measure) for measure in self.declared if self.measures]
+        self.readings = [
+            self._reading(measure)
+            for measure in self.declared
+            if self.measures and measure.name in self.replay.labels
+        ]
         self.slots = Slots(self.replay)
 
     def _reading(self, measure: Measure) -> tuple[str, str, bool | None]:
@@ -75,7 +79,7 @@ class GeneralStage(Stage):
                 if self.slots.pictures and self.told and not self.draws:
                     self._paint_story(c, table, m)
                 else:
-                    self._paint_table(c, table, drawn, t)
+                    self._paint_table(c, table, m, drawn, t)
         else:
             self._paint_ending(c, table, phase(m.ending, 0.4, 1))
         if self.draws:
@@ -117,13 +121,16 @@ class GeneralStage(Stage):
             box = box.inset(0, height + 6, 0, 0)
         self._paint_story(c, box, m)
 
-    def _paint_table(self, c: Canvas, box: Box, drawn: int, t: float) -> None:
+    def _paint_table(self, c: Canvas, box: Box, m: Moment, drawn: int, t: float) -> None:
         theme = c.theme
         if drawn:
             index = self.draws[drawn - 1]
             size = 14 if box.w > _NARROW else 12
             lettering.line(c, box.cx, box.y + 10, title(self.steps[index]), size, theme.muted, box.w, True)
             paint_draw(c, box.inset(0, 28, 0, 0), self.steps[index], phase(t, 0, _LANDED), index)
+            return
+        if self.replay.match:
+            self._paint_seen(c, box, m)
             return
         scale = min(1, box.w / _NARROW)
         with c.moved(box.cx, box.cy - 14, scale=scale):
@@ -137,6 +144,19 @@ class GeneralStage(Stage):
             lines = ["First draw:", first]
         for row, words in enumerate(lines):
             lettering.line(c, box.cx, y + 17 * row, words, 14 if scale == 1 else 13, theme.muted, box.w)
+
+    def _paint_seen(self, c: Canvas, box: Box, m: Moment) -> None:
+        """Where a game has no draw to show: what the player sees at the next decision."""
+        decision = next((each for each in self.replay.decisions if each.position > m.at), None)
+        if not (decision and decision.seen):
+            card(c, box.cx, box.cy - 12, min(110, 0.6 * box.h), "?", c.theme.tint(c.theme.cool, 0.7))
+            words = "You have nothing to go on yet." if decision else ""
+            lettering.line(c, box.cx, box.cy + min(62, 0.3 * box.h + 8), words, 14, c.theme.muted, box.w)
+            return
+        seen = decision.seen[:_MOST_MEASURES]
+        centres, height = pack(len(seen), box, 1.7, 110)
+        for (x, y), (name, value) in zip(centres, seen, strict=True):
+            _paint_reading(c, Box.around(x, y, 1.7 * height - 8, height - 8), name, value, None)
 
     def _paint_story(self, c: Canvas, box: Box, m: Moment) -> None:
         """The newest words, and as many before them as fit."""

@@ -3,8 +3,10 @@
 import math
 
 from chancelab import Replay
+from chancelab.model.decisions import Decided
 from chancelab.wording import percent
 from chancelab_gui.drawing.kit import Box, Canvas, phase
+from chancelab_gui.drawing.stage import options
 from chancelab_gui.drawing.stage.base import SMALLEST, Moment, Stage
 from chancelab_gui.drawing.stage.timeline import Timeline
 
@@ -20,7 +22,7 @@ class Scene:
         self.timeline = Timeline(self.stage)
 
     def moment(self, position: float) -> Moment:
-        return Moment.of(self.replay, position, self.timeline.hurried(position))
+        return Moment.of(self.replay, min(position, self.replay.end), self.timeline.hurried(position))
 
     def revealed(self, position: float) -> int:
         """The last whole position whose outcome can be seen."""
@@ -48,9 +50,31 @@ class Scene:
             return ""
         return f"Chance from here: {percent(outlook[seen], decimals=1)}"
 
+    def decision(self, position: float) -> Decided | None:
+        """In a played game: the one that waits there, or else the last that has been made."""
+        replay = self.replay
+        if replay.waiting and position >= replay.end:
+            return replay.waiting
+        made = (each for each in reversed(replay.decisions) if each.choice is not None)
+        return next((each for each in made if each.position < position), None)
+
     def paint(self, c: Canvas, position: float, remark: str = "", zoom: float = 1) -> None:
         """Fill the canvas's area. `remark` follows the heading; `zoom` enlarges the words."""
-        area, theme = c.area, c.theme
+        self.paint_live(c, position, remark, zoom, None)
+
+    def paint_live(
+        self, c: Canvas, position: float, remark: str, zoom: float, pointed: int | None
+    ) -> list[Box]:
+        """Gives the place of each option that can be chosen, of which one may be `pointed` at."""
+        area, theme, boxes = c.area, c.theme, []
+        if match := self.replay.match:
+            area = area.inset(0, 0, 0, (options.HEIGHT + 10) * zoom)
+            row = Box(area.x + 14 * zoom, area.bottom, area.w - 28 * zoom, options.HEIGHT * zoom)
+            if decision := self.decision(position):
+                shown = options.paint_options(
+                    c, row, match, decision, self.stage.prompt(decision), pointed, zoom
+                )
+                boxes = shown if decision.choice is None else []
         frame = area.inset(18 * zoom, 0)
         y, size = area.y + 0.62 * _HEADING * zoom, 13 * zoom
         taken = c.text(frame.right, y, self.chance(position), size, theme.good, bold=True, align="right")
@@ -61,8 +85,9 @@ class Scene:
         part = position % 1
         stale = part < _REVEAL and not self.stage.continuous and not self.timeline.hurried(position)
         with c.faded(1 - 0.55 * phase(part, 0, 0.2) if stale else 1):
-            is_verdict = self.revealed(position) == self.replay.end
+            is_verdict = self.revealed(position) > len(self.replay.steps)
             c.paragraph(words, self.caption(position), 15 * zoom, bold=is_verdict)
+        return boxes
 
     def paint_picture(self, c: Canvas, box: Box, position: float) -> None:
         """The stage alone. One that can do with less room than others is not magnified more than they are."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from chancelab_gui.drawing.stage.base import Stage
 
 SHORTEST, LONGEST = 2.5, 19.0
+_LONGEST_GAME = 900.0
 _ENDING = 0.9
 _KEPT = 4.5
 """The seconds at each end of a long trial that play at their own pace."""
@@ -20,8 +21,13 @@ _MOVING = 0.68
 class Timeline:
     def __init__(self, stage: Stage) -> None:
         wanted = np.maximum(np.fromiter(map(stage.seconds, range(len(stage.steps))), float), 1e-4)
-        self._seconds = np.append(_squeezed(wanted, LONGEST - _ENDING), _ENDING)
-        self._seconds *= max(1.0, SHORTEST / self._seconds.sum())
+        if stage.replay.match:  # It is watched a few steps at a time.
+            self._seconds = np.append(
+                _squeezed(wanted, _LONGEST_GAME), 1e-3 if stage.replay.waiting else _ENDING
+            )
+        else:
+            self._seconds = np.append(_squeezed(wanted, LONGEST - _ENDING), _ENDING)
+            self._seconds *= max(1.0, SHORTEST / self._seconds.sum())
         self._starts = np.concatenate([[0.0], np.cumsum(self._seconds)])
         self._continuous = stage.continuous
         self.duration = float(self._starts[-1])

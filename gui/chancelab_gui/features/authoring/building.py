@@ -17,8 +17,8 @@ class Building(QObject):
         add = window.commands.add
         add("new-experiment", _PLACE, "New E&xperiment", self._start, "Ctrl+B")
         add("keep", _PLACE, "&Keep in My Puzzles", self._ask_and_keep, "Ctrl+Shift+B")
-        add("rename", _PLACE, "Na&me and Story…", self._rename)
-        add("discard", _PLACE, "Discard Th&is Experiment", self._discard)
+        add("rename", _PLACE, "Name and Story…", self._rename)
+        add("discard", _PLACE, "Dis&card This Experiment", self._discard)
         window.slots.library_foot.add(window.commands.button("new-experiment", "+ New experiment", "link"))
         for signal in (self._session.lab.puzzle_changed, self._bench.changed, self._bench.listed):
             signal.connect(self._refresh)

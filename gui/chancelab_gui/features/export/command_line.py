@@ -45,6 +45,11 @@ def _state(subject: Subject) -> Iterator[str]:
         yield from ("--trials", str(slide.trials))
     if name in TRIAL_VIEWS or (name == WINDOW and view.tab in (*STAGED, "count")):
         yield from ("--trial", str(slide.trial), "--step", "end" if slide.step is None else str(slide.step))
+    if view.tab == "game":
+        yield from ("--game", str(view.game), *(f"--choice={each}" for each in view.choices))
+        yield from ("--sides", view.sides) if view.sides != View.sides else ()
+        yield from ("--step", "end" if slide.step is None else str(slide.step))
+    yield from (f"--strategy={each}" for each in view.strategy)
     if name != STAGE:
         yield from (f"--ask={question}" for question in slide.ask)
         yield from [f"--given={slide.given}"] * bool(slide.given)

@@ -14,7 +14,7 @@ WINDOW, STAGE, TRIALS = "window", "stage", "trials"
 TRIAL_VIEWS = (STAGE, "count-trial")
 """Those that show one step of a trial."""
 
-UNTALLIED_TABS = ("explain", "sweep", "count", "rules")
+UNTALLIED_TABS = ("explain", "sweep", "count", "rules", "game", "strategy")
 """The tabs that show nothing of the tally."""
 
 STILLS = (".png", ".svg", ".pdf")

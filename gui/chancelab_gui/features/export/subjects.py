@@ -16,7 +16,7 @@ from chancelab_gui.tabs.tab_list import STAGED
 from chancelab_gui.window.frame import Window
 
 _GHOSTED = (WINDOW, "histogram", "convergence", "sweep")
-_SAVED_TABS = (*STAGED, "explain", "sweep", "rules")
+_SAVED_TABS = (*STAGED, "explain", "sweep", "rules", "game", "strategy")
 """The tabs whose whole state is in a `Slide`."""
 
 
@@ -96,6 +96,8 @@ def subjects_of(session: Session, figures: Sequence[Figure], covered: bool = Fal
             lost.append("a pinned result of earlier rules")
         if playing and not session.player.trial and (figure.scene or figure.view == WINDOW):
             lost.append("a trial that you entered or chose yourself")
+        if figure.view == WINDOW and lab.is_playing and session.games.results:
+            lost.append("your record of games")
         if figure.view == WINDOW and covered:
             lost.append("presentation mode")
         if lab.view.tab not in _SAVED_TABS and not figure.view.startswith("count-"):

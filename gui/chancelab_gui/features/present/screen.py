@@ -8,6 +8,7 @@ from chancelab_gui.drawing.kit import Box, Canvas
 from chancelab_gui.features.lessons.feature import Lessons
 from chancelab_gui.features.present.boards import Heading, Numbers, TabBoard
 from chancelab_gui.features.present.strip import Strip
+from chancelab_gui.tabs.game.panel import GamePanel
 from chancelab_gui.tabs.play.flight import Flight
 from chancelab_gui.tabs.play.live_plots import LiveHistogram, LiveTable
 from chancelab_gui.tabs.play.stage_view import StageView
@@ -33,7 +34,16 @@ class Screen(QWidget):
         self.heading, self.numbers = Heading(session, lessons), Numbers(session)
         self.stage, self.board = StageView(session), TabBoard(session, window.tabs)
         self.histogram, self.table = LiveHistogram(session, titled=True), LiveTable(session)
-        for part in (self.heading, self.numbers, self.stage, self.board, self.histogram, self.table):
+        self.game = GamePanel(session)
+        for part in (
+            self.heading,
+            self.numbers,
+            self.stage,
+            self.board,
+            self.histogram,
+            self.table,
+            self.game,
+        ):
             part.setParent(self)
             part.setMinimumSize(0, 0)
             part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -130,12 +140,17 @@ class Screen(QWidget):
 
     def _lay_out(self) -> None:
         self._parts = self._wanted_parts()
-        is_hidden, is_asked = self._parts
+        is_hidden, is_asked, is_game = self._parts
         self.zoom = zoom = max(0.5, min(self.width() / SMALLEST[0], self.height() / SMALLEST[1]))
         area = Box(0, 0, self.width() / zoom, self.height() / zoom).inset(_GAP, _GAP)
         body = area.inset(0, _HEADING + 2, 0, 0)
         top, foot = body.rows(*((45, 55) if is_asked else (60, 40)), gap=_GAP)
-        if is_hidden:  # The histogram would be empty.
+        if is_game:
+            stage, numbers = (
+                body.columns(68, 32, gap=_GAP) if area.w > 1.55 * area.h else body.rows(68, 32, gap=_GAP)
+            )
+            histogram = foot
+        elif is_hidden:  # The histogram would be empty.
             (stage, numbers), histogram = body.rows(84, 16, gap=_GAP), foot
         elif area.w > 1.55 * area.h:
             (stage, numbers), histogram = top.columns(71, 29, gap=_GAP), foot
@@ -145,11 +160,12 @@ class Screen(QWidget):
             self.board: body,
             self.stage: stage,
             self.numbers: numbers,
+            self.game: numbers,
             self.histogram: histogram,
             self.table: histogram,
         }
         places = {part: card.inset(3, 3) for part, card in self._cards.items()}
-        for surface in (self.heading, self.board, self.stage, self.numbers):
+        for surface in (self.heading, self.board, self.stage, self.numbers, self.game):
             surface.zoom = zoom
         for part, box in (places | {self.heading: area._replace(h=_HEADING)}).items():
             part.setGeometry(QRectF(*(zoom * length for length in box)).toRect())
@@ -159,22 +175,27 @@ class Screen(QWidget):
         self.update()
 
     def _choose_parts(self) -> None:
-        in_play = self._session.lab.view.tab == PLAY.key
-        if self.board.isVisibleTo(self) == in_play:
-            self.update()
-        self.board.setVisible(not in_play)
-        self.stage.setVisible(in_play)
-        self.numbers.setVisible(in_play)
         lab = self._session.lab
+        in_play = lab.view.tab == PLAY.key
+        if self.board.isVisibleTo(self) == (in_play or lab.is_playing):
+            self.update()
+        self.board.setVisible(not (in_play or lab.is_playing))
+        self.stage.setVisible(in_play or lab.is_playing)
+        self.numbers.setVisible(in_play)
+        self.game.setVisible(lab.is_playing)
         self.histogram.setVisible(in_play and not (lab.hidden or lab.pair))
         self.table.setVisible(in_play and not lab.hidden and bool(lab.pair))
         if self._parts != self._wanted_parts():
             self._lay_out()
 
-    def _wanted_parts(self) -> tuple[bool, bool]:
-        """Whether there is no plot, and whether it needs more room. A drag must not change that."""
+    def _wanted_parts(self) -> tuple[bool, bool, bool]:
+        """Whether there is no plot, it needs more room, or a game is on. A drag must not change that."""
         lab = self._session.lab
-        return lab.hidden, bool(lab.pair or lab.observed or lab.view.dots or lab.view.percentiles)
+        return (
+            lab.hidden,
+            bool(lab.pair or lab.observed or lab.view.dots or lab.view.percentiles),
+            lab.is_playing,
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._session.appearance.theme

@@ -27,6 +27,7 @@ from chancelab_gui.drawing.kit import (
     token,
 )
 from chancelab_gui.drawing.stage import Moment, Stage
+from chancelab_gui.library.digital_dice._stopping_game import StoppingGame
 from chancelab_gui.state.exhibit import Exhibit
 
 _MOST_BARS = 200
@@ -201,4 +202,4 @@ def explain(facts: Facts) -> list[Page]:
     return [Page("Look, then leap", text, formulas, picture)]
 
 
-EXHIBIT = Exhibit(StoppingStage, explain, success_curve)
+EXHIBIT = Exhibit(StoppingStage, explain, success_curve, game_stage=StoppingGame)

@@ -37,7 +37,9 @@ class Scrubber(Surface):
         player, theme = self.session.player, c.theme
         scene = player.scene
         lab = self.session.lab
-        charted = bool(lab.puzzle.outlook or lab.puzzle.follows_rules) and lab.shows_outlook
+        charted = (
+            bool(lab.puzzle.outlook or lab.puzzle.follows_rules) and lab.shows_outlook and not lab.is_playing
+        )
         y = c.area.bottom - 9 if charted else c.area.cy
         c.line((_INSET, y), (c.area.right - _INSET, y), theme.border, 4)
         x: float = _INSET

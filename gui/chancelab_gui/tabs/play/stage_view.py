@@ -1,10 +1,12 @@
 """The stage on screen."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QMouseEvent
 
 from chancelab import ParameterError
 from chancelab.model.labelling import with_labels
 from chancelab_gui.drawing.kit import Box, Canvas
+from chancelab_gui.drawing.stage.options import keys_of
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.watchdog import STILL_RUNNING
 from chancelab_gui.widgets.surface import Surface
@@ -17,7 +19,10 @@ class StageView(Surface):
         super().__init__(session, "Stage")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(400, 130)
+        self.setMouseTracking(True)
         self._standing = ""
+        self.options: list[Box] = []
+        self._pointed: int | None = None
         for signal in (session.player.moved, session.player.changed, session.lab.view_changed):
             signal.connect(self._refresh)
         session.tally.changed.connect(self._follow_tally)
@@ -47,23 +52,51 @@ class StageView(Surface):
             player.scene.stage.answers_shown = self.session.lab.shows_outlook
             self._standing = self.standing()
             caption = player.scene.caption(player.position)
+            if player.at_end and (waiting := player.scene.replay.waiting):
+                offered = ", ".join(
+                    f"{key} for {each}" for key, each in zip(keys_of(waiting), waiting.options, strict=False)
+                )
+                caption = f"{caption} {player.scene.stage.prompt(waiting)} Press {offered}."
             if caption != self.accessibleDescription():
                 self.setAccessibleDescription(caption)
         elif player.scene is None or self.accessibleDescription() == STILL_RUNNING:
             self.setAccessibleDescription("")
         self.update()
 
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position().x() / self.zoom, event.position().y() / self.zoom
+        self._point(next((at for at, box in enumerate(self.options) if box.holds(point)), None))
+        event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        if self._pointed is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.session.games.choose(self._pointed)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(None)
+
+    def _point(self, option: int | None) -> None:
+        if option != self._pointed:
+            self._pointed = option
+            self.unsetCursor() if option is None else self.setCursor(Qt.CursorShape.PointingHandCursor)
+            self.update()
+
     def paint(self, c: Canvas) -> None:
-        player = self.session.player
+        player, self.options = self.session.player, []
         if player.scene:
             zoom = max(1.0, min(c.area.w / 800, c.area.h / 350))
-            player.scene.paint(c, player.position, self._standing, zoom)
+            self.options = player.scene.paint_live(c, player.position, self._standing, zoom, self._pointed)
         elif player.problem:
             from chancelab_gui.drawing.stage.general import paint_problem
 
             paint_problem(c, c.area.inset(18, 18), self._labelled(player.problem))
         else:
-            words = "Playing the trial…" if player.loading else "Press Play to replay this trial."
+            words = (
+                ("Setting up the game…" if self.session.lab.is_playing else "Playing the trial…")
+                if player.loading
+                else "Press Play to replay this trial."
+            )
             c.paragraph(c.area, words, 14, c.theme.muted)
         if self.session.watchdog.overdue:
             card = Box.around(c.area.cx, c.area.cy, min(c.area.w - 36, 440), 72)

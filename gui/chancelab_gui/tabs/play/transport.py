@@ -10,23 +10,28 @@ from chancelab_gui.widgets.basics import Picker, menu_button, row, set_tip
 
 
 class Transport(QWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, session: Session, actions: Actions, of_game: bool = False) -> None:
         super().__init__()
         self._player = player = session.player
         self._room = session.room
         self.back, self.step = actions.button("step-back", "Back"), actions.button("step", "Step")
         self.play = actions.button("play", "Play", "primary")
         self.play.setFixedWidth(66)
-        self.end, self.next = actions.button("end", "End"), actions.button("next-trial", "Next trial")
+        self.end, self.next = (
+            actions.button("end", "End"),
+            actions.button("next-trial", "New game" if of_game else "Next trial"),
+        )
         self.scrubber = Scrubber(session)
         speeds = {str(speed): f"{speed:g}×" for speed in SPEEDS}
         self.speed = Picker("Speed", lambda speed: player.set_speed(float(speed)), speeds)
         self.speed.setFixedWidth(70)
         set_tip(self.speed, "Speed ([ and ])")
-        more, menu = menu_button("", "arrow", "Other trials")
+        more, menu = menu_button("", "arrow", "More" if of_game else "Other trials")
         more.setFixedWidth(26)
-        more.setAccessibleName("Other trials")
-        menu.addActions([actions[key] for key in ("go-to", "previous-trial", "repeat")])
+        more.setAccessibleName("More" if of_game else "Other trials")
+        menu.addActions(
+            [actions[key] for key in (("start",) if of_game else ("go-to", "previous-trial", "repeat"))]
+        )
         self.menu, self._folded = menu, [actions[key] for key in ("end", "faster", "slower")]
         parts = (
             self.back,

@@ -23,7 +23,7 @@ def shows(app, x):
 
 def test_the_library_follows_the_personal_folder_without_running_anything(open_window, home):
     app, folder, trace = open_window(), home / "puzzles", home / "ran"
-    assert len(listed(app, "Examples")) == 5 and not listed(app, "My puzzles")
+    assert len(listed(app, "Examples")) == 7 and not listed(app, "My puzzles")
     folder.mkdir()
     file = folder / "trap.py"
     file.write_text(f'"""A trap"""\nopen({str(trace)!r}, "w")\n')

@@ -2,16 +2,38 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from types import SimpleNamespace
 
 from chancelab import Params
-from chancelab.library.featured._risk import Invaded, Paired, Thrown
+from chancelab.library.featured._risk import Attacked, Invaded, Paired, Thrown
+from chancelab.model.decisions import Decided
 from chancelab.solvers.risk.armies import bystanders, fighters, on_territory, reserve, retreat
 from chancelab.solvers.risk.rule_sets import battles
 from chancelab.wording import plural
-from chancelab_gui.drawing.kit import Box, Canvas, Graph, Point, between, ease_out, phase, pop, pulse, token
+from chancelab_gui.drawing.kit import (
+    Box,
+    Canvas,
+    Graph,
+    Point,
+    between,
+    ease_out,
+    lerp,
+    phase,
+    pop,
+    pulse,
+    token,
+)
 from chancelab_gui.drawing.stage import Moment, Poster, Stage
 from chancelab_gui.library.featured.risk.armies import MOST_PAWNS, Army, pawn_unit
-from chancelab_gui.library.featured.risk.tray import ATTACK, DEFENCE, MODIFIERS, Beats, Tray, side_colour
+from chancelab_gui.library.featured.risk.tray import (
+    ATTACK,
+    ATTACK_LANDED,
+    DEFENCE,
+    MODIFIERS,
+    Beats,
+    Tray,
+    side_colour,
+)
 
 _COURSE_POINTS = 70
 
@@ -37,8 +59,10 @@ class Fighting(Stage):
 
     @cached_property
     def rules(self) -> list[Params]:
-        """Those of each territory."""
-        return battles(self.p)
+        """Those of each territory. Someone who plays the defence chooses as the best one does."""
+        return battles(
+            SimpleNamespace(**vars(self.p) | {"defence": "optimal"}) if self.replay.match else self.p
+        )
 
     def seconds(self, index: int) -> float:
         # All steps are alike, or play would flip in and out of fast-forward from one to the next.
@@ -102,8 +126,11 @@ class Fighting(Stage):
     def _dice(self, c: Canvas, m: Moment, tray: Tray, start: tuple[int, int]) -> None:
         if isinstance(m.step, Paired):
             tray.pair(c, self.steps[m.at - 1], m.step, m.t)
+        elif isinstance(m.step, Attacked):
+            tray.throw(c, Thrown(*m.step, ()), m.t, m.at)
         elif isinstance(m.step, Thrown):
-            tray.throw(c, m.step, m.t, m.at)
+            is_answer = m.at > 0 and isinstance(self.steps[m.at - 1], Attacked)
+            tray.throw(c, m.step, lerp(ATTACK_LANDED, 1, m.t) if is_answer else m.t, m.at)
         else:
             with c.faded(phase(m.t, 0.5, 0.9) if isinstance(m.step, Invaded) and m.at else 1):
                 tray.waiting(c, *start)
@@ -145,7 +172,10 @@ class BattleStage(Fighting):
         self.course = [self.start, *((step.attackers, step.defenders) for step in self.steps)]
 
     def place(self, m: Moment) -> str:
-        return f"round {m.step.round:,} of {self.steps[-1].round:,}" if m.step else ""
+        return f"round {m.step.round:,}{self.out_of(self.steps[-1].round)}" if m.step else ""
+
+    def prompt(self, decision: Decided) -> str:
+        return "You defend. How many dice will you throw?"
 
     def result_words(self) -> tuple[str, str]:
         rounds = plural(self.measures["rounds"], "round")

@@ -18,6 +18,9 @@ MODIFIERS = {
     "ammo-shortage": "ammo shortage: top die −1",
     "fortification": "fortified: every die +1",
 }
+ATTACK_LANDED = 0.42
+"""How far a throw has come when the attack lies still, if the defender waits for it."""
+
 _PITCH = 1.24
 
 
@@ -97,7 +100,7 @@ class Tray:
         """The dice that the defender chose not to throw."""
         for slot in range(len(thrown.defence), self.allowed(thrown.attackers, thrown.defenders)[DEFENCE]):
             self._outline(c, DEFENCE, slot)
-            with c.faded(t):
+            with c.faded(t * bool(thrown.defence)):
                 c.text(*self.place(DEFENCE, slot), "unused", 12, c.theme.muted, room=self.size - 6)
 
     def throw(self, c: Canvas, thrown: Thrown, t: float, key: int) -> None:
