@@ -37,7 +37,7 @@ def play(trial, game):
         last = any_door(trial, game, pick, opened)
     way = "Staying leaves you at" if last == pick else "Switching takes you to"
     trial.show(f"{way} door {last}, and {'the car' if last == car else 'a goat'}.")
-    trial.show(doors(game, car, [opened, pick, last], {last: "Switch", pick: "Your pick"}))
+    trial.show(doors(game, car, [opened, pick, last, car], {last: "Switch", pick: "Your pick"}))
     return last == car, pick == car
 
 

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model.decisions import value_text
+from chancelab.wording import capitalised
 
-_LONGEST_SPREAD = 8
+_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
 
 
 class Advice(NamedTuple):
@@ -114,13 +115,25 @@ def _columns(name: str, part: NDArray[Any]) -> Iterator[Column]:
         yield Column(name, tuple(values.tolist()), codes)
         return
     items = part.tolist()
-    if all(type(each) is tuple and len(each) <= _LONGEST_SPREAD for each in items):
+    if all(type(each) is tuple and len(each) <= len(_ORDINALS) for each in items):
         for at in range(max(map(len, items))):
             inner = np.fromiter((each[at] if each[at:] else None for each in items), object, len(items))
-            yield from _columns(f"{name} {at + 1}", inner)
+            yield from _columns(f"{name} ({_ORDINALS[at]})", inner)
         return
     different = sorted(
         set(items), key=lambda v: (1, v, "") if isinstance(v, Real) else (2 * (v is not None), 0, str(v))
     )
     places = {value: at for at, value in enumerate(different)}
     yield Column(name, tuple(different), np.array([places[each] for each in items], np.intp))
+
+
+def titles_of(sheets: Sequence[Sheet]) -> list[str]:
+    """Each tells only what sets its sheet apart: the player, and which of that player's decisions it is."""
+    lines = {player: sorted({each.line for each in sheets if each.player == player}) for player in (0, 1)}
+    titles = []
+    for sheet in sheets:
+        own = lines[sheet.player]
+        parts = [f"player {sheet.player + 1}"] * all(lines.values())
+        parts += [f"decision {own.index(sheet.line) + 1}"] * (len(own) > 1)
+        titles.append(capitalised(", ".join(parts)))
+    return titles

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chancelab import wording
 from chancelab.model.decisions import Goal
-from chancelab.model.sheet import Column, Sheet
+from chancelab.model.sheet import Column, Sheet, titles_of
 from chancelab.model.strategy import Strategy
 
 MAX_ROWS = 40_000
@@ -88,14 +87,6 @@ class Overview(NamedTuple):
     cut: Cut | None = None
 
 
-def sheet_titles(strategy: Strategy) -> list[str]:
-    """Each tells only what sets its sheet apart."""
-    sheets = strategy.sheets
-    has_two, has_lines = (len({getattr(each, name) for each in sheets}) > 1 for name in ("player", "line"))
-    parts = ([f"player {s.player + 1}"] * has_two + [f"line {s.line}"] * has_lines for s in sheets)
-    return [wording.capitalised(", ".join(each)) for each in parts]
-
-
 def lines_of(sheet: Sheet, where: str) -> list[Line]:
     def seen(row: int) -> tuple[tuple[str, str], ...]:
         return tuple((each.name, each.text(each.codes[row])) for each in sheet.columns)
@@ -111,7 +102,7 @@ def overview(strategy: Strategy, settings: Sequence[str] = ()) -> Overview:
     Those that do not fit are passed over, as they may be left from other parameters.
     """
     wanted = {key: value for key, _, value in (each.rpartition("=") for each in settings)}
-    titles, sheets = sheet_titles(strategy), strategy.sheets
+    titles, sheets = titles_of(strategy.sheets), strategy.sheets
     names = tuple(
         ": ".join(filter(None, [title, " or ".join(sheet.texts[:6]) + " …" * bool(sheet.texts[6:])]))
         for title, sheet in zip(titles, sheets[:_MOST_SHEETS], strict=False)

@@ -1,13 +1,13 @@
 """Puts a strategy into words, where a simple rule is as good as the whole table."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chancelab import wording
-from chancelab.model.sheet import Column, Sheet
+from chancelab.model.sheet import Column, Sheet, titles_of
 
 _MOST_CONDITIONS = 3
 
@@ -17,16 +17,12 @@ Span = tuple[int, int]
 
 def in_words(sheets: Sequence[Sheet]) -> list[str]:
     """For each decision that has a choice to make, its rule, or nothing if it has no simple one."""
-    places = [list(same) for _, same in groupby(sheets, lambda sheet: (sheet.line, sheet.player))]
-    places = [same for same in places if any(sheet.options[1:] for sheet in same)]
-    has_two = len({same[0].player for same in places}) > 1
-    has_lines = len({same[0].line for same in places}) > 1
-    found = []
-    for same in places:
-        where = [f"player {same[0].player + 1}"] * has_two + [f"line {same[0].line}"] * has_lines
-        rule = wording.capitalised(_rule([sheet for sheet in same if sheet.options[1:]]))
-        found.append(f"{wording.capitalised(', '.join(where))}: {rule}" if rule and where else rule)
-    return found
+    places = defaultdict[str, list[Sheet]](list)
+    for sheet, title in zip(sheets, titles_of(sheets), strict=True):
+        if sheet.options[1:]:
+            places[title].append(sheet)
+    rules = {title: wording.capitalised(_rule(same)) for title, same in places.items()}
+    return [f"{title}: {rule}" if rule and len(rules) > 1 else rule for title, rule in rules.items()]
 
 
 def _rule(sheets: list[Sheet]) -> str:
@@ -37,7 +33,7 @@ def _rule(sheets: list[Sheet]) -> str:
             return f"always {_doing(text)}."
     for at, name in enumerate(sheets[0].names):
         if all(_avoids(sheet, at) for sheet in sheets):
-            return f"choose anything but {name}."
+            return f"choose anything but “{name}”."
     if sheets[1:] or len(set(sheets[0].choices.tolist())) != 2:
         return ""
     rules = [

@@ -61,13 +61,14 @@ def _search(experiment: "Experiment", budget: dict[str, Any]) -> "Strategy":
 
 def _print_rows(strategy: "Strategy", whole: bool) -> None:
     """A large strategy is cut down to one slice, which is named."""
-    from chancelab.model.sheet_view import lines_of, overview, sheet_titles
+    from chancelab.model.sheet import titles_of
+    from chancelab.model.sheet_view import lines_of, overview
     from chancelab_gui.cli import output
 
     if whole or strategy.situations <= _MOST_ROWS:
         lines = [
             line
-            for pair in zip(strategy.sheets, sheet_titles(strategy), strict=True)
+            for pair in zip(strategy.sheets, titles_of(strategy.sheets), strict=True)
             for line in lines_of(*pair)
         ]
     else:

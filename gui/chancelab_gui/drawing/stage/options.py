@@ -1,11 +1,23 @@
 """The row under a played game: the options on offer, or the one that has just been taken."""
 
-from chancelab.model.decisions import Decided, Match
-from chancelab_gui.drawing.kit import Box, Canvas
+from collections.abc import Sequence
+from typing import NamedTuple
 
-HEIGHT = 52
-MOST_SHOWN = 24
-_GAP, _WIDEST = 8, 150
+from chancelab.model.decisions import Decided
+from chancelab_gui.drawing.kit import Box, Canvas, clamp
+
+ROOM = 62
+_HEIGHT, _WIDEST, _MOST_SHOWN = 52, 150, 24
+
+
+class Row(NamedTuple):
+    """The options are on offer unless one has been `taken`."""
+
+    who: str
+    prompt: str
+    options: Sequence[str]
+    keys: Sequence[str] = ()
+    taken: int | None = None
 
 
 def keys_of(decision: Decided) -> list[str]:
@@ -14,51 +26,47 @@ def keys_of(decision: Decided) -> list[str]:
     return list(decision.options if digits else "123456789"[: len(decision.options)])
 
 
-def paint_options(
-    c: Canvas, row: Box, match: Match, decision: Decided, prompt: str, pointed: int | None, zoom: float
-) -> list[Box]:
-    """Gives the place of each option that fits."""
-    theme, is_open, options = c.theme, decision.choice is None, decision.options[:MOST_SHOWN]
-    name = match.name(decision.player)
-    who = ("Your choice" if name == "You" else f"{name} to choose") if is_open else f"{name} chose"
-    keys = keys_of(decision) if is_open and len(options) < 10 and keys_of(decision) != list(options) else []
+def paint_row(c: Canvas, row: Row, zoom: float, pointed: int | None = None) -> list[Box]:
+    """Along the foot of the canvas. Gives the place of each option that fits."""
+    band = Box(0, 0, c.area.w / zoom - 28, _HEIGHT)
+    left, top = c.area.x + 14 * zoom, c.area.bottom - ROOM * zoom
+    with c.moved(left, top, scale=zoom):
+        boxes = _paint(c, band, row, pointed)
+    return [Box(left + zoom * x, top + zoom * y, zoom * w, zoom * h) for x, y, w, h in boxes]
+
+
+def _paint(c: Canvas, band: Box, row: Row, pointed: int | None) -> list[Box]:
+    theme, is_open, options = c.theme, row.taken is None, row.options[:_MOST_SHOWN]
     wanted = [
-        min(
-            max(c.text_width(each, 16 * zoom, True) + (62 if keys else 34) * zoom, 56 * zoom),
-            2 * _WIDEST * zoom,
-        )
-        for each in options
+        clamp(c.text_width(each, 16, True) + (62 if row.keys else 34), 56, 2 * _WIDEST) for each in options
     ]
-    wanted = [max(wanted)] * len(options) if max(wanted) <= _WIDEST * zoom else wanted
-    gap = (_GAP if len(options) < 10 else 3) * zoom
-    width = min(sum(wanted) + gap * (len(options) - 1), (0.6 if len(options) < 7 else 0.8) * row.w)
-    c.rect(row, theme.tint(theme.cool, 0.1) if is_open else theme.field, radius=12 * zoom)
-    inside = row.inset(14 * zoom, 7 * zoom, 8 * zoom)
-    room, lift = inside.w - width - 12 * zoom, 9 * zoom * bool(prompt and is_open)
+    wanted = [max(wanted)] * len(options) if max(wanted) <= _WIDEST else wanted
+    gap = 3 if options[9:] else 8
+    width = min(sum(wanted) + gap * (len(options) - 1), (0.8 if options[6:] else 0.6) * band.w)
+    c.rect(band, theme.tint(theme.cool, 0.1) if is_open else theme.field, radius=12)
+    inside, lift = band.inset(14, 7, 8), 9 * bool(row.prompt)
+    room = inside.w - width - 12
     c.text(
         inside.x,
         inside.cy - lift,
-        who,
-        15 * zoom,
+        row.who,
+        15,
         theme.ink if is_open else theme.muted,
         bold=True,
         align="left",
         room=room,
     )
-    if lift:
-        c.text(inside.x, inside.cy + lift + zoom, prompt, 13 * zoom, theme.muted, align="left", room=room)
+    c.text(inside.x, inside.cy + lift + 1, row.prompt, 13, theme.muted, align="left", room=room)
     boxes = Box(inside.right - width, inside.y, width, inside.h).columns(*wanted, gap=gap)
     for at, (box, text) in enumerate(zip(boxes, options, strict=True)):
         if is_open:
-            c.rect(box, theme.tint(theme.cool, 0.82 if at == pointed else 1), radius=9 * zoom)
+            c.rect(box, theme.tint(theme.cool, 0.82 if at == pointed else 1), radius=9)
         else:
-            is_taken = at == decision.choice
-            c.rect(box, theme.card, theme.cool if is_taken else theme.border, 2 if is_taken else 1, 9 * zoom)
-        ink = theme.on_colour if is_open else theme.cool if at == decision.choice else theme.muted
-        if keys:
-            key = Box.around(box.x + 17 * zoom, box.cy, 18 * zoom, 18 * zoom)
-            c.rect(key, None, theme.tint(theme.cool, 0.45), 1, 4 * zoom)
-            c.text(key.cx, key.cy, keys[at], 12 * zoom, ink)
-            box = box.inset(24 * zoom, 0, 0, 0)
-        c.text(box.cx, box.cy, text, 16 * zoom, ink, bold=True, room=box.w - 6 * zoom)
+            c.rect(box, theme.card, theme.cool if at == row.taken else theme.border, 1 + (at == row.taken), 9)
+        ink = theme.on_colour if is_open else theme.cool if at == row.taken else theme.muted
+        if row.keys and box.w > 70:
+            c.rect(Box.around(box.x + 17, box.cy, 18, 18), None, theme.tint(theme.cool, 0.45), 1, 4)
+            c.text(box.x + 17, box.cy, row.keys[at], 12, ink)
+            box = box.inset(24, 0, 0, 0)
+        c.text(box.cx, box.cy, text, 16, ink, bold=True, room=box.w - 6)
     return boxes

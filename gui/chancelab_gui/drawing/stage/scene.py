@@ -11,6 +11,9 @@ from chancelab_gui.drawing.stage.base import SMALLEST, Moment, Stage
 from chancelab_gui.drawing.stage.timeline import Timeline
 
 _HEADING, _CAPTION = 30, 44
+_TALLER = 1.3
+"""A played game has a tab to itself, and so more height."""
+
 _REVEAL = 0.6
 """How far a step has come when its caption appears, so that words never give away a die still rolling."""
 
@@ -58,23 +61,30 @@ class Scene:
         made = (each for each in reversed(replay.decisions) if each.choice is not None)
         return next((each for each in made if each.position < position), None)
 
+    def paint_options(self, c: Canvas, position: float, zoom: float, pointed: int | None = None) -> list[Box]:
+        """The row at the foot of a played game. Gives the place of each option, if one can be chosen."""
+        decision, match = self.decision(position), self.replay.match
+        if not (decision and match):
+            return []
+        name, is_open = match.name(decision.player), decision.choice is None
+        who = ("Your choice" if name == "You" else f"{name} to choose") if is_open else f"{name} chose"
+        keys = (
+            []
+            if options.keys_of(decision) == list(decision.options) or decision.options[9:]
+            else options.keys_of(decision)
+        )
+        row = options.Row(
+            who, self.stage.prompt(decision) * is_open, decision.options, keys * is_open, decision.choice
+        )
+        return options.paint_row(c, row, zoom, pointed) * is_open
+
     def paint(self, c: Canvas, position: float, remark: str = "", zoom: float = 1) -> None:
         """Fill the canvas's area. `remark` follows the heading; `zoom` enlarges the words."""
-        self.paint_live(c, position, remark, zoom, None)
+        self.paint_trial(c, position, remark, zoom)
+        self.paint_options(c, position, zoom)
 
-    def paint_live(
-        self, c: Canvas, position: float, remark: str, zoom: float, pointed: int | None
-    ) -> list[Box]:
-        """Gives the place of each option that can be chosen, of which one may be `pointed` at."""
-        area, theme, boxes = c.area, c.theme, []
-        if match := self.replay.match:
-            area = area.inset(0, 0, 0, (options.HEIGHT + 10) * zoom)
-            row = Box(area.x + 14 * zoom, area.bottom, area.w - 28 * zoom, options.HEIGHT * zoom)
-            if decision := self.decision(position):
-                shown = options.paint_options(
-                    c, row, match, decision, self.stage.prompt(decision), pointed, zoom
-                )
-                boxes = shown if decision.choice is None else []
+    def paint_trial(self, c: Canvas, position: float, remark: str, zoom: float) -> None:
+        area, theme = c.area.inset(0, 0, 0, options.ROOM * zoom * bool(self.replay.match)), c.theme
         frame = area.inset(18 * zoom, 0)
         y, size = area.y + 0.62 * _HEADING * zoom, 13 * zoom
         taken = c.text(frame.right, y, self.chance(position), size, theme.good, bold=True, align="right")
@@ -87,12 +97,13 @@ class Scene:
         with c.faded(1 - 0.55 * phase(part, 0, 0.2) if stale else 1):
             is_verdict = self.revealed(position) > len(self.replay.steps)
             c.paragraph(words, self.caption(position), 15 * zoom, bold=is_verdict)
-        return boxes
 
     def paint_picture(self, c: Canvas, box: Box, position: float) -> None:
         """The stage alone. One that can do with less room than others is not magnified more than they are."""
         width, height = self.stage.smallest
         usual = max(1.0, min(box.w / SMALLEST[0], box.h / SMALLEST[1]))
         spare = max(1.0, min(box.w / width, box.h / height) / usual)
-        with c.fitted(box, (spare * width, spare * height), self.stage.largest) as picture:
+        widest, highest = self.stage.largest
+        highest *= _TALLER if self.replay.match else 1
+        with c.fitted(box, (spare * width, spare * height), (widest, highest)) as picture:
             self.stage.paint(picture, self.moment(position))

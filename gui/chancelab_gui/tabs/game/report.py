@@ -110,14 +110,14 @@ def _paint_split(c: Canvas, box: Box, match: Match, result: Result) -> None:
     if parts := luck_and_skill(match, result):
         c.rect(box, c.theme.field, radius=10)
         outcome = (
-            ("yes, or 100%" if result.value else "no, or 0%")
+            ("yes = 100%" if result.value else "no = 0%")
             if match.is_chance
             else wording.number(result.value, 4)
         )
         c.text(
             box.x + 12,
             box.y + 17,
-            f"The result, {outcome}, is made of",
+            f"The result ({outcome}) is the sum of",
             12,
             c.theme.muted,
             align="left",

@@ -6,10 +6,12 @@ from PySide6.QtGui import QMouseEvent
 from chancelab import ParameterError
 from chancelab.model.labelling import with_labels
 from chancelab_gui.drawing.kit import Box, Canvas
-from chancelab_gui.drawing.stage.options import keys_of
+from chancelab_gui.drawing.stage.options import Row, keys_of, paint_row
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.watchdog import STILL_RUNNING
 from chancelab_gui.widgets.surface import Surface
+
+_ANOTHER = Row("The game is over", "Step back to go through it.", ["New game"], "N")
 
 
 class StageView(Surface):
@@ -71,7 +73,13 @@ class StageView(Surface):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
         if self._pointed is not None and event.button() == Qt.MouseButton.LeftButton:
-            self.session.games.choose(self._pointed)
+            games = self.session.games
+            games.start_another() if self._is_over else games.choose(self._pointed)
+
+    @property
+    def _is_over(self) -> bool:
+        player = self.session.player
+        return bool(player.at_end and player.replay and player.replay.match and not player.replay.waiting)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point(None)
@@ -86,7 +94,11 @@ class StageView(Surface):
         player, self.options = self.session.player, []
         if player.scene:
             zoom = max(1.0, min(c.area.w / 800, c.area.h / 350))
-            self.options = player.scene.paint_live(c, player.position, self._standing, zoom, self._pointed)
+            player.scene.paint_trial(c, player.position, self._standing, zoom)
+            if self._is_over:
+                self.options = paint_row(c, _ANOTHER, zoom, self._pointed)
+            else:
+                self.options = player.scene.paint_options(c, player.position, zoom, self._pointed)
         elif player.problem:
             from chancelab_gui.drawing.stage.general import paint_problem
 
