@@ -10,7 +10,7 @@ from chancelab import Count, Integer, Scores
 
 QUESTION = "What does a turn score on average, with the best strategy?"
 PARAMETERS = [Integer("most", 100, 2, 200, label="You must hold at")]
-MEASURES = [Count("score")]
+MEASURES = [Count("score", span=lambda params: (0, min(params.most, 20) + 5))]
 
 
 def play(trial, game):
@@ -18,7 +18,9 @@ def play(trial, game):
     while total < game.most and trial.decide(("roll", "hold"), sees=total) == "roll":
         face = trial.die()
         total = 0 if face == 1 else total + face
-        trial.show(Scores({"At stake": total}))
+        trial.show(
+            f"That makes {total}." if total else "A 1, so the turn scores nothing.", Scores({"Total": total})
+        )
         if face == 1:
             break
     return total

@@ -128,7 +128,7 @@ class Monkey:
             self.key: 2,
         }
         moves |= {self.switch: 2, self.tab: 2, self.resize: 0.5, self.open_lesson: 0.3}
-        moves |= {self.theme: 0.7, self.export: 1, self.count_view: 1, self.build: 3}
+        moves |= {self.theme: 0.7, self.export: 1, self.count_view: 1, self.build: 3, self.game: 3}
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QFileDialog | QMessageBox) or (dialog and self.random.random() < 0.3):
             moves = {self.answer: 1}
@@ -256,6 +256,18 @@ class Monkey:
         else:
             self.window.open_puzzle(self.random.choice(SMALL))
             self.session.lab.set_view(tab="count")
+
+    def game(self):
+        """Make a choice in a game, or come to one."""
+        lab, games = self.session.lab, self.session.games
+        if not lab.puzzle.players:
+            self.window.open_puzzle(self.random.choice(["monty-hall", "pig-turn", "optimal-stopping"]))
+        elif not lab.is_playing:
+            lab.set_view(tab=self.random.choice(["game", "game", "strategy"]))
+        elif games.waiting:
+            games.choose(self.random.randrange(len(games.waiting.options)))
+        else:
+            self.window.commands[self.random.choice(["end", "end", "next-trial"])].trigger()
 
     def build(self):
         """Work one control of the builder's sentences, or come to them."""

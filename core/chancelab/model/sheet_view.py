@@ -1,12 +1,14 @@
 """The part of a strategy that is on show: small enough to draw, and to send to the window."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model.decisions import Goal
+from chancelab.model.fingerprint import fold
 from chancelab.model.sheet import Column, Sheet, titles_of
 from chancelab.model.strategy import Strategy
 
@@ -129,10 +131,7 @@ def _cut(sheet: Sheet, where: str, wanted: Mapping[str, str]) -> Cut:
         for c in columns
     )
     named = [at for key in ("across", "up") for at, c in enumerate(columns) if c.name == wanted.get(key)]
-    telling = sorted(
-        (at for at, c in enumerate(columns) if c.values[1:]), key=lambda at: -_influence(sheet, columns[at])
-    )
-    free = list(dict.fromkeys([*named, *telling]))[:2]
+    free = list(dict.fromkeys([*named, *_most_telling(sheet)]))[:2]
     if not named and free[1:] and len(columns[free[0]].values) < len(columns[free[1]].values):
         free.reverse()
     if free[1:] and len(columns[free[1]].values) > _MOST_VALUES:
@@ -151,8 +150,25 @@ def _cut(sheet: Sheet, where: str, wanted: Mapping[str, str]) -> Cut:
     return Cut(where, sheet.texts, dimensions, tuple(free), fixed, codes.T[order], *verdicts)
 
 
-def _influence(sheet: Sheet, column: Column) -> float:
-    """How well its value alone tells the choice."""
-    counts = np.zeros((len(column.values), int(sheet.choices.max()) + 1))
-    np.add.at(counts, (column.codes, sheet.choices), 1)
-    return float((counts**2 / counts.sum(axis=1, keepdims=True)).sum())
+@lru_cache(maxsize=2)
+def _most_telling(sheet: Sheet) -> list[int]:
+    """The columns that vary, by their influence. The first brings along the rest of its row of things."""
+    columns = sheet.columns
+    varied = sorted(
+        (at for at, c in enumerate(columns) if c.values[1:]), key=lambda at: -_influence(sheet, columns[at])
+    )
+    parts = [each.name.partition(" (")[0] for each in columns]
+    return sorted(
+        varied, key=lambda at: (at != varied[0], at if parts[at] == parts[varied[0]] else len(parts))
+    )
+
+
+def _influence(sheet: Sheet, column: Column) -> int:
+    """In how many rows a change of this value alone can change the choice."""
+    rest = np.zeros(len(sheet), np.uint64)
+    for other in sheet.columns:
+        rest = rest if other is column else fold(rest, other.codes.astype(np.uint64))
+    groups = np.unique(rest, return_inverse=True)[1]
+    some = np.zeros(groups.max() + 1, np.int16)
+    some[groups] = sheet.choices
+    return int(np.isin(groups, groups[some[groups] != sheet.choices]).sum())

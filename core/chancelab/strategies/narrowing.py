@@ -115,14 +115,14 @@ def _narrow(graph: _Graph, order: Wholes, parts: Wholes, part: int, bounds: Floa
             bounds[state, 1] = most if is_bounded else np.inf
         for _ in range(_MOST_SWEEPS if is_bounded else int(not loops and least <= most)):
             steps += 4 * len(members)
-            if not _sweep(graph, members, bounds, pays) > _SETTLED * max(abs(least), abs(most)):
+            if not _sweep(graph, members, bounds) > _SETTLED * max(abs(least), abs(most)):
                 break
     return part, steps
 
 
 @_compiled
 def _ways_out(graph: _Graph, members: Wholes, bounds: Floats) -> tuple[float, float, bool, bool]:
-    """The least and the most that they are worth; whether any arrow stays inside; whether any pays."""
+    """The least and the most that they are worth; whether any arrow stays inside, and pays."""
     least, most, loops, pays = np.inf, -np.inf, False, False
     for state in members:
         bounds[state, 0] = np.nan
@@ -130,19 +130,21 @@ def _ways_out(graph: _Graph, members: Wholes, bounds: Floats) -> tuple[float, fl
         for arrow in range(graph.firsts[state], graph.firsts[state + 1]):
             if graph.chances[arrow] > 0:
                 target = graph.targets[arrow]
-                pays = pays or (len(graph.rewards) > 0 and graph.rewards[arrow] != 0)
+                gain = graph.rewards[arrow] if len(graph.rewards) else 0.0
                 if np.isnan(bounds[target, 0]):
-                    loops = True
+                    loops, pays = True, pays or gain != 0
                 else:
-                    least, most = min(least, bounds[target, 0]), max(most, bounds[target, 1])
+                    slack = 4 * _ROUNDING * (abs(gain) + abs(bounds[target, 1])) if gain else 0.0
+                    least = min(least, bounds[target, 0] + gain - slack)
+                    most = max(most, bounds[target, 1] + gain + slack)
     return least, most, loops, pays
 
 
 @_compiled
-def _sweep(graph: _Graph, members: Wholes, bounds: Floats, pays: bool) -> float:
+def _sweep(graph: _Graph, members: Wholes, bounds: Floats) -> float:
     """Narrows the bounds of each state from those of the next. Gives the largest change."""
     firsts, targets, chances, rewards, signs = graph
-    change = 0.0
+    change, pays = 0.0, len(rewards) > 0
     for state in members:
         sign, size = signs[state], 0.0
         low = high = -sign * np.inf if sign else 0.0

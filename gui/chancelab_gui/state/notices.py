@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from chancelab.errors import ChancelabError, ParameterError
+from chancelab.errors import ChancelabError, NoStrategy, ParameterError
 from chancelab.model.labelling import with_labels
 from chancelab.model.params import Parameter
 
@@ -44,7 +44,9 @@ class Notices(QObject):
     def report(self, error: BaseException) -> None:
         known = isinstance(error, ChancelabError)
         text = with_labels(str(error), self.parameters) if isinstance(error, ParameterError) else str(error)
-        self.show(Notice(text if known else f"Something went wrong: {type(error).__name__}: {error}", True))
+        text = text if known else f"Something went wrong: {type(error).__name__}: {error}"
+        if not isinstance(error, NoStrategy):  # The stage and the results say so, and the game is still on.
+            self.show(Notice(text, True))
         self.failed.emit(error)
 
     def clear(self) -> None:

@@ -25,6 +25,7 @@ KNOWN = {
     "coupon_collector": {"boxes": 14.7},
     "de_mere": {"six": 671 / 1296, "double_six": 1 - (35 / 36) ** 24},
     "penney": {"wins": 3 / 4, "flips": 6.5},
+    "pig_turn": {"score": 492303203 / 60466176},
     "snakes_and_ladders": {"throws": float(F(CHUTES["value"]))},
 }
 
@@ -90,7 +91,7 @@ def test_the_template_works():
     assert_within_error(template.simulate(100_000)["total"], 10.5)
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "puzzles.md", "exact.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "puzzles.md", "exact.md", "tutorial-decisions.md"])
 def test_the_code_in_the_docs_runs(page, tmp_path, monkeypatch):
     """The `python` blocks add up to the file that the `pycon` blocks open."""
     text = (RESOURCES.parent / "docs" / page).read_text(encoding="utf-8")

@@ -42,3 +42,8 @@ def penney(p, m, steps):
 @closing({"sides": 12}, endings=1)
 def snakes_and_ladders(p, m, steps):
     return readings(("Throws", m.throws))
+
+
+@closing({"most": 8}, endings=1)
+def pig_turn(p, m, steps):
+    return readings(("Score", m.score))

@@ -68,3 +68,10 @@ def risk_campaign(p, m, steps):
         return "all", f"All {count} territories fall.", *armies, f"Conquered|{taken}"
     verdict = f"The attack is out of armies, with {m.taken or 'none'} of {count} territories taken."
     return bool(m.taken), verdict, *armies, f"Halted|{taken}"
+
+
+@closing({"goal": 12}, endings=2)
+def pig(p, m, steps):
+    winner = 1 if m.first_wins else 2
+    verdict = f"Player {winner} gets to {p.goal} first, and the other has {m.loser_score}."
+    return winner, verdict, f"Player {winner} wins", f"Player {3 - winner}|{m.loser_score}"

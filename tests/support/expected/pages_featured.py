@@ -5,8 +5,11 @@ import re
 from functools import cache
 from itertools import count
 
+import pytest
+
 from support.claims import near, pct
 from support.expected.checks import explained, solved
+from support.games import pig_by_iteration
 
 
 @explained(
@@ -173,3 +176,19 @@ def wirefly(p, exact, grid, recurrence, solutions, bounds, paths, total, doublin
             page.shows(f"lethal at {m} wireflies or more ↑", f"on up to {needed(end)}")
         for page in (bounds, total):
             page.shows(f"chance, in units of 1e{math.floor(math.log10(chance(start)))}")
+
+
+@explained({"goal": 12})
+def pig(p, exact, one_turn, winning):
+    gain = sum(range(2, 7))
+    one_turn.says(f"Hold at {gain}", f"add {gain // 5} on average", f"below {gain}")
+    one_turn.holds()
+    race = pig_by_iteration(12)
+
+    def chance(i, j, t):
+        return race(i, j, t) if (i, j, t) != (0, 0, 0) else exact.first_wins
+
+    rolled = (1 - race(2, 3, 0) + sum(race(3, 2, 4 + face) for face in range(2, 7))) / 6
+    assert race(3, 2, 4) == pytest.approx(max(rolled, 1 - race(2, 7, 0)))
+    names = {r"P_{\text{hold}}": 1 - race(2, 7, 0), r"P_{\text{roll}}": rolled}
+    winning.holds(names, P=chance, i=3, j=2, t=4, within=1e-12)

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from pathlib import Path
 
-from chancelab import Category, RulesError, YesNo, wording
+from chancelab import Category, NoStrategy, RulesError, YesNo, wording
 from chancelab.model.ending import Condition
 from chancelab.model.measures import Measure
 from chancelab.model.steps import Drawn
@@ -244,6 +244,8 @@ def _paint_unmet(c: Canvas, room: Box, unmet: Condition) -> None:
 def paint_problem(c: Canvas, box: Box, error: Exception) -> None:
     """A card with the place and the cause of a mistake."""
     heading, cause = "The trial cannot be played", str(error)
+    if isinstance(error, NoStrategy):
+        heading, cause = "A trial needs the best strategy", f"{cause} Open the tab “Your turn”."
     if isinstance(error, RulesError) and error.file:
         heading = Path(error.file).name + (f", line {error.line}" if error.line else "")
         cause = wording.capitalised(error.cause)

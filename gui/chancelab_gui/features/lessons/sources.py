@@ -15,6 +15,7 @@ BUNDLED = {
     "wirefly": "Wirefly Hive",
     "conditional": "Given that…",
     "chance": "Could it be chance?",
+    "pig": "Pig: luck and skill",
 }
 """The lessons that come with Chancelab, by the stem of their file."""
 

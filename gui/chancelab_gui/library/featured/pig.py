@@ -194,7 +194,7 @@ def explain(facts: Facts) -> list[Page]:
         r"P_{\text{roll}} = \frac{1}{6}\left(1 - P(j, i, 0) + \sum_{k=2}^{6} P(i, j, t + k)\right)",
         rf"P(0, 0, 0) {tex_result(facts.exact['first_wins'].mean)}",
     ]
-    gain = r"\frac{5}{6} \cdot 4 - \frac{1}{6} \cdot 20 = 0"
+    gain = r"\frac{5}{6} \cdot 4 = \frac{1}{6} \cdot 20"
     return [Page("Hold at 20", one_turn, [gain], stakes), Page("Play to win", winning, formulas, race)]
 
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from chancelab import NoStrategy
 from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.base import Tab
@@ -31,7 +32,7 @@ class PlayTab(Tab):
         self.histogram, self.convergence = HistogramCard(session, actions), ConvergenceCard(session, actions)
         grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        self.go_on = button("Count for longer", self._count, "link", "Go on counting, in the Count tab")
+        self.go_on = button("Count for longer", self._count, "link", "Go on, with a larger budget")
         self.under_results = Slot(column(row(self.go_on, STRETCH, margins=(18, 0, 0, 0)), gap=0))
         cards: list[tuple[QWidget, Item, QWidget]] = [
             (self.stage, 0, self.transport),
@@ -67,7 +68,7 @@ class PlayTab(Tab):
         self.setFocusProxy(self.stage)
         session.room.changed.connect(self._fit)
         self._fit()
-        for signal in (session.lab.solved, session.lab.view_changed):
+        for signal in (session.lab.solved, session.lab.view_changed, session.player.changed):
             signal.connect(self._offer_count)
         self._offer_count()
         session.lab.view_changed.connect(self._arrange)
@@ -112,10 +113,15 @@ class PlayTab(Tab):
 
     def _offer_count(self) -> None:
         lab = self.session.lab
+        self.go_on.setText("Search for longer" if self._lacks_strategy else "Count for longer")
         self.go_on.setVisible(lab.solution.may_go_on and not lab.veiled)
 
     def _count(self) -> None:
-        self.session.lab.set_view(tab="count")
+        self.session.lab.set_view(tab="strategy" if self._lacks_strategy else "count")
+
+    @property
+    def _lacks_strategy(self) -> bool:
+        return isinstance(self.session.player.problem, NoStrategy)
 
     def _fit(self) -> None:
         self._grid.setHorizontalSpacing(self.session.room.gap)

@@ -3,8 +3,8 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QScrollBar, QWidget
+from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QScrollBar, QWidget
 
 from chancelab import NoStrategy
 from chancelab.model.sheet_view import Cut, Overview
@@ -40,6 +40,8 @@ class StrategyTab(Tab):
             session, "The strategy", "Point at a situation to see what each option is worth."
         )
         self.scroller = QScrollBar(Qt.Orientation.Vertical)
+        self.scroller.setAccessibleName("Rows of the table")
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.scroller.valueChanged.connect(lambda: self.picture.update())
         self.sheet = Picker("Decision", partial(self._set, "decision"))
         self.axes = [Picker(name, partial(self._set_axis, name.lower())) for name in ("Across", "Up")]
@@ -50,8 +52,12 @@ class StrategyTab(Tab):
         )
         self.table.setCheckable(True)
         self.tools = QWidget()
-        pickers = (part for picker, name in self._names.items() for part in (name, picker))
-        self.tools.setLayout(row(self.sheet, *pickers, STRETCH, self.table))
+        axes, fixed = (
+            [part for each in group for part in (self._names[each], each)]
+            for group in (self.axes, self.fixed)
+        )
+        self._pickers = row(row(self.sheet, *axes, STRETCH), row(*fixed, STRETCH))
+        self.tools.setLayout(row(self._pickers, STRETCH, column(self.table, STRETCH)))
         self.tools.setMinimumWidth(1)
         body = column(self.tools, (row((self.picture, 1), self.scroller), 1), gap=6, margins=(16, 10, 16, 6))
         self.setLayout(column(head, (frame("card", body), 1), gap=10))
@@ -130,6 +136,10 @@ class StrategyTab(Tab):
         self.scroller.setVisible(self.scroller.maximum() > 0)
         return pictures.paint_strategy(c, found, as_table, self.scroller.value())
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.found and self.found.cut:
+            self._offer(self.found, self.found.cut)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.scroller.setValue(self.scroller.value() - event.angleDelta().y() // 40)
 
@@ -155,6 +165,11 @@ class StrategyTab(Tab):
                 part.setVisible(picker in shown)
         for picker in (self.sheet, *shown):
             picker.fit_to_choice(220)
+        wanted = sum(each.width() + self._names[each].sizeHint().width() + 12 for each in shown)
+        is_wide = wanted + self.sheet.width() * len(found.sheets[1:2]) + 120 < self.width()
+        self._pickers.setDirection(
+            QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom
+        )
         self.table.setVisible(pictures.has_picture(found))
         self.table.setChecked(AS_TABLE in self._asked)
 

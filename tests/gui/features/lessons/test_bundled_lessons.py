@@ -200,3 +200,21 @@ def test_could_it_be_chance():
         },
     )
     assert leads == 17 == guessed(15, 16) * 2**16
+
+
+def test_pig():
+    turn, race = experiment("pig-turn").exact()["score"], experiment("pig")
+    assert_figures(
+        load("pig"),
+        {
+            2: [f"{turn.mean:.2f}", float(turn.distribution[0])],
+            6: [race.exact()["first_wins"].mean],
+            8: [mean("pig", "first_wins", goal=10)],
+        },
+    )
+    assert sorted(turn.distribution)[:2] == [0, 20]
+    strategy = race.strategy()
+    holds = [
+        [t for t in range(2, 100) if strategy.advice((0, s, t), player=0).choice == "hold"] for s in (0, 90)
+    ]
+    assert (holds[0][0], holds[1]) == (21, [])
