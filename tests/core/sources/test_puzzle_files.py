@@ -271,9 +271,11 @@ def test_a_window_can_set_parameters_without_running_the_file(tmp_path):
     "puzzle", [key for key, each in entries().items() if isinstance(each.origin, Shipped)]
 )
 def test_a_copy_has_the_same_trials_and_no_solver(puzzle, tmp_path):
-    original = chancelab.experiment(puzzle)
+    # A copy finds its strategy from the rules, which for Pig to 100 takes the longer search.
+    values = {"goal": 20} if puzzle == "pig" else {}
+    original = chancelab.experiment(puzzle, **values)
     path = copy_puzzle(pickle.loads(pickle.dumps(outline(original.puzzle))), tmp_path)
-    copy = chancelab.experiment(path)
+    copy = chancelab.experiment(path, **values)
     assert "chancelab.library" not in path.read_text(encoding="utf-8")
     assert (copy.puzzle.solve, copy.puzzle.outlook, copy.statement) == (None, None, original.statement)
     assert copy.puzzle.title == f"{original.puzzle.title} (copy)"

@@ -11,7 +11,14 @@ from chancelab_gui.widgets.basics import button
 from chancelab_gui.window.folding_list import is_heading
 from chancelab_gui.window.library_list import LibraryList
 
-FEATURED = ["Weighted dice duel", "Wirefly Hive", "RISK: one throw", "RISK: a battle", "RISK: a campaign"]
+FEATURED = [
+    "Weighted dice duel",
+    "Wirefly Hive",
+    "RISK: one throw",
+    "RISK: a battle",
+    "RISK: a campaign",
+    "Pig: roll or hold?",
+]
 
 
 def items(library):
