@@ -30,15 +30,14 @@ def play(trial, game):
     trial.show(f"The host opens door {opened} and shows you a goat.")
     trial.show(doors(game, car, [opened], {pick: "Your pick"}))
     if trial.playing:
-        last = trial.decide(
-            [door for door in range(1, game.doors + 1) if door != opened], sees=(pick, opened)
-        )
+        closed = [door for door in range(1, game.doors + 1) if door != opened]
+        switched = trial.decide(closed, sees=(pick, opened))
     else:
-        last = any_door(trial, game, pick, opened)
-    way = "Staying leaves you at" if last == pick else "Switching takes you to"
-    trial.show(f"{way} door {last}, and {'the car' if last == car else 'a goat'}.")
-    trial.show(doors(game, car, [opened, pick, last, car], {last: "Switch", pick: "Your pick"}))
-    return last == car, pick == car
+        switched = any_door(trial, game, pick, opened)
+    way = "Staying leaves you at" if switched == pick else "Switching takes you to"
+    trial.show(f"{way} door {switched}, and {'the car' if switched == car else 'a goat'}.")
+    trial.show(doors(game, car, [opened, pick, switched, car], {switched: "Switch", pick: "Your pick"}))
+    return switched == car, pick == car
 
 
 def doors(game, car, opened, marks):

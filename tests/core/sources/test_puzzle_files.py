@@ -11,7 +11,7 @@ from support.puzzle_files import RESOURCES, marked_line, write_rules
 import chancelab
 from chancelab.disk import folders
 from chancelab.model import replay
-from chancelab.model.steps import Drawn, Shown
+from chancelab.model.steps import Chose, Drawn, Shown
 from chancelab.runners.source_code import rules_source
 from chancelab.sources import loading
 from chancelab.sources.built_in import Shipped
@@ -283,7 +283,7 @@ def test_a_copy_has_the_same_trials_and_no_solver(puzzle, tmp_path):
     for trial in (1, 2):
         mine, theirs = copy.replay(5, trial), original.replay(5, trial)
         assert (mine.measures, mine.verdict) == (theirs.measures, theirs.verdict)
-        shown = [step.text for step in mine.steps if isinstance(step, Shown)]
+        shown = [step.text for step in mine.steps if isinstance(step, Shown | Chose)]
         assert shown == [step.caption(theirs.params) for step in theirs.steps if not isinstance(step, Drawn)]
     assert {excerpt.file for excerpt in rules_source(copy.puzzle)} == {str(path)}
 

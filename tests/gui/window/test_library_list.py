@@ -88,7 +88,7 @@ def test_a_click_folds_a_group_and_the_next_launch_remembers(open_window):
 
 
 def test_the_keyboard_folds_and_passes_headings_without_opening_anything(open_window):
-    app = open_window("risk-campaign")
+    app = open_window("pig")
     library, opened = app.window.sidebar.library, []
     library.chosen.connect(opened.append)
     library.list.setFocus()
@@ -100,7 +100,7 @@ def test_the_keyboard_folds_and_passes_headings_without_opening_anything(open_wi
         assert "Monty Hall" in unfolded(library)
         app.press(fold)
         assert unfolded(library) == before
-    assert not opened and [item.text() for item in library.list.selectedItems()] == ["RISK: a campaign"]
+    assert not opened and [item.text() for item in library.list.selectedItems()] == FEATURED[-1:]
     for keys in ("Right", "Down", "Left"):
         app.press(keys)
     assert opened == ["birthday"] and library.list.currentItem().text() == "EXAMPLES"
