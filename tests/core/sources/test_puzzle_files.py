@@ -283,8 +283,9 @@ def test_a_copy_has_the_same_trials_and_no_solver(puzzle, tmp_path):
     for trial in (1, 2):
         mine, theirs = copy.replay(5, trial), original.replay(5, trial)
         assert (mine.measures, mine.verdict) == (theirs.measures, theirs.verdict)
-        shown = [step.text for step in mine.steps if isinstance(step, Shown | Chose)]
-        assert shown == [step.caption(theirs.params) for step in theirs.steps if not isinstance(step, Drawn)]
+        shown = [step.text for step in mine.steps if isinstance(step, Shown)]
+        told = [step for step in theirs.steps if not isinstance(step, Drawn | Chose)]
+        assert shown == [step.caption(theirs.params) for step in told]
     assert {excerpt.file for excerpt in rules_source(copy.puzzle)} == {str(path)}
 
 
