@@ -201,3 +201,8 @@ def capitalised(words: str) -> str:
     """With a capital in front. The rest stays as it is, and so does a symbol such as π or µm."""
     is_symbol = re.match(r"[µΑ-ϵ](?![Ά-ϵ]{2})", words)
     return words if is_symbol else words[:1].upper() + words[1:]
+
+
+def subtitled(title: str, part: str) -> str:
+    """A title and what is shown of it: "Monty Hall: one game", "Could it be guessing? One game"."""
+    return f"{title} {capitalised(part)}" if title.endswith(("?", "!")) else f"{title}: {part}"

@@ -73,3 +73,8 @@ def test_huge_and_tiny_means_have_their_earned_digits_too(mean, reach, estimate,
 def test_a_bound_near_certainty_is_as_precise_as_the_digits_asked_for():
     assert wording.percent(1 - 2e-13, decimals=9) == ">99.99999999%"
     assert wording.short_percent(F(1, 10**400)) == "<1e-298%"
+
+
+def test_a_title_that_asks_takes_no_colon():
+    assert wording.subtitled("Monty Hall", "one game") == "Monty Hall: one game"
+    assert wording.subtitled("Could it be guessing?", "spread") == "Could it be guessing? Spread"

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from chancelab import wording
 from chancelab.experiments import Experiment
 from chancelab.model.law import PERCENTILES, Law
 from chancelab.model.measures import Amount
@@ -45,7 +46,7 @@ def spread_table(
             sd = in_words(math.nan if law.sd is None else law.sd)
             rows.append((statement.labels[name], "exact", sd, *map(law.percentiles.get, PERCENTILES), None))
     heads = ["Median" if each == 50 else f"{each}%" for each in PERCENTILES]
-    title = statement.titled(f"{experiment.puzzle.title}: spread")
+    title = statement.titled(wording.subtitled(experiment.puzzle.title, "spread"))
     return Table(title, ("Measure", "From", "SD", *heads, "Resolution"), rows).trimmed()
 
 

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from chancelab import wording
 from chancelab.errors import NotCountable
 from chancelab.model.diagram import Route
 from chancelab.runners.count.meter import MEGABYTES, SECONDS
@@ -27,7 +28,10 @@ def solver_shares(now: Situation) -> list[float] | None:
 
 def count_figure(now: Situation, progress: Progress, budget: Budget) -> Figure:
     lines = report.lines_of(now.asked, progress.counted, now.statement.labels, now.solution)
-    title, chart = now.statement.titled(f"{now.puzzle.title}: counted"), now.statement.charts[now.measure]
+    title, chart = (
+        now.statement.titled(wording.subtitled(now.puzzle.title, "counted")),
+        now.statement.charts[now.measure],
+    )
     status, height = report.status_text(progress.counted, budget, False), pictures.answers_height(lines)
     words = _STATUS_LINE * math.ceil(len(status) / _STATUS_LETTERS)
 

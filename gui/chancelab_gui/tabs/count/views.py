@@ -119,7 +119,7 @@ def _frozen(scene: Scene) -> Scene:
 def _listing_figure(now: Situation, marking: Marking, view: str) -> Figure:
     width, height = LISTINGS[view].least_size(marking)
     size = round(max(width, 760)), round(max(height, 300)) + _SUMMARY
-    title = f"{now.puzzle.title}: “{marking.label}” in every outcome"
+    title = wording.subtitled(now.puzzle.title, f"“{marking.label}” in every outcome")
 
     def paint(c: Canvas) -> None:
         paint_listing(c, view, marking)
@@ -146,7 +146,9 @@ def _listing_table(title: str, listing: Listing, labels: Mapping[str, str]) -> T
 
 
 def _states_figure(now: Situation, layout: Layout, is_chance: bool) -> Figure:
-    title = f"{now.puzzle.title}: the states behind “{now.statement.labels[layout.diagram.measure]}”"
+    title = wording.subtitled(
+        now.puzzle.title, f"the states behind “{now.statement.labels[layout.diagram.measure]}”"
+    )
     size = round(max(layout.size[0], 760)) + 8, round(max(layout.size[1], 160)) + HEADING + 4
 
     def paint(c: Canvas) -> None:

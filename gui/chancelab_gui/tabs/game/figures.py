@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from chancelab import wording
 from chancelab.tables.strategies import choices_table
 from chancelab_gui.drawing.figure import Figure, small_print
 from chancelab_gui.drawing.kit import Canvas
@@ -20,7 +21,10 @@ def work_out(now: Situation, work: Work | None = None) -> list[Figure]:
     def paint(c: Canvas) -> None:
         report.paint_choices(c, c.area.inset(2, 2), replay, position, veiled)
 
-    title, rows = f"{now.puzzle.title}: one game", len(report.made_by_people(replay, position))
+    title, rows = (
+        wording.subtitled(now.puzzle.title, "one game"),
+        len(report.made_by_people(replay, position)),
+    )
     table = None if veiled else partial(choices_table, title, replay)
     size = 520, 150 + 46 * min(max(rows, 1), 24)
     choices = Figure("game-choices", "The choices", title, size, paint, table, small_print(now.experiment))

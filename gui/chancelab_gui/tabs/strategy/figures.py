@@ -1,5 +1,6 @@
 """What the Strategy tab exports."""
 
+from chancelab import wording
 from chancelab.model.sheet_view import Overview
 from chancelab.tables.strategies import strategy_table
 from chancelab.workers import games
@@ -39,7 +40,7 @@ def strategy_figure(now: Situation, found: Overview) -> Figure:
             Canvas(c.painter, c.area.inset(0, words, 0, 0), c.theme, c.audit), found, as_table
         )
 
-    title = f"{now.puzzle.title}: the best strategy"
+    title = wording.subtitled(now.puzzle.title, "the best strategy")
     size = 820, words + (pictures.table_height(min(rows, _MOST_ROWS)) if as_table else 400)
     return Figure(
         "strategy",
