@@ -26,5 +26,8 @@ chancelab(
 )
 assert len(Image.open("risk.png").convert("RGB").getcolors(2**24)) > 500
 assert lessons.open_any(Path("risk.png")).slides[0].trial == 3
-assert len([lessons.load(path) for path in resource("lessons").glob("*.toml")]) == 3
+assert len([lessons.load(path) for path in resource("lessons").glob("*.toml")]) == 6
+assert "4613/10973" in chancelab("exact", "duel", "--given", "not tie", "--json")
+assert "1/6" in chancelab("exact", "dice-sum", "--ask", "total == 7", "--json")
+assert "Hold at 20 or more" in chancelab("strategy", "pig-turn")
 print("The installed wheel works.")
