@@ -124,10 +124,10 @@ class QuestionBar(QFrame):
         widths = (
             (room - first, room - second)
             if wraps
-            else [max(left // 2, left - other, 60) for other in wanted[::-1]]
+            else [max(left // 2, left - other) for other in wanted[::-1]]
         )
         for clause, width in zip(clauses, widths, strict=True):
-            clause.measure.fit_to_choice(width)
+            clause.measure.fit_to_choice(max(width, 60))
         self._rows.setDirection(
             QBoxLayout.Direction.TopToBottom if wraps else QBoxLayout.Direction.LeftToRight
         )
