@@ -1,27 +1,24 @@
 """An experiment: a puzzle with its parameters set, and every way to run it."""
 
-import math
-import os
 import warnings
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from os import PathLike
-from pathlib import Path
 from types import MappingProxyType, SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from chancelab.answers import Answers, exact_only
-from chancelab.building.storing import is_built_ref
-from chancelab.errors import InputError, NotCountable, QuestionError, RulesError, SlowRules, TooHard
-from chancelab.model.agreement import Expected, disagreements
+from chancelab.errors import InputError, SlowRules
+from chancelab.experiments.checking import Referee, notes_after
+from chancelab.experiments.following import Tracker
+from chancelab.model.agreement import Expected
 from chancelab.model.axis import Axis
 from chancelab.model.diagram import Diagram, Route
 from chancelab.model.exact import Exact, Unknown
-from chancelab.model.measures import Measure, limits_of
-from chancelab.model.notes import Note, Topic, distinct, warn_of
+from chancelab.model.measures import Measure
+from chancelab.model.notes import Note, warn_of
 from chancelab.model.params import Params, fill, resolve
 from chancelab.model.plain_data import without_code
 from chancelab.model.puzzle import Puzzle
@@ -33,28 +30,19 @@ from chancelab.model.two_way import TwoWay
 from chancelab.parsing import parse_seed, parse_trial, parse_trials
 from chancelab.questions.inquiry import Asked, Inquiry
 from chancelab.questions.sentences import restated
-from chancelab.runners.conditions import all_set_aside
 from chancelab.runners.count.meter import MEGABYTES, SECONDS, Meter
 from chancelab.runners.count.results import TOLERANCE, Counted
-from chancelab.runners.count.survey import survey, survey_trials
+from chancelab.runners.count.survey import survey
 from chancelab.runners.count.walk import Budget
 from chancelab.runners.failures import blaming
 from chancelab.runners.repeatability import check_rules
 from chancelab.runners.replay.played import replay_game
-from chancelab.runners.replay.retelling import replay_to_the_end, replay_trial, with_outlook
+from chancelab.runners.replay.retelling import replay_to_the_end, replay_trial
 from chancelab.runners.rules import Rules
-from chancelab.sources import catalogue
 from chancelab.sources.catalogue import find_puzzle
-from chancelab.sources.loading import has_run
-from chancelab.sources.outline import is_outline, outline
 from chancelab.strategies.strategist import Strategist
 
-if TYPE_CHECKING:  # Like the compiler, the merging of states is imported when it is needed.
-    from chancelab.runners.count.guiding import Guide
-    from chancelab.runners.count.solving import Solving
-
 DEFAULT_SEED = 1
-_GLIMPSE_SECONDS = 0.25
 _LONG_SECONDS = 120
 
 
@@ -155,8 +143,7 @@ class Experiment:
 
     def disagreements(self, run: Run) -> dict[str, str]:
         """Measure → how `run` and the exact answer differ, wherever that is beyond any chance."""
-        expected = {name: self.expected(name, run[name].histogram.axis) for name in self.solved()}
-        return disagreements(run, {name: each.given_notes(run.notes) for name, each in expected.items()})
+        return self._referee.disagreements(run, self.solved())
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
@@ -165,26 +152,11 @@ class Experiment:
 
     def expected(self, measure: str, axis: Axis) -> Expected:
         """What the exact answer for a measure asks of a run that is tallied on `axis`."""
-        exact = self.solved()[measure]
-        expected = Expected(exact.mean)
-        with blaming(self.puzzle.file):
-            with suppress(TooHard):
-                expected = Expected.of(exact, axis)
-            limits = limits_of(self.measure(measure), self.values)
-        if expected.bounded:
-            return expected
-        if all(map(math.isfinite, limits)):
-            return expected.reaching(limits, bounded=True)
-        if self.puzzle.origin.trusted or self._glimpse is None:
-            return expected
-        return expected.reaching(self._glimpse[measure].distribution or (), self._glimpse.complete)
+        return self._referee.expected(measure, self.solved()[measure], axis)
 
     @cached_property
-    def _glimpse(self) -> Counted | None:
-        """A short count finds values, such as a jackpot, that a mean depends on and a run may never see."""
-        with suppress(NotCountable, RulesError, QuestionError):
-            return deque(self.counting(_GLIMPSE_SECONDS, tolerance=0), maxlen=1)[0]
-        return None
+    def _referee(self) -> Referee:
+        return Referee(self.rules)
 
     def strategy(
         self,
@@ -231,49 +203,25 @@ class Experiment:
 
     def with_outlook(self, replay: Replay) -> Replay:
         """With the exact chance from each position, if the headline's is worked out from the rules."""
-        headline = self.puzzle.headline
-        if self.inquiry or not self.puzzle.follows_rules or headline.name in self.from_solver:
-            return replay
-        first = self._headline.answers[headline.name]
-        if not isinstance(first, Exact):
-            return replay
-        chances = self._follower.outlook(replay, first.mean if first.fraction is None else first.fraction)
-        return with_outlook(self.rules, replay, chances)
+        return replay if self.inquiry else self._tracker.with_outlook(replay, self._answers)
 
     @cached_property
-    def _headline(self) -> "Solving":
-        from chancelab.runners.count.solving import Solving
-
-        solving = self._answers.solving or Solving(self.rules, [self.puzzle.headline.name])
-        deque(() if solving.answers else solving.work(), maxlen=0)
-        return solving
-
-    @cached_property
-    def _follower(self) -> "Guide":
-        from chancelab.runners.count.guiding import Guide
-
-        return Guide(self._headline.count)
-
-    @cached_property
-    def _guide(self) -> "Guide":
-        from chancelab.runners.count.counting import Count
-        from chancelab.runners.count.guiding import Guide
-
-        return Guide(Count(self.rules, TOLERANCE))
+    def _tracker(self) -> Tracker:
+        return Tracker(self.rules)
 
     def diagram(self, measure: str) -> Diagram | None:
         """The states and arrows behind a measure, if the rules merge into few enough to draw."""
-        return self._guide.diagram(self.measure(measure).name)
+        return self._tracker.guide.diagram(self.measure(measure).name)
 
     def trail(self, measure: str, seed: int = DEFAULT_SEED, trial: int = 1) -> tuple[int, ...]:
         """The state of the diagram at each position of a replay. Nothing if it cannot be followed."""
         replay = replay_to_the_end(self.rules, parse_seed(seed), parse_trial(trial))
-        return self._guide.trail(self.measure(measure).name, replay)
+        return self._tracker.guide.trail(self.measure(measure).name, replay)
 
     def route(self, measure: str, seed: int = DEFAULT_SEED, trial: int = 1) -> Route:
         """As `trail`, with every arrow taken: a step may take several, or stay in a state without one."""
         replay = replay_to_the_end(self.rules, parse_seed(seed), parse_trial(trial))
-        return self._guide.route(self.measure(measure).name, replay)
+        return self._tracker.guide.route(self.measure(measure).name, replay)
 
     def outcome(self, seed: int, trial: int) -> dict[str, Any]:
         """The measures of one trial without its steps, as in `Replay.measures`."""
@@ -307,7 +255,7 @@ class Experiment:
                 warnings.warn(note, SlowRules, stacklevel=2)
             simulation.run_to(trials)
             run = simulation.wait(progress)
-        run = replace(run, notes=self._notes_after(run))
+        run = replace(run, notes=notes_after(self.rules, run, self.notes))
         warn_of(run.notes[len(self.notes) :])
         return run
 
@@ -318,18 +266,6 @@ class Experiment:
         if isinstance(names, str) or len(names) != 2:
             raise InputError("A two-way table needs two measures: one for its rows, and one for its columns.")
         return self.measure(names[0]).name, self.measure(names[1]).name
-
-    def _notes_after(self, run: Run) -> tuple[Note, ...]:
-        """With those from the first trial of each bar, the rarest bar first."""
-        if self.puzzle.origin.trusted:
-            return all_set_aside(self.rules, run)
-        bars = (
-            each for e in run.values() for each in zip(e.histogram.counts, e.histogram.examples, strict=True)
-        )
-        numbers = dict.fromkeys(examples[0] for _, examples in sorted(bars) if examples)
-        found = distinct([*self.notes, *survey_trials(self.rules, run.seed, numbers)])
-        is_proved = any(note.topic is Topic.CONDITION for note in found)
-        return found if is_proved else found + all_set_aside(self.rules, run)
 
     def count(
         self,
@@ -418,13 +354,11 @@ class Experiment:
     def __hash__(self) -> int:
         return hash((self.puzzle.id, *self.params.values(), self.inquiry))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        if self.inquiry:
-            return _asked_again, (self.unasked, self.inquiry)
-        params = tuple(self.params.items())
-        if self.puzzle.origin.trusted or is_outline(self.puzzle):
-            return _restore, (self.puzzle.entry.ref, params)
-        return _returned, (outline(self.puzzle), params, os.getpid())
+    def __copy__(self) -> "Experiment":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Experiment":
+        return self
 
     def __repr__(self) -> str:
         given = "".join(f", {name}={value!r}" for name, value in self.plain_params().items())
@@ -441,31 +375,3 @@ def experiment(puzzle: str | PathLike[str] | Puzzle, /, **params: object) -> Exp
     Raises `ValueError` for an unknown puzzle or a bad parameter, and `RulesError` for a mistake in a file.
     """
     return Experiment(find_puzzle(puzzle), params)
-
-
-def _restore(ref: str, params: tuple[tuple[str, Any], ...]) -> Experiment:
-    found = _remembered(
-        find_puzzle(ref if ref in catalogue.entries() or is_built_ref(ref) else Path(ref)), params
-    )
-    found._strategist.look_again()
-    return found
-
-
-def _returned(sketch: Puzzle, params: tuple[tuple[str, Any], ...], sender: int) -> Experiment:
-    """A worker runs the file. What comes back from one must not run it in a window that never has."""
-    import multiprocessing
-
-    if has_run(sketch.entry.ref) or sender == os.getppid() or multiprocessing.parent_process():
-        return _restore(sketch.entry.ref, params)
-    return Experiment(sketch, dict(params))
-
-
-@lru_cache(maxsize=2)
-def _asked_again(unasked: Experiment, inquiry: Inquiry) -> Experiment:
-    return unasked.asking(inquiry)
-
-
-@lru_cache(maxsize=2)
-def _remembered(puzzle: Puzzle, params: tuple[tuple[str, Any], ...]) -> Experiment:
-    """A worker gets the same experiment again and again, and should prepare it only once."""
-    return Experiment(puzzle, dict(params))
