@@ -5,7 +5,7 @@ from pathlib import Path
 
 from chancelab.disk.saving import save_bytes
 from chancelab.errors import InputError
-from chancelab.lessons import images
+from chancelab.lessons import images, pages
 from chancelab.lessons.model import MAX_BYTES, Lesson
 from chancelab.lessons.reading import loads, naming
 from chancelab.lessons.syntax import decode, is_binary, not_text, too_large
@@ -26,7 +26,7 @@ def load(path: str | PathLike[str]) -> Lesson:
 
 
 def open_any(path: str | PathLike[str]) -> Lesson:
-    """The lesson in a TOML file, a PNG or an SVG, whatever the file is called."""
+    """The lesson in a TOML file, a PNG, an SVG or a web page, whatever the file is called."""
     path = Path(path)
     with naming(str(path)):
         text = _embedded(path)
@@ -46,7 +46,7 @@ def save(lesson: Lesson, path: str | PathLike[str]) -> None:
 
 
 def _embedded(path: Path) -> str | bytes | None:
-    """The lesson's text if the file is an image, else None."""
+    """The lesson's text if the file is an image or a web page, else None."""
     start = read_bytes(path, _START)
     if start.startswith(_OTHER_IMAGES) or (start[:4], start[8:12]) == (b"RIFF", b"WEBP"):
         raise images.no_experiment()
@@ -55,6 +55,8 @@ def _embedded(path: Path) -> str | bytes | None:
         raise not_text()
     if not is_png and not decode(start, "ignore").lstrip().startswith("<"):
         return None
-    refusal = InputError(f"An image may take up {MAX_IMAGE_BYTES // 10**6} MB at most.")
+    refusal = InputError(f"An image or a web page may take up {MAX_IMAGE_BYTES // 10**6} MB at most.")
     data = read_bytes(path, MAX_IMAGE_BYTES, refusal)
-    return images.read_png(data) if is_png else images.read_svg(decode(data).lstrip())
+    if is_png:
+        return images.read_png(data)
+    return pages.read_page(decode(data)) if pages.is_page(start) else images.read_svg(decode(data).lstrip())

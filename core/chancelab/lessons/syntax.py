@@ -7,7 +7,7 @@ from chancelab import toml_text
 from chancelab.errors import InputError
 from chancelab.lessons.model import MAX_BYTES
 
-WHAT_OPENS = "A lesson is a TOML file, or a PNG or SVG that Chancelab exported."
+WHAT_OPENS = "A lesson is a TOML file, or a PNG, SVG or web page that Chancelab exported."
 
 
 def decode(data: bytes, errors: str = "strict") -> str:

@@ -5,6 +5,7 @@ from chancelab_gui.features.export.feature import Exporting
 from chancelab_gui.features.gallery.feature import Browsing
 from chancelab_gui.features.lessons.feature import Lessons
 from chancelab_gui.features.present.feature import PRESENTING_KEYS, Presenter
+from chancelab_gui.features.web.feature import WebPages
 from chancelab_gui.library import SHORTCUTS
 from chancelab_gui.state.session import Session
 from chancelab_gui.window.frame import Window
@@ -22,6 +23,7 @@ class MainWindow(Window):
         self.lessons = Lessons(self)
         self.presenter = Presenter(self, self.lessons)
         self.export = Exporting(self)
+        self.web = WebPages(self, self.lessons, self.export)
         self.gallery = Browsing(self)
         self.authoring = Authoring(self)
         add_help(

@@ -4,31 +4,29 @@ import signal
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-import chancelab
-from chancelab import Experiment, InputError, Puzzle
+from chancelab import InputError, Puzzle
 from chancelab.errors import unknown
 from chancelab.lessons import Slide
-from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab_gui.drawing.figure import Figure
+from chancelab_gui.features.export.backstage import Backstage
 from chancelab_gui.features.export.options import STAGE, TRIALS, UNTALLIED_TABS, WINDOW, Options
 from chancelab_gui.features.export.sheet import Sheet
+from chancelab_gui.features.export.steps import Steps
 from chancelab_gui.features.export.subjects import Subject, subjects, subjects_of
 from chancelab_gui.features.export.writing import saving
 from chancelab_gui.library import exhibit_of
 from chancelab_gui.state.exhibit import TabSpec
 from chancelab_gui.state.lanes import Lanes
-from chancelab_gui.state.session import Session
-from chancelab_gui.state.settings import Settings
 from chancelab_gui.state.situation import Situation
 from chancelab_gui.tabs.explain.figures import check_page
 from chancelab_gui.tabs.play.figures import play_figures
@@ -37,13 +35,12 @@ from chancelab_gui.window.frame import Window
 
 PLAY_VIEWS = (STAGE, "histogram", "convergence", "results", "table", "spread", TRIALS)
 COUNT_PICTURES = ("count-grid", "count-tree", "count-list", "count-states", "count-trial")
-_STAND_IN = "duel"
-"""The puzzle on show while a worker runs a puzzle file."""
 
 _NAP_SECONDS = 0.005
 _QUIET_SECONDS = 0.1
 """How long a window must stay settled. A tab may wait a moment before it asks for its work."""
 
+T = TypeVar("T")
 Progress = Callable[[float], object]
 
 
@@ -62,21 +59,22 @@ class Studio:
     """Each method returns when its work is done. Whatever the window would report, it raises."""
 
     def __init__(self, ref: str, lanes: Lanes, cleanup: ExitStack) -> None:
-        self._errors: list[BaseException] = []
-        self._cleanup = cleanup
+        self.backstage = cleanup.enter_context(closing(Backstage(lanes, ref)))
+        self.session, self._errors, self._cleanup = self.backstage.session, self.backstage.errors, cleanup
         cleanup.enter_context(self._catching())
-        settings = Settings(persistent=False)
-        settings.set("theme", "light")
-        settings.set("reduced_motion", True)
-        first = chancelab.experiment(_STAND_IN if is_puzzle_file(ref) else ref)
-        self.session = Session(first, exhibit_of, lanes, settings)
-        cleanup.callback(self.session.deleteLater)
-        cleanup.callback(self.session.close)
-        self.session.notices.failed.connect(self._errors.append)
-        found: list[Puzzle] = []
-        self.session.find_puzzle(ref, found.append)
-        self._wait(lambda: bool(found))
-        self.puzzle = found[0]
+        self.puzzle = self.run(self.backstage.puzzle(ref))
+
+    def run(self, steps: Steps[T], progress: Progress = float) -> T:
+        with closing(steps):
+            while True:
+                try:
+                    share = next(steps)
+                except StopIteration as finished:
+                    result: T = finished.value
+                    return result
+                self._breathe(idle=share is None)
+                if share is not None:
+                    progress(share)
 
     def set_up(self, slide: Slide, view: str, options: Options, guess: str, progress: Progress) -> Subject:
         """Show the slide, and give the figure named `view`, or with no name the one that suits the format."""
@@ -89,10 +87,9 @@ class Studio:
         trials = slide.trials if tallied else 0
         session.appearance.choose(options.theme)
         pinned = slide.pinned if tallied else slide.pinned and replace(slide.pinned, trials=0)
-        session.restore(replace(slide, trials=trials, pinned=pinned), Experiment(self.puzzle, slide.params))
+        self.run(self.backstage.showing(replace(slide, trials=trials, pinned=pinned)))
         session.lab.set_guess(guess)
         window = self._window() if view == WINDOW else None
-        self._wait(lambda: not session.player.loading)
         replay = session.player.replay
         if replay and (slide.step or 0) > replay.end:
             raise InputError(
@@ -103,8 +100,6 @@ class Studio:
                 if early.figure.view == view:
                     early.check(options)
                     Sheet(early.figure, options)
-        if tally.goal != trials:  # A new trial shown at its last step has counted itself.
-            tally.run_to(trials, long_run=False)
         self._settle(
             lambda: progress(tally.trials / trials if trials else 0), _QUIET_SECONDS if window else 0
         )
@@ -118,18 +113,12 @@ class Studio:
     def _figures(self, spec: TabSpec) -> list[Figure]:
         if spec.key in STAGED:
             return play_figures(self.session)
-        return spec.figures(Situation.of(self.session), self._work) if spec.figures else []
-
-    def _work(self, function: Callable[..., Any], *args: Any) -> Iterator[Any]:
-        lane, values = self.session.lanes["tab"], deque[Any]()
-        errors: list[Exception] = []
-        lane.request(function, *args, on_value=values.append, on_error=errors.append)
-        while lane.busy or values:
-            self._wait(lambda: bool(values) or not lane.busy)
-            while values:
-                yield values.popleft()
-        if errors:
-            raise errors[0]
+        if spec.figures is None:
+            return []
+        figures: list[Figure] = self.run(
+            self.backstage.working_out(partial(spec.figures, Situation.of(self.session)))
+        )
+        return figures
 
     def _window(self) -> Window:
         from chancelab_gui.app.main_window import MainWindow
@@ -141,11 +130,7 @@ class Studio:
         return window
 
     def save(self, subject: Subject, options: Options, path: Path, progress: Progress) -> None:
-        with closing(saving(subject, options, path, self.session.lanes)) as steps:
-            for share in steps:
-                self._breathe(idle=share is None)
-                if share is not None:
-                    progress(share)
+        self.run(saving(subject, options, path, self.session.lanes), progress)
 
     def _settle(self, meanwhile: Callable[[], object], quiet_seconds: float) -> None:
         quiet_from = time.monotonic()
@@ -155,18 +140,12 @@ class Studio:
                 meanwhile()
                 quiet_from = time.monotonic()
 
-    def _wait(self, done: Callable[[], bool]) -> None:
-        self._breathe(idle=False)
-        while not done():
-            self._breathe()
-
     def _breathe(self, idle: bool = True) -> None:
         if idle:
             time.sleep(_NAP_SECONDS)
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        if self._errors:
-            raise self._errors[0]
+        self.backstage.check()
 
     @contextmanager
     def _catching(self) -> Iterator[None]:

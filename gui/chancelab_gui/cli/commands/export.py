@@ -1,4 +1,4 @@
-"""`chancelab export`: figures, animations and tables, with no display."""
+"""`chancelab export`: figures, animations, tables and web pages, with no display."""
 
 import sys
 from dataclasses import replace
@@ -11,7 +11,7 @@ from chancelab_gui.cli import options
 
 if TYPE_CHECKING:
     from chancelab import Experiment, Puzzle
-    from chancelab.lessons import Slide, View
+    from chancelab.lessons import Lesson, Slide, View
     from chancelab_gui.features.export.options import Options
 
 _DEFAULT_TRIALS = 10_000
@@ -29,6 +29,7 @@ _AS_GIVEN = (
     "table_exact",
     "sides",
 )
+_NOT_FOR_PAGES = ("view", "size", "frames", "per_trial", "guess")
 _Given = dict[str, Any]
 
 
@@ -42,7 +43,7 @@ _Given = dict[str, Any]
     metavar="FILE",
     type=Path,
     required=True,
-    help="Its extension is the format: .png, .svg, .pdf, .gif, .csv, .tsv, .json, .md or .tex.",
+    help="Its extension is the format: .png, .svg, .pdf, .gif, .html, .csv, .tsv, .json, .md or .tex.",
 )
 @click.option(
     "--view",
@@ -101,14 +102,20 @@ _Given = dict[str, Any]
 @click.option("--title", metavar="TEXT", help="In place of the usual title; --title= for none.")
 @click.option("--frames", is_flag=True, help="One numbered picture for each step of the trial.")
 @click.option("--per-trial", is_flag=True, help="One CSV row for each trial; the same as --view trials.")
-@click.option("--experiment", metavar="N", help="Which experiment of a lesson; the first by default.")
+@click.option("--vary", metavar="RANGE", help="A few values for a web page's reader, such as p=10%,20%,30%.")
+@click.option("--notes", is_flag=True, help="Put a lesson's notes in its web page.")
+@click.option(
+    "--experiment",
+    metavar="N",
+    help="Which experiment of a lesson; the first by default, or all for a web page.",
+)
 @click.option(
     "--run-puzzle-file", is_flag=True, help="Allow a lesson or image to run the puzzle file it names."
 )
 def command(source: str, settings: tuple[str, ...], path: Path, **given: Any) -> None:
-    """Save a picture, an animation or a table.
+    """Save a picture, an animation, a table or a web page.
 
-    FILE is a lesson or an exported image. Options and parameters override what it holds.
+    FILE is a lesson, or an exported image or web page. Options and parameters override what it holds.
 
     \b
     Example: chancelab export risk --seed 7 --view histogram -o risk.svg
@@ -117,11 +124,15 @@ def command(source: str, settings: tuple[str, ...], path: Path, **given: Any) ->
     from chancelab.sources.catalogue import typed_ref
     from chancelab_gui.app.display import start_qt
     from chancelab_gui.cli import output
-    from chancelab_gui.features.export.options import MAX_TITLE
+    from chancelab_gui.features.export.options import MAX_TITLE, PAGE_SUFFIXES
 
+    if path.suffix.lower() in PAGE_SUFFIXES:
+        _export_page(source, settings, path, given)
+        return
     wanted = _options(path, given)
     check_writable(path)
-    saved = _saved_slide(source, given)
+    lesson = _saved_lesson(source, given, whole=False)
+    saved = lesson.slides[0] if lesson else None
     ref = saved.puzzle if saved else typed_ref(source)
     start_qt(headless=True)
     from chancelab_gui.app.offscreen import studio
@@ -139,7 +150,44 @@ def command(source: str, settings: tuple[str, ...], path: Path, **given: Any) ->
             off_screen.save(subject, wanted, path, progress)
 
 
+def _export_page(source: str, settings: tuple[str, ...], path: Path, given: _Given) -> None:
+    """A puzzle's page opens on an empty tally, and asks for a guess."""
+    from chancelab import InputError
+    from chancelab.disk.saving import check_writable
+    from chancelab.lessons import Lesson, Slide
+    from chancelab.sources.catalogue import typed_ref
+    from chancelab_gui.app.display import start_qt
+    from chancelab_gui.cli import output
+    from chancelab_gui.features.export.options import Options, parse_title
+    from chancelab_gui.features.web.options import PageOptions
+
+    unfit = [f"--{key.replace('_', '-')}" for key in _NOT_FOR_PAGES if given[key]]
+    if unfit := unfit + ["transparent theme"] * given["theme"].startswith("transparent"):
+        raise InputError(f"A web page takes no {unfit[0]}. It fits any screen, and opens on the --tab given.")
+    check_writable(path)
+    saved = _saved_lesson(source, given, whole=True)
+    ref = saved.slides[0].puzzle if saved else typed_ref(source)
+    start_qt(headless=True)
+    from chancelab_gui.app.offscreen import studio
+    from chancelab_gui.features.web.saving import saving_page
+
+    with studio(ref) as off_screen, output.progress_bar(_PROGRESS_STEPS, unit="") as bar:
+        ask, condition = off_screen.puzzle.origin.opening
+        fresh = Slide(off_screen.puzzle.entry.ref, step=0, ask=ask, given=condition, exact_hidden=True)
+        lesson, slides = saved or Lesson("", (fresh,)), []
+        for slide in lesson.slides:
+            puzzle = off_screen.run(off_screen.backstage.puzzle(slide.puzzle))
+            slides.append(_plan(puzzle, slide, settings, Options(path.suffix), given)[0])
+        title = lesson.title if given["title"] is None else parse_title(given["title"])
+        if given["title"] is not None and len(slides) == 1:
+            slides = [replace(slides[0], title=title)]
+        wanted = PageOptions(given["theme"], given["notes"], given["vary"] or "")
+        steps = saving_page(Lesson(title, tuple(slides)), wanted, path, off_screen.backstage)
+        off_screen.run(steps, lambda share: bar(int(share * _PROGRESS_STEPS)))
+
+
 def _options(path: Path, given: _Given) -> "Options":
+    from chancelab import InputError
     from chancelab_gui.features.export.options import (
         Options,
         check_options,
@@ -148,6 +196,8 @@ def _options(path: Path, given: _Given) -> "Options":
         suffix_of,
     )
 
+    if given["vary"] or given["notes"]:
+        raise InputError(f"--vary and --notes are for a web page, and {path} does not end in .html.")
     width, height = (None, None) if given["size"] is None else parse_size(given["size"])
     title = None if given["title"] is None else parse_title(given["title"])
     wanted = Options(suffix_of(path), width, height, given["theme"], title, given["frames"])
@@ -155,8 +205,8 @@ def _options(path: Path, given: _Given) -> "Options":
     return wanted
 
 
-def _saved_slide(source: str, given: _Given) -> "Slide | None":
-    """The experiment in a lesson or an image, or None if `source` names a puzzle."""
+def _saved_lesson(source: str, given: _Given, whole: bool) -> "Lesson | None":
+    """What is wanted of a lesson, an image or a page, or None if `source` names a puzzle."""
     from chancelab import InputError, lessons
     from chancelab.building.storing import is_built_ref
     from chancelab.parsing import parse_whole
@@ -168,16 +218,19 @@ def _saved_slide(source: str, given: _Given) -> "Slide | None":
         if given["experiment"] is not None:
             raise InputError(f"--experiment picks from a lesson, and {source} is a puzzle.")
         return None
-    slides = lessons.open_any(source).slides
-    if not slides:
+    lesson = lessons.open_any(source)
+    if not (slides := lesson.slides):
         raise InputError(f"{source} holds no experiment.")
-    slide = slides[parse_whole(given["experiment"] or 1, "The experiment", 1, len(slides)) - 1]
-    if slide.is_file and not given["run_puzzle_file"]:
-        warning = f"{source} needs the puzzle file {slide.puzzle}, which is a Python program."
+    if given["experiment"] or not whole:
+        slides = (slides[parse_whole(given["experiment"] or 1, "The experiment", 1, len(slides)) - 1],)
+    for file in dict.fromkeys(
+        each.puzzle for each in slides if each.is_file and not given["run_puzzle_file"]
+    ):
+        warning = f"{source} needs the puzzle file {file}, which is a Python program."
         at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
         if not (at_terminal and click.confirm(printable(f"{warning} Run it?", sys.stderr), err=True)):
             raise InputError(f"{warning} If you trust it, add --run-puzzle-file.")
-    return slide
+    return replace(lesson, slides=slides)
 
 
 def _plan(

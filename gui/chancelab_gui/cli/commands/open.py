@@ -14,8 +14,8 @@ from chancelab_gui.cli import options
 def command(puzzle: str | None, settings: tuple[str, ...], seed: int | None) -> int:
     """Open the window.
 
-    FILE is a lesson, an exported PNG or SVG, or a puzzle file. With nothing to open, the window comes
-    back as you left it.
+    FILE is a lesson, an exported PNG, SVG or web page, or a puzzle file. With nothing to open, the window
+    comes back as you left it.
 
     \b
     Example: chancelab open risk attackers=12 defenders=9

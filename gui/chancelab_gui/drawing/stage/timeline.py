@@ -53,6 +53,10 @@ class Timeline:
         """How long the motion of the step that leaves `position` takes."""
         return self._moving(min(max(math.floor(position), 0), self.end - 1))
 
+    def hurried_steps(self) -> NDArray[np.bool_]:
+        """For each step, whether it flies by."""
+        return self._seconds < _HURRIED
+
     def hurried(self, position: float) -> bool:
         return position != int(position) and self.step_seconds(position) < _HURRIED
 

@@ -90,11 +90,11 @@ class ExportDialog(QDialog):
         self.rows.setText(f"{min(self._session.tally.counted or _USUAL_ROWS, MAX_TRIAL_ROWS):,}")
         sides = row(self.wide, label("×", "muted"), self.tall)
         self._groups = {
-            "format": _group("FORMAT", self.format),
-            "size": _group("SIZE", self.preset, sides),
-            "look": _group("THEME", self.look),
-            "title": _group("TITLE", self.title),
-            "rows": _group("TRIALS", self.rows, label(f"Up to {MAX_TRIAL_ROWS:,}", "hint")),
+            "format": titled_group("FORMAT", self.format),
+            "size": titled_group("SIZE", self.preset, sides),
+            "look": titled_group("THEME", self.look),
+            "title": titled_group("TITLE", self.title),
+            "rows": titled_group("TRIALS", self.rows, label(f"Up to {MAX_TRIAL_ROWS:,}", "hint")),
         }
         what = column(label("EXPORT", "section"), (self.views, 1), gap=5)
         side = frame("sidebar", column((what, 1), *self._groups.values(), gap=12, margins=(18, 16, 18, 18)))
@@ -106,7 +106,10 @@ class ExportDialog(QDialog):
         self.copy, self.save = button("Copy", self._copy), button("Save…", self._save, "primary")
         self.save.setDefault(True)
         self.save.setMinimumWidth(96)
-        buttons = row(self.command, STRETCH, button("Close", self.reject), self.copy, self.save, gap=8)
+        self.page = button("Web page…", self._export_page, tip="A page that plays in any browser")
+        buttons = row(
+            self.command, self.page, STRETCH, button("Close", self.reject), self.copy, self.save, gap=8
+        )
         main = column((self.preview, 1), self.status, buttons, gap=10, margins=(18,))
         self.setLayout(row(side, (main, 1), gap=0))
 
@@ -267,6 +270,10 @@ class ExportDialog(QDialog):
         if job := self._current():
             self._exporter.copy_command(*job)
 
+    def _export_page(self) -> None:
+        self.reject()
+        self._window.commands["export-page"].trigger()
+
     def done(self, result: int) -> None:
         self._typing.stop()
         self._waiting.stop()
@@ -281,7 +288,7 @@ class ExportDialog(QDialog):
         super().done(result)
 
 
-def _group(name: str, *controls: Item) -> QWidget:
+def titled_group(name: str, *controls: Item) -> QWidget:
     group = QWidget()
     group.setLayout(column(label(name, "section"), *controls, gap=5))
     return group

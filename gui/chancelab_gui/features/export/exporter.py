@@ -15,7 +15,7 @@ from chancelab_gui.features.export import raster
 from chancelab_gui.features.export.command_line import command_for
 from chancelab_gui.features.export.options import Options
 from chancelab_gui.features.export.sheet import Sheet
-from chancelab_gui.features.export.steps import Steps
+from chancelab_gui.features.export.steps import Steps, T
 from chancelab_gui.features.export.subjects import Subject
 from chancelab_gui.features.export.task import Task
 from chancelab_gui.features.export.writing import saving, table_of, targets
@@ -28,6 +28,7 @@ FORMATS = {
     ".svg": "SVG drawing",
     ".pdf": "PDF drawing",
     ".gif": "Animated GIF",
+    ".html": "Web page",
     ".csv": "CSV table",
     ".tsv": "Tab-separated table",
     ".json": "JSON table",
@@ -52,25 +53,36 @@ class Exporter(QObject):
             app.aboutToQuit.connect(self.task.cancel)
 
     def ask_and_save(self, parent: QWidget, subject: Subject, options: Options) -> None:
-        folder = Path(self._session.settings.get(_FOLDER, ""))
+        self.ask_where(parent, subject.file_name(options), partial(self._chosen, parent, subject, options))
+
+    def ask_where(self, parent: QWidget, name: str, chosen: Callable[[str], object]) -> None:
+        folder, suffix = Path(self._session.settings.get(_FOLDER, "")), Path(name).suffix
         folder = folder if folder.is_absolute() and folder.is_dir() else Path(QDir.homePath())
-        kind = f"{FORMATS[options.suffix]} (*{options.suffix})"
-        chooser = QFileDialog(parent, "Export", str(folder), kind)
+        chooser = QFileDialog(parent, "Export", str(folder), f"{FORMATS[suffix]} (*{suffix})")
         chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.setDefaultSuffix(options.suffix)
-        chooser.selectFile(subject.file_name(options))
-        chooser.accepted.connect(lambda: self._chosen(parent, subject, options, chooser.selectedFiles()[0]))
+        chooser.setDefaultSuffix(suffix)
+        chooser.selectFile(name)
+        chooser.accepted.connect(lambda: chosen(chooser.selectedFiles()[0]))
         chooser.open()
 
     def save(self, parent: QWidget, subject: Subject, options: Options, path: Path) -> None:
-        def done(files: list[Path]) -> None:
-            self._session.settings.set(_FOLDER, str(path.parent))
-            names = f"{files[0]} to {files[-1].name}" if options.frames else path
-            self.saved.emit()
-            self._confirm(f"Saved {names}.", subject.caveat)
+        def naming(files: list[Path]) -> str:
+            return f"{files[0]} to {files[-1].name}" if options.frames else str(path)
 
-        self._run(parent, f"Saving {path.name}…", saving(subject, options, path, self._session.lanes), done)
+        self.write(parent, path, saving(subject, options, path, self._session.lanes), naming, subject.caveat)
+
+    def write(
+        self, parent: QWidget, path: Path, steps: Steps[T], naming: Callable[[T], str], caveat: str = ""
+    ) -> None:
+        """Carry out an export to `path`. `naming` says from its result what was saved."""
+
+        def done(result: T) -> None:
+            self._session.settings.set(_FOLDER, str(path.parent))
+            self.saved.emit()
+            self._confirm(f"Saved {naming(result)}.", caveat)
+
+        self._run(parent, f"Saving {path.name}…", steps, done)
 
     def copy(self, parent: QWidget, subject: Subject, options: Options) -> None:
         """A table as text, in cells if it is for a spreadsheet; any picture as an image."""
@@ -103,13 +115,7 @@ class Exporter(QObject):
             path = path.with_name(path.name + options.suffix)
         save = partial(self.save, parent, subject, options, path)
         taken = [file for file in targets(subject, options, path) if file != Path(name) and file.exists()]
-        if not taken:
-            save()
-            return
-        words = f"This would replace {wording.plural(len(taken), 'file')}, starting with {taken[0].name}."
-        question = _small_dialog(parent, words, verb="Replace")
-        question.accepted.connect(save)
-        question.open()
+        ask_to_replace(parent, taken, save)
 
     def _run(self, parent: QWidget, words: str, steps: Steps[Any], done: Callable[[Any], object]) -> None:
         if self.task.running:
@@ -166,10 +172,16 @@ class Waiting(QDialog):
             self.deleteLater()
 
 
-def _small_dialog(parent: QWidget, words: str, verb: str) -> QDialog:
-    dialog = QDialog(parent)
-    _furnish(dialog, label(words, wrap=True), verb=verb)
-    return dialog
+def ask_to_replace(parent: QWidget, taken: list[Path], save: Callable[[], object]) -> None:
+    """With no file `taken`, there is nothing to ask."""
+    if not taken:
+        save()
+        return
+    words = f"This would replace {wording.plural(len(taken), 'file')}, starting with {taken[0].name}."
+    question = QDialog(parent)
+    _furnish(question, label(words, wrap=True), verb="Replace")
+    question.accepted.connect(save)
+    question.open()
 
 
 def _furnish(dialog: QDialog, *parts: QWidget, verb: str = "") -> QWidget:

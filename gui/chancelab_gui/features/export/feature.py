@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from chancelab_gui.features.export.options import Options
     from chancelab_gui.features.export.subjects import Subject
 
-_PLACE = ("File", 5)
+PLACE = ("File", 5)
 _TABLE_FORMS = {".tsv": "For a &Spreadsheet", ".md": "As &Markdown", ".tex": "As &LaTeX"}
 
 
@@ -25,7 +25,7 @@ class Exporting(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window, actions = window, window.commands
-        actions.add("export", _PLACE, "&Export…", self._open_dialog, "Ctrl+E")
+        actions.add("export", PLACE, "&Export…", self._open_dialog, "Ctrl+E")
         self.button = actions.button("export", "Export…")
         window.slots.header_buttons.add(self.button)
         self.save, self.copy = self._submenu("Save as &PNG"), self._submenu("Copy as P&icture")
@@ -55,7 +55,7 @@ class Exporting(QObject):
 
     def _submenu(self, title: str) -> QMenu:
         menu = QMenu(title, self._window)
-        self._window.commands.insert(_PLACE, menu.menuAction())
+        self._window.commands.insert(PLACE, menu.menuAction())
         return menu
 
     def _list(self, menu: QMenu, suffix: str, act: Callable[["Subject", "Options"], object]) -> None:

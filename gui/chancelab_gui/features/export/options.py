@@ -19,6 +19,7 @@ UNTALLIED_TABS = ("explain", "sweep", "count", "rules", "game", "strategy")
 
 STILLS = (".png", ".svg", ".pdf")
 SUFFIXES = (*STILLS, ".gif", *WRITERS)
+PAGE_SUFFIXES = (".html", ".htm")
 LOOKS = {
     "light": "Light",
     "dark": "Dark",
@@ -64,7 +65,8 @@ class Options(NamedTuple):
 
 def suffix_of(path: Path) -> str:
     if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"Cannot export to {path}: its name must end in one of {', '.join(SUFFIXES)}.")
+        known = ", ".join([*SUFFIXES, PAGE_SUFFIXES[0]])
+        raise InputError(f"Cannot export to {path}: its name must end in one of {known}.")
     return path.suffix.lower()
 
 

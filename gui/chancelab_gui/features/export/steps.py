@@ -26,6 +26,16 @@ def within(steps: Steps[T], start: float, end: float) -> Steps[T]:
             yield None if share is None else start + (end - start) * share
 
 
+def at_once(steps: Steps[T]) -> T:
+    """The result of steps that wait for no worker."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as finished:
+            result: T = finished.value
+            return result
+
+
 def start(function: Callable[..., T], *args: Any) -> Future[T]:
     """Call a function on a thread of its own. It must not paint, and should mostly run outside Python."""
     pool = ThreadPoolExecutor(1, "chancelab-export")

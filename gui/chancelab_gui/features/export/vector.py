@@ -71,15 +71,21 @@ def _tidying(parent: ElementTree.Element) -> Iterator[None]:
     parent[:] = kept
 
 
+def path_data(shape: QPainterPath, places: int = 2) -> str:
+    """As SVG writes a path."""
+    points = (shape.elementAt(index) for index in range(shape.elementCount()))
+    return "".join(f"{_LETTERS[at.type]}{round(at.x, places):g},{round(at.y, places):g}" for at in points)
+
+
 def _outlines(text: ElementTree.Element) -> ElementTree.Element:
     weight = text.get("font-weight", "400")
     bold = weight.isdigit() and int(weight) > QFont.Weight.Medium.value
     shape = QPainterPath()
     face = font(round(float(text.attrib["font-size"])), bold)
     shape.addText(float(text.attrib["x"]), float(text.attrib["y"]), face, text.text or "")
-    points = (shape.elementAt(index) for index in range(shape.elementCount()))
-    data = "".join(f"{_LETTERS[point.type]}{round(point.x, 2):g},{round(point.y, 2):g}" for point in points)
     paint: dict[str, str] = {
         name: text.attrib[name] for name in ("fill", "fill-opacity") if name in text.attrib
     }
-    return ElementTree.Element("path", {"d": data, "stroke": "none", "fill-rule": "nonzero", **paint})
+    return ElementTree.Element(
+        "path", {"d": path_data(shape), "stroke": "none", "fill-rule": "nonzero", **paint}
+    )

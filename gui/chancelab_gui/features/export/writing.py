@@ -39,7 +39,7 @@ def saving(subject: Subject, options: Options, path: Path, lanes: Lanes) -> Step
         else:
             data = yield from _encoding(sheet, slide, path)
             with replacing(path) as draft:
-                yield from _writing(draft, data)
+                yield from writing(draft, data)
     return files
 
 
@@ -70,7 +70,7 @@ def _encoding(sheet: Sheet, slide: Slide, path: Path) -> Steps[bytes]:
     return lessons.embed_png((yield from raster.png(sheet)), slide, folder)
 
 
-def _writing(draft: Path, data: bytes) -> Steps[None]:
+def writing(draft: Path, data: bytes) -> Steps[None]:
     """Right through to the disk, so that the window need not wait for that when the draft takes its name."""
 
     def write() -> None:
@@ -79,11 +79,11 @@ def _writing(draft: Path, data: bytes) -> Steps[None]:
             file.flush()
             os.fsync(file.fileno())
 
-    writing = start(write)
+    written = start(write)
     try:
-        yield from awaiting(writing)
+        yield from awaiting(written)
     finally:
-        wait([writing])  # Or it might make the draft again, after that has been removed.
+        wait([written])  # Or it might make the draft again, after that has been removed.
 
 
 def _saving_frames(sheet: Sheet, slide: Slide, files: list[Path]) -> Steps[None]:
@@ -93,7 +93,7 @@ def _saving_frames(sheet: Sheet, slide: Slide, files: list[Path]) -> Steps[None]
             shown = replace(slide, step=None if file == files[-1] else step)
             share = step / len(files), (step + 1) / len(files)
             data = yield from within(_encoding(sheet.at(step), shown, file), *share)
-            yield from _writing(draft_for(file), data)
+            yield from writing(draft_for(file), data)
             yield share[1]
 
 

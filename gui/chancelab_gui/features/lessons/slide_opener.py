@@ -73,8 +73,8 @@ class SlideOpener(QObject):
         else:
             self._ask([slide.puzzle], run, lambda: self._session.notices.show(refusal))
 
-    def ask_ahead(self, then: Callable[[], object]) -> None:
-        """Ask once about all the lesson's puzzle files that may not run yet, and go on after any answer."""
+    def ask_ahead(self, then: Callable[[], object], refused: Callable[[], object] | None = None) -> None:
+        """Ask once about the lesson's puzzle files that may not run yet. By default, any answer goes on."""
         needed = dict.fromkeys(slide.puzzle for slide in self._document.slides if slide.is_file)
         files = [file for file in needed if file not in self._allowed]
 
@@ -85,7 +85,7 @@ class SlideOpener(QObject):
                 self.show(slide)
             then()
 
-        self._ask(files, allow_all, then) if files else then()
+        self._ask(files, allow_all, refused or then) if files else then()
 
     def _ask(self, files: list[str], agreed: Callable[[], object], refused: Callable[[], object]) -> None:
         many = len(files) > 1

@@ -1,4 +1,4 @@
-"""Where lessons come from: the bundled ones, files and images. Needs no Qt."""
+"""Where lessons come from: the bundled ones, files, images and web pages. Needs no Qt."""
 
 import hashlib
 from contextlib import suppress
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from chancelab import InputError, lessons
 from chancelab.disk.resources import resource
 from chancelab.lessons import Lesson
+from chancelab.lessons.pages import is_page
 
 BUNDLED = {
     "duel": "The dice duel",
@@ -21,7 +22,7 @@ BUNDLED = {
 
 
 class Source(NamedTuple):
-    """`path` is where Save writes. A bundled lesson has none, so that the original is never changed.
+    """`path` is where Save writes. A bundled lesson or a web page has none, so that it is never changed.
 
     `stamp` is that of the file when it was read.
     """
@@ -46,15 +47,17 @@ def stamp_of(path: Path) -> str:
 
 
 def read(path: Path) -> Source:
-    """The lesson in a file or an image. Raises `InputError`."""
+    """The lesson in a file, an image or a web page. Raises `InputError`."""
     stamp = stamp_of(path)  # First, so that a change in between counts as one made elsewhere.
     lesson, path = lessons.open_any(path), path.absolute()
     try:
         with path.open("rb") as file:
-            first = file.read(512).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+            start = file.read(512)
     except OSError as error:
         raise InputError(f"{path}: It cannot be read: {error.strerror}.") from None
-    if first in (b"\x89", b"<"):
+    if is_page(start):
+        return Source(lesson)
+    if start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"\x89", b"<"):
         if not lesson.slides:
             raise InputError(f"{path}: The image carries no experiment.")
         return Source(lesson, is_image=True)

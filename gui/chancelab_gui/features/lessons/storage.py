@@ -28,7 +28,11 @@ _READ_AT_ONCE = 30_000
 """A file of more bytes than this may take longer than a frame to check, so a worker reads it."""
 
 _LESSONS = "Lessons (*.toml)"
-_OPENABLE = ["Lessons, figures and puzzles (*.toml *.png *.svg *.py *.experiment)", _LESSONS, "All files (*)"]
+_OPENABLE = [
+    "Lessons, figures and puzzles (*.toml *.png *.svg *.html *.py *.experiment)",
+    _LESSONS,
+    "All files (*)",
+]
 
 
 def _is_same_file(one: Path, other: Path | None) -> bool:
@@ -72,14 +76,14 @@ class Storage(QObject):
         dialog.open()
 
     def open(self, path: Path) -> None:
-        """Open a lesson, an exported image or a puzzle file. If it is broken, nothing changes."""
+        """Open a lesson, an exported image or page, or a puzzle file. If it is broken, nothing changes."""
         if is_puzzle_file(str(path)) or is_kept_file(path):
             self._note_recent(path)
             self._open_puzzle(str(path))
             return
 
         def arrive(source: Source) -> None:
-            if source.is_image:
+            if not source.path:
                 self._note_recent(path)
             self.take(source)
 

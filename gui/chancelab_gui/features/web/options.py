@@ -1,0 +1,122 @@
+"""What goes into a web page, and the limits on it. Importing this loads no Qt."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from chancelab import Choice, Experiment, InputError, Integer, Puzzle
+from chancelab.lessons import Slide
+from chancelab.model.params import Numeric
+from chancelab.parsing import normal_name, number_text, parse_number
+from chancelab.sweep.ranges import declaration, declarations, parse_range
+
+MAX_BYTES = 20_000_000
+MAX_VALUES = 6
+MAX_TAKES = 60
+"""A *take* is one experiment at one value of the parameter that the reader may change."""
+
+
+class Detail(NamedTuple):
+    """How much is recorded of a take.
+
+    Attributes:
+        trials: The results of so many can be added one by one.
+        watched: So many first trials can be watched, beside the first of each bar.
+        marks: About so many shapes and words are drawn for all of these. It sets the time and the size.
+    """
+
+    trials: int = 10_000
+    watched: int = 10
+    marks: int = 600_000
+
+
+class PageOptions(NamedTuple):
+    """`vary` is a range as for a sweep, such as "p=10%,20%,30%", or nothing."""
+
+    theme: str = "light"
+    notes: bool = False
+    vary: str = ""
+    detail: Detail = Detail()
+
+
+class Variants(NamedTuple):
+    """A slide at each value that the reader can choose. The one at `chosen` is the slide itself."""
+
+    title: str
+    labels: tuple[str, ...]
+    slides: tuple[Slide, ...]
+    chosen: int = 0
+
+
+def suggested_values(experiment: Experiment, name: str) -> str:
+    """For a number: half of it, itself and double, as far as those are allowed."""
+    parameter = declaration(experiment.puzzle, name)
+    if not isinstance(parameter, Numeric):
+        return ", ".join(list(parameter.options)[:MAX_VALUES]) if isinstance(parameter, Choice) else "no, yes"
+    value, allowed = experiment.params[name], []
+    half = value // 2 if isinstance(parameter, Integer) else value / 2
+    for each in dict.fromkeys(
+        [value, half, 2 * value, value + 1, (value + parse_number(parameter.high)) / 2]
+    ):
+        with suppress(InputError):
+            allowed.append(experiment.changed(**{name: each}).params[name])
+    return ", ".join(map(number_text, sorted(allowed[:3])))
+
+
+def has_parameter(puzzle: Puzzle, vary: str) -> bool:
+    name = normal_name(vary.partition("=")[0].split(",")[0])
+    return any(normal_name(each.name) == name for each in declarations(puzzle))
+
+
+def variants(slide: Slide, puzzle: Puzzle, vary: str) -> Variants:
+    """Raises `InputError` if the values do not suit the puzzle."""
+    if not vary:
+        return Variants("", ("",), (slide,))
+    values, own = parse_range(puzzle, vary), Experiment(puzzle, slide.params)
+    if len(values) > MAX_VALUES:
+        raise InputError(
+            f"A web page can offer {MAX_VALUES} values at most, and {values.text} has {len(values):,}."
+        )
+    labelled = {
+        own.changed(**dict.fromkeys(values.names, value)): label
+        for value, label in zip(values.values, values.labels, strict=True)
+    }
+    if own not in labelled:
+        labelled = {own: _own_label(own, values.names)} | labelled
+    if values.numeric:
+        labelled = dict(sorted(labelled.items(), key=lambda each: each[0].params[values.names[0]]))
+    # Another value makes other trials, to which a saved step, game or class's results do not belong.
+    fresh = replace(slide, step=0, observed=None, view=replace(slide.view, game=0, choices=(), zoom=()))
+    slides = (slide if each == own else replace(fresh, params=each.plain_params()) for each in labelled)
+    return Variants(values.title, tuple(labelled.values()), tuple(slides), list(labelled).index(own))
+
+
+def _own_label(own: Experiment, names: tuple[str, ...]) -> str:
+    if not all(name in own.params for name in names):
+        return "As saved"
+    texts = (f"{name}={own.puzzle.parameter(name).text(own.params[name])}" for name in names)
+    return " and ".join(dict.fromkeys(parse_range(own.puzzle, text).labels[0] for text in texts))
+
+
+def check_takes(takes: int, options: PageOptions) -> None:
+    if takes > MAX_TAKES:
+        counted = " counting each value of the parameter as one," * bool(options.vary)
+        raise InputError(
+            f"A web page can hold {MAX_TAKES} experiments at most,{counted} and this one has {takes:,}. "
+            + _leave_out(options, several=True)
+        )
+
+
+def too_large(options: PageOptions, done: int, slides: int) -> InputError:
+    """`done` experiments had been recorded whole."""
+    fitting = f"The first {done:,} of its {slides:,} experiments would fit. " * (done > 0)
+    return InputError(
+        f"A web page may take {MAX_BYTES // 10**6} MB at most, and this one would be larger. {fitting}"
+        + _leave_out(options, slides > 1)
+    )
+
+
+def _leave_out(options: PageOptions, several: bool) -> str:
+    ways = ["offer fewer values of the parameter"] * bool(options.vary)
+    ways += ["split the lesson into several pages"] * several
+    return f"To make it fit, {', or '.join(ways or ['choose parameters that make its trials shorter'])}."
