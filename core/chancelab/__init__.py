@@ -44,6 +44,7 @@ from chancelab.parsing import Number, number_text
 from chancelab.released import keep_old_paths
 from chancelab.runners.count.results import Counted
 from chancelab.sources.catalogue import Catalogue
+from chancelab.sources.defined.puzzles import define
 
 __all__ = [
     "MAX_BARS",
@@ -95,6 +96,7 @@ __all__ = [
     "Unknown",
     "Walk",
     "YesNo",
+    "define",
     "experiment",
     "number_text",
     "puzzles",

@@ -54,6 +54,10 @@ class RulesError(ChancelabError):
         where = ", ".join(part for part in place if part)
         return f"{where}: {self.cause}" if where else self.cause
 
+    def _render_traceback_(self) -> list[str]:
+        """For IPython: the message has the place, and a traceback would only show Chancelab's insides."""
+        return [f"{type(self).__name__}: {self}"]
+
 
 class NeverMet(RulesError):
     """Counting has proved that `trial.given` sets every trial aside."""

@@ -370,7 +370,7 @@ class Experiment:
 
 
 def experiment(puzzle: str | PathLike[str] | Puzzle, /, **params: object) -> Experiment:
-    """A puzzle, given by its id or its file, with its parameters set.
+    """A puzzle, given by its id, by its file or from `define`, with its parameters set.
 
     Raises `ValueError` for an unknown puzzle or a bad parameter, and `RulesError` for a mistake in a file.
     """

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from chancelab.building.storing import is_built_ref
+from chancelab.errors import InputError
 from chancelab.experiments.facade import Experiment
 from chancelab.model.puzzle import Puzzle
 from chancelab.questions.inquiry import Inquiry
 from chancelab.sources import catalogue
 from chancelab.sources.catalogue import find_puzzle
+from chancelab.sources.defined.puzzles import ONLY_HERE
 from chancelab.sources.loading import has_run
 from chancelab.sources.outline import is_outline, outline
 
@@ -21,6 +23,8 @@ def reduced(experiment: Experiment) -> tuple[Any, ...]:
     if experiment.inquiry:
         return _asked_again, (experiment.unasked, experiment.inquiry)
     puzzle, params = experiment.puzzle, tuple(experiment.params.items())
+    if not puzzle.origin.lasting:
+        raise InputError(ONLY_HERE)
     if puzzle.origin.trusted or is_outline(puzzle):
         return restored, (puzzle.entry.ref, params)
     return _returned, (outline(puzzle), params, os.getpid())

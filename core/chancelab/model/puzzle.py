@@ -23,6 +23,9 @@ class Origin(ABC):
     proven = False
     """Whether tests cover all its numbers. Its arithmetic then needs no checks, and its bars are pinned."""
 
+    lasting = True
+    """Whether its ref opens it again, also in another process."""
+
     @property
     def story(self) -> str:
         """The story to search in, if it is known without loading the puzzle."""
@@ -42,6 +45,11 @@ class Origin(ABC):
         return None
 
     @property
+    def has_lines(self) -> bool:
+        """Whether the user has its code to look at, so that the number of a line means something."""
+        return self.file is not None
+
+    @property
     def opening(self) -> tuple[tuple[str, ...], str]:
         """The questions and the condition that the window opens it with."""
         return (), ""
@@ -59,6 +67,7 @@ class Entry(NamedTuple):
     """What the library knows of a puzzle without loading it.
 
     `ref` opens it: the id of a built-in puzzle, the path of a file, or a built experiment written out whole.
+    That of a puzzle from `define` only names it.
     `tags` are shown, and `course_words` only searched.
     """
 

@@ -10,6 +10,10 @@ from typing import NamedTuple
 SOURCE = "__puzzle_source__"
 """The global under which a user's file keeps the text that it was run from."""
 
+CELLS = "__puzzle_cells__"
+"""For functions from several cells, a global with each cell's text by its name. Their lines are counted in
+those, and `SOURCE` has only the functions themselves."""
+
 
 class Remark(NamedTuple):
     cause: str

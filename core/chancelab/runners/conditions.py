@@ -17,7 +17,7 @@ from chancelab.model.results import Run
 from chancelab.model.steps import clipped
 from chancelab.model.trial import Trial
 from chancelab.runners.rules import Rules
-from chancelab.runners.source_code import functions_behind, is_puzzle_code, module_text, parsed, syntax_of
+from chancelab.runners.source_code import file_text, functions_behind, is_puzzle_code, parsed, syntax_of
 
 _NAMED = 3
 
@@ -32,7 +32,8 @@ class WatchedTrial(Trial):
         while frame.f_back and not is_puzzle_code(frame.f_globals):
             frame = frame.f_back
         if self.unmet is None:
-            text = _text_at(module_text(frame.f_globals), frame.f_code, frame.f_lasti, frame.f_lineno)
+            source = file_text(frame.f_globals, frame.f_code.co_filename)
+            text = _text_at(source, frame.f_code, frame.f_lasti, frame.f_lineno)
             self.unmet = Condition(text, frame.f_code.co_filename, frame.f_lineno)
         super()._put_aside()
 

@@ -9,7 +9,7 @@ from chancelab.model.decisions import Offer
 from chancelab.model.fingerprint import place_of
 from chancelab.model.notes import Note
 from chancelab.model.strategy import Progress, Strategy
-from chancelab.runners.source_code import functions_behind, references, syntax_of
+from chancelab.runners.source_code import functions_behind, references, scope_of, syntax_of
 from chancelab.runners.stripping import trial_argument
 
 _ARGUMENTS = ("options", "sees", "player")
@@ -148,7 +148,7 @@ def _attributes(play: Any, playing: bool) -> Iterator[tuple[FunctionType, ast.AS
         )
         nodes = set(_walk(definition, trial, playing))
         yield from ((function, node, trial) for node in nodes if isinstance(node, ast.Call | ast.Attribute))
-        for node, value in references(definition, function.__globals__):
+        for node, value in references(definition, scope_of(function)):
             if node in nodes:
                 is_function = isinstance(getattr(value, "__wrapped__", value), FunctionType)
                 waiting += functions_behind(value, methods=True)[: 1 if is_function else None]

@@ -12,7 +12,7 @@ from chancelab.errors import RulesError
 from chancelab.model import stream
 from chancelab.model.remarks import SOURCE
 from chancelab.model.trial import DRAW_CAP, SetAside, Trial, Unfinished
-from chancelab.runners.source_code import parsed
+from chancelab.runners.source_code import file_text, parsed
 
 PATIENCE_SECONDS = 5.0
 _LATER_PATIENCE = 0.1
@@ -145,7 +145,7 @@ def _loop_behind(stop: BaseException) -> tuple[str | None, int | None]:
     for frame, line in traceback.walk_tb(stop.__traceback__):
         if SOURCE in frame.f_globals:
             place = frame.f_code.co_filename, line
-            for node in ast.walk(parsed(frame.f_globals[SOURCE])):
+            for node in ast.walk(parsed(file_text(frame.f_globals, frame.f_code.co_filename))):
                 if isinstance(node, ast.While) and node.lineno <= line <= (node.end_lineno or 0):
                     return place[0], node.lineno
     return place

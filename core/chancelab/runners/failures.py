@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from types import FrameType
 
 from chancelab.errors import ChancelabError, RulesError
+from chancelab.model.remarks import CELLS
 from chancelab.model.remarks import SOURCE as SOURCE
 from chancelab.model.trial import Trial
 
@@ -59,6 +60,10 @@ def _cause(error: BaseException, frame: FrameType | None) -> str:
     if words:
         return f"{words} ({technical})."
     if isinstance(error, NameError) and error.name:
+        if frame and CELLS in frame.f_globals:
+            advice = _advice(error.name, []).replace(" at the top of the file", "")
+            cause = f"the name '{error.name}' had no value when define was called."
+            return f"{cause} {advice or 'Give it one.'} Then call define again."
         known = [*frame.f_locals, *frame.f_globals] if frame else []
         return f"the name '{error.name}' is not defined. {_advice(error.name, known)}".strip()
     if isinstance(error, AttributeError) and error.name:

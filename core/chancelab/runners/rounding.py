@@ -23,7 +23,7 @@ from chancelab.model.steps import clipped
 from chancelab.runners.failures import blaming
 from chancelab.runners.game import build_game
 from chancelab.runners.rules import Rules
-from chancelab.runners.source_code import module_text
+from chancelab.runners.source_code import file_text
 from chancelab.runners.tracing import giving_up_after
 
 Play = Callable[[Any], Played | None]
@@ -126,7 +126,7 @@ class Rounding:
         for one, other in zip(rounded, exact, strict=False):
             if one.place != other.place or not self._alike(one.values, other.values):
                 file, line, scope = one.after
-                code = clipped("".join(module_text(scope).split("\n")[line - 1 : line]).strip())
+                code = clipped("".join(file_text(scope, file).split("\n")[line - 1 : line]).strip())
                 cause = f"floating-point rounding decides a result in “{code}”. {_EXPLANATION}"
                 return Note(Topic.ROUNDING, cause, file, line)
         puzzle = self._rules.puzzle

@@ -4,12 +4,13 @@ import ast
 import linecache
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple, TypeAlias
 
 from chancelab.model.puzzle import Puzzle
-from chancelab.runners.failures import SOURCE
+from chancelab.model.remarks import CELLS, SOURCE
 
 Located: TypeAlias = ast.expr | ast.stmt
 
@@ -29,7 +30,7 @@ def rules_source(puzzle: Puzzle) -> list[Excerpt]:
     for function in functions_behind(puzzle.play):
         node = syntax_of(function)
         if node:
-            lines = module_text(function.__globals__).split("\n")
+            lines = text_behind(function).split("\n")
             first = function.__code__.co_firstlineno
             text = "\n".join(lines[first - 1 : node.end_lineno]) + "\n"
             excerpts.append(Excerpt(function.__name__, function.__code__.co_filename, first, text))
@@ -39,6 +40,25 @@ def rules_source(puzzle: Puzzle) -> list[Excerpt]:
 def module_text(scope: Mapping[str, Any]) -> str:
     """The text of the module with these globals; for a puzzle file, as it was when it was run."""
     return str(scope.get(SOURCE) or "".join(linecache.getlines(scope.get("__file__") or "")))
+
+
+def file_text(scope: Mapping[str, Any], file: str) -> str:
+    """The text in which the lines of a module's code are counted: its own, or that of one of its cells."""
+    return str(scope[CELLS].get(file, "")) if CELLS in scope else module_text(scope)
+
+
+def text_behind(function: Any) -> str:
+    return file_text(function.__globals__, function.__code__.co_filename)
+
+
+def scope_of(function: Any) -> Mapping[str, Any]:
+    """Its globals, and over them what it has from the functions around it."""
+    around = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # It has no value yet.
+            around[name] = cell.cell_contents
+    scope: dict[str, Any] = function.__globals__
+    return scope | around if around else scope
 
 
 @lru_cache(maxsize=16)
@@ -54,12 +74,12 @@ def first_line(node: ast.FunctionDef) -> int:
 def syntax_of(function: Any, unambiguous: bool = False) -> ast.FunctionDef | ast.Lambda | None:
     """Lambdas on one line cannot be told apart: gives the first, or if `unambiguous` none."""
     code = function.__code__
-    found = _definitions(module_text(function.__globals__)).get((code.co_name, code.co_firstlineno), [])
+    found = definitions_in(text_behind(function)).get((code.co_name, code.co_firstlineno), [])
     return found[0] if found and not (unambiguous and found[1:]) else None
 
 
 @lru_cache(maxsize=16)
-def _definitions(text: str) -> dict[tuple[str, int], list[ast.FunctionDef | ast.Lambda]]:
+def definitions_in(text: str) -> dict[tuple[str, int], list[ast.FunctionDef | ast.Lambda]]:
     found: dict[tuple[str, int], list[ast.FunctionDef | ast.Lambda]] = {}
     for node in ast.walk(parsed(text)):
         if isinstance(node, ast.FunctionDef):
@@ -123,5 +143,5 @@ def functions_behind(*roots: Any, methods: bool = False) -> list[FunctionType]:
         if isinstance(each, FunctionType) and each not in found and is_puzzle_code(each.__globals__):
             found.append(each)
             node = syntax_of(each)
-            waiting += [value for _, value in references(node, each.__globals__)] if node else []
+            waiting += [value for _, value in references(node, scope_of(each))] if node else []
     return found

@@ -8,7 +8,7 @@ from typing import Any
 
 from chancelab.model.pictures import Picture
 from chancelab.model.trial import DRAWS
-from chancelab.runners.source_code import is_puzzle_code, method_calls, syntax_of
+from chancelab.runners.source_code import is_puzzle_code, method_calls, scope_of, syntax_of
 
 _PURE_BUILTINS = (
     "abs all any bin bool chr dict divmod enumerate float format int len list max min ord pow range repr "
@@ -89,7 +89,7 @@ class Stripper(ast.NodeTransformer):
         }
         # `+=` may change a list or an array that the caller holds.
         updated = {ast.unparse(part.target) for part in ast.walk(node) if isinstance(part, ast.AugAssign)}
-        inner = Stripper(trial_argument(node, False), function.__globals__, self._depth + 1)
+        inner = Stripper(trial_argument(node, False), scope_of(function), self._depth + 1)
         return updated <= made_here and all(map(inner._is_pure, node.body))
 
     def visit_Expr(self, node: ast.Expr) -> Any:

@@ -12,6 +12,7 @@ from chancelab.model.puzzle import Entry, Puzzle
 from chancelab.parsing import normal_name
 from chancelab.sources.built import Built, built_puzzle
 from chancelab.sources.built_in import Shipped, built_in_entries
+from chancelab.sources.defined.puzzles import ONLY_HERE, is_defined_ref
 from chancelab.sources.examples import Example, example_entries
 from chancelab.sources.kept import is_kept_file, read_design
 from chancelab.sources.loading import run_file
@@ -47,6 +48,8 @@ def _load(key: str) -> Puzzle:
 
 def built_in(name: str) -> Puzzle:
     """The built-in puzzle with this id, in any letter case."""
+    if is_defined_ref(name):
+        raise InputError(ONLY_HERE)
     if normal_name(name) not in entries():
         raise InputError(unknown("puzzle", name, entries()))
     return _load(normal_name(name))
@@ -101,7 +104,7 @@ def typed_ref(name: str) -> str:
         return usual_ref(name)
     if key.startswith(_BUILT_IN):
         return built_in(key.removeprefix(_BUILT_IN)).id
-    refs = {entry.id: entry.ref for entry in (*entries().values(), *personal_entries())}
+    refs = {entry.id: entry.ref for entry in (*entries().values(), *personal_entries(asked=True))}
     if key not in refs:
         raise InputError(unknown("puzzle", name, refs))
     return typed_ref(refs[key]) if is_kept_file(refs[key]) else refs[key]

@@ -22,3 +22,9 @@ def header_tags(header: Mapping[str, str]) -> list[tuple[str, ...]]:
     """The tags, and the course words."""
     lines = (header.get(key, "") for key in ("tags", "course words"))
     return [tuple(filter(None, map(str.strip, line.split(",")))) for line in lines]
+
+
+def title_and_story(docstring: str | None) -> tuple[str, str]:
+    title, _, body = (docstring or "").strip().partition("\n")
+    story = re.sub(r"(?m)^\s*(Order|Number|Tags|Course words):.*$", "", body)
+    return title.strip().removesuffix(".")[:100], " ".join(story.split())

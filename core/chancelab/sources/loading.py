@@ -22,6 +22,7 @@ from chancelab.runners.adjusting import BUILTINS, adjusted
 from chancelab.runners.failures import SOURCE, blamed
 from chancelab.runners.printing import puzzle_print
 from chancelab.sources.declaration import from_module
+from chancelab.sources.headers import title_and_story
 
 MAX_BYTES = 1_000_000
 
@@ -42,14 +43,12 @@ def run_file(file: Path, describe: Callable[[Path], Entry]) -> Puzzle:
             return puzzle
         run = _Run()
         module = run.module(file)
-        entry, text = describe(file), (module.__doc__ or "").strip()
-        title, _, body = text.partition("\n")
-        entry = entry._replace(title=title.strip().removesuffix(".")[:100] or entry.title)
+        entry, (title, story) = describe(file), title_and_story(module.__doc__)
+        entry = entry._replace(title=title or entry.title)
         try:
             puzzle = from_module(module, entry)
         except RulesError as error:
             raise RulesError(error.cause, error.file, error.line or _line_of(error.cause, module)) from None
-        story = " ".join(re.sub(r"(?m)^\s*(Order|Number|Tags|Course words):.*$", "", body).split())
         version = hashlib.sha256(b"\0".join(run.contents.values())).hexdigest()[:16]
         puzzle = dataclasses.replace(puzzle, story=puzzle.story or story, version=version)
         _loaded[file] = puzzle, run.contents
@@ -106,6 +105,10 @@ def compiled(source: str, file: str) -> CodeType:
         return compile(source, file, "exec", dont_inherit=True)
 
 
+def puzzle_builtins() -> dict[str, Any]:
+    return vars(builtins) | BUILTINS | {"print": puzzle_print}
+
+
 class _Run:
     """One run of a puzzle file, and of the files beside it that it imports."""
 
@@ -127,7 +130,7 @@ class _Run:
             raise RulesError("the code is nested too deeply for Python to read.", str(file)) from None
         # No import can find this name, so unpickling something of the user's never runs the file.
         module = ModuleType(f"chancelab_file_{hashlib.sha256(bytes(file)).hexdigest()[:16]}")
-        own_builtins = vars(builtins) | BUILTINS | {"__import__": self._import, "print": puzzle_print}
+        own_builtins = puzzle_builtins() | {"__import__": self._import}
         vars(module).update({"__file__": str(file), "__builtins__": own_builtins, SOURCE: source})
         sys.modules[module.__name__] = self._modules[file] = module
         try:

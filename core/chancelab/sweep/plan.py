@@ -35,7 +35,7 @@ class Sweep:
     """One or two ranges over a puzzle. Make one with `Sweep.of`.
 
     Attributes:
-        puzzle: The id of a built-in puzzle, or the path of a puzzle file.
+        puzzle: The id of a built-in puzzle, the path of a puzzle file, or a puzzle from `define` itself.
         params: The parameters held fixed.
         measures: Those to show. Filling works out every measure in `labels`, at no extra cost,
             but under a condition only these get their exact values.
@@ -44,7 +44,7 @@ class Sweep:
         inquiry: What is asked at each point.
     """
 
-    puzzle: str
+    puzzle: str | Puzzle
     title: str
     params: Mapping[str, Any]
     ranges: tuple[Range, ...]
@@ -80,7 +80,7 @@ class Sweep:
         asked = _asked(puzzle, fixed, parsed, inquiry)
         given = restated(Statement("", "", _plain_labels(puzzle), {}, {}), puzzle, asked.asked).given
         sweep = cls(
-            puzzle.entry.ref,
+            puzzle.entry.ref if puzzle.origin.lasting else puzzle,
             f"{puzzle.title}, {given}" if given else puzzle.title,
             fixed,
             parsed,
@@ -91,6 +91,10 @@ class Sweep:
             inquiry=inquiry,
         )
         return replace(sweep, labels=measure_labels(puzzle, sweep))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A puzzle from `define` stays behind, so the results can be kept but not filled in elsewhere."""
+        return vars(self) | {"puzzle": self.puzzle if isinstance(self.puzzle, str) else self.puzzle.entry.ref}
 
     @property
     def shape(self) -> tuple[int, ...]:

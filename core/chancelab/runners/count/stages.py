@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from chancelab import wording
 from chancelab.building.telling import Took
 from chancelab.model.listing import MAX_POOL, MAX_STAGES, MAX_WAYS, Branch
+from chancelab.model.params import Params
 from chancelab.model.plain_data import plain
 from chancelab.model.rational import rational
 from chancelab.model.roll import MAX_DICE, MAX_SIDES, Roll
@@ -24,7 +25,7 @@ from chancelab.model.steps import as_written
 from chancelab.model.trial import DRAWS, NO_LIMIT, Items, Trial, indexed
 from chancelab.runners.count import outcomes
 from chancelab.runners.count.tree import CountingTrial, Frontier, Halt
-from chancelab.runners.source_code import is_puzzle_code, module_text
+from chancelab.runners.source_code import file_text, is_puzzle_code
 
 _LONGEST_LABEL = 24
 
@@ -40,8 +41,9 @@ class StagedTrial(CountingTrial):
     the same way. Arguments that `Trial` would refuse are passed on to it, to be refused in the same words.
     """
 
-    def __init__(self, frontier: Frontier, cap: int) -> None:
+    def __init__(self, frontier: Frontier, cap: int, params: Params) -> None:
         super().__init__(frontier, cap)
+        self._values = params
         self.branches: list[Branch] = []
         self.widths: list[int] = []
         self.script: list[Any] = []
@@ -52,7 +54,7 @@ class StagedTrial(CountingTrial):
     def show(self, step: object, *pictures: object) -> None:
         """A step of a built experiment knows the names of what has just been drawn."""
         if type(step) is Took:
-            self.branches[self._named :] = step.naming(self.branches[self._named :])
+            self.branches[self._named :] = step.naming(self.branches[self._named :], self._values)
             self._named = len(self.branches)
 
     def _refuse_if(self, too_large: bool) -> None:
@@ -222,7 +224,7 @@ def _receiver(frame: FrameType | None) -> str:
     """The variable that gets the draw under way just as it is, also through a helper that returns it."""
     while frame:
         if is_puzzle_code(frame.f_globals):
-            name = _receiver_on(module_text(frame.f_globals), frame.f_lineno)
+            name = _receiver_on(file_text(frame.f_globals, frame.f_code.co_filename), frame.f_lineno)
             if name is not None:
                 return wording.capitalised(name.replace("_", " ").strip()) if len(name) > 1 else name
         frame = frame.f_back

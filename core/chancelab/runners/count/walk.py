@@ -165,7 +165,7 @@ def _play(rules: Rules, game: Any, trial: CountingTrial) -> Played | None:
 
 
 def not_countable(rules: Rules, line: int | None) -> NotCountable:
-    where = f" on line {line}" if rules.puzzle.origin.file and line else ""
+    where = f" on line {line}" if rules.puzzle.origin.has_lines and line else ""
     return NotCountable(
         f"This puzzle cannot be counted: its rules draw a continuous number{where}, "
         "whose outcomes cannot be listed. Simulate it instead."

@@ -17,7 +17,7 @@ from chancelab.model.puzzle import Puzzle
 from chancelab.model.trial import Trial
 from chancelab.runners.rules import Rules
 from chancelab.runners.simulate import tally
-from chancelab.runners.source_code import functions_behind, module_text
+from chancelab.runners.source_code import functions_behind, module_text, text_behind
 
 WATCHED = 200
 _COST = "The rules run as plain Python instead: the results are right, but often a hundred times slower."
@@ -101,7 +101,7 @@ _OPERATIONS = {
 
 def _lines(puzzle: Puzzle) -> dict[str, list[str]]:
     return {
-        Path(each.__code__.co_filename).name: module_text(each.__globals__).split("\n")
+        Path(each.__code__.co_filename).name: text_behind(each).split("\n")
         for each in functions_behind(puzzle.play)
     }
 

@@ -26,7 +26,7 @@ from chancelab.runners.simulate.rewriting.everyday import Everyday, Setting
 from chancelab.runners.simulate.rewriting.nesting import as_definition, lift_helpers, recursion
 from chancelab.runners.simulate.rewriting.tallies import spell_out_dictionaries
 from chancelab.runners.simulate.rewriting.unset import guard_unset_variables
-from chancelab.runners.source_code import method_calls, module_text, parsed, syntax_of
+from chancelab.runners.source_code import method_calls, module_text, parsed, scope_of, syntax_of, text_behind
 from chancelab.runners.stripping import Stripper, trial_argument
 
 _LIBRARIES = ("numpy", "numba", "scipy", *sys.stdlib_module_names)
@@ -59,7 +59,7 @@ class Rewriter:
         return self._done[function]
 
     def _copy(self, function: Any, is_rules: bool) -> Any:
-        scope = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
+        scope = scope_of(function)
         definition = _definition(function)
         Stripper(trial_argument(definition, is_rules), scope).visit(definition)
         number_decisions(definition, function.__code__.co_filename, trial_argument(definition, is_rules))
@@ -220,13 +220,18 @@ def _may_hold_none(definition: ast.FunctionDef) -> bool:
 def _definition(function: Any) -> ast.FunctionDef:
     definition: ast.AST | None
     if SOURCE in function.__globals__:  # The file on disk may have been edited since.
+        if not text_behind(function):
+            raise RulesError(
+                f"Python has not kept the text of {function.__name__}, or it has been edited since. "
+                "Run it from a notebook's cell or from a file"
+            )
         definition = copy.deepcopy(syntax_of(function))
     else:
         lines, first = inspect.getsourcelines(function.__code__)
         definition = ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))).body[0], first - 1)
     if (
         isinstance(definition, ast.Lambda)
-        and module_text(function.__globals__).split("\n")[definition.lineno - 1].count("lambda") == 1
+        and text_behind(function).split("\n")[definition.lineno - 1].count("lambda") == 1
     ):
         definition = as_definition(definition, "lambda_")
     elif not isinstance(definition, ast.FunctionDef) or definition.name != function.__code__.co_name:

@@ -16,7 +16,7 @@ from chancelab.runners.count.merging.lowering.scopes import Scope, TheTrial
 from chancelab.runners.count.merging.lowering.statements import Statements
 from chancelab.runners.count.merging.signals import Hints, Unmergeable
 from chancelab.runners.game import read_outcome
-from chancelab.runners.source_code import functions_behind, references, syntax_of
+from chancelab.runners.source_code import functions_behind, references, scope_of, syntax_of
 
 
 def lowered(
@@ -31,7 +31,7 @@ def lowered(
     constants = Constants()
     for function in functions_behind(puzzle.play, methods=True):
         if node := syntax_of(function):
-            constants.share([value for _, value in references(node, function.__globals__)])
+            constants.share([value for _, value in references(node, scope_of(function))])
     builder = Statements(constants, hints, labels, Place(puzzle.file, puzzle.line or 0, ""))
     builder.choose = choose
     definition = builder.definition_of(puzzle.play)

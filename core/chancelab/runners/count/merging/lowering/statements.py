@@ -22,7 +22,7 @@ from chancelab.runners.count.merging.lowering.scopes import (
     parameters,
 )
 from chancelab.runners.count.merging.signals import Caution, Hints, Retry, Unmergeable
-from chancelab.runners.source_code import is_puzzle_code, syntax_of
+from chancelab.runners.source_code import is_puzzle_code, scope_of, syntax_of
 from chancelab.runners.stripping import Stripper
 
 _JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.ClassDef, ast.alias)
@@ -137,7 +137,7 @@ class Statements(Loops):
         frame, place = _Frame(definition, sink), self.place
         for name, given in arguments.items():
             if isinstance(given, TheTrial) and isinstance(definition, ast.FunctionDef):
-                visible = {**scope.function.__globals__, **dict.fromkeys(bound_by_all(definition))}
+                visible = {**scope_of(scope.function), **dict.fromkeys(bound_by_all(definition))}
                 definition = Stripper(name, visible, playing=not self.choose).visit(substituted(definition))
         scope.declare(definition)
         own = [scope.variable(name) for name in scope.settings if name not in arguments]

@@ -1,0 +1,1 @@
+"""Puzzles made from functions in a running program, such as a notebook."""
