@@ -1,6 +1,7 @@
 // Draws a recorded frame, at the resolution of the screen.
 
 import { html } from "./dom.js";
+import { areTwins, marksOf, slid, turned } from "./tweening.js";
 
 const [RECT, ELLIPSE, POLYLINE, POLYGON, PATH, TEXT] = [0, 1, 2, 3, 4, 5];
 const MOST_PIXELS = 4096;
@@ -16,7 +17,10 @@ export class Picture {
     /** @type {Reel | null} */
     this.reel = null;
     this.frame = 0;
-    this.width = 0;
+    this.other = 0;
+    this.share = 0;
+    this.slides = true;
+    this.spare = html("canvas");
     new ResizeObserver(() => this.fit()).observe(this.element);
     visualViewport?.addEventListener("resize", () => this.element.isConnected && this.fit());
   }
@@ -24,11 +28,14 @@ export class Picture {
   /**
    * @param {Reel} reel
    * @param {number} frame
+   * @param {number} other A frame to move towards, by this share of the way.
    */
-  show(reel, frame = 0) {
+  show(reel, frame = 0, other = frame, share = 0) {
     const isNew = reel !== this.reel;
-    if (!isNew && frame === this.frame) return;
-    [this.reel, this.frame] = [reel, frame];
+    const isSame = !isNew && frame === this.frame && other === this.other;
+    if (isSame && share === this.share) return;
+    if (!isSame) this.slides = other === frame || areTwins(reel, frame, other, fixedPart);
+    [this.reel, this.frame, this.other, this.share] = [reel, frame, other, share];
     if (isNew) this.element.style.setProperty("--shape", String(reel.size[0] / reel.size[1]));
     isNew ? this.fit() : this.draw();
   }
@@ -45,24 +52,48 @@ export class Picture {
     this.draw();
   }
 
+  /** Frames that cannot slide into each other dissolve. */
   draw() {
-    const c = this.canvas.getContext("2d");
-    if (!c || !this.reel || !this.canvas.width) return;
-    c.clearRect(0, 0, this.canvas.width, this.canvas.height);
-    drawFrame(c, this.reel, this.frame, this.canvas.width / this.reel.size[0]);
+    const { canvas, spare, reel, frame, other, share } = this;
+    const [c, aside] = [canvas.getContext("2d"), spare.getContext("2d")];
+    if (!c || !aside || !reel || !canvas.width) return;
+    const zoom = canvas.width / reel.size[0];
+    c.clearRect(0, 0, canvas.width, canvas.height);
+    if (this.slides) {
+      drawFrame(c, reel, zoom, frame, other, share);
+      return;
+    }
+    if (spare.width !== canvas.width) [spare.width, spare.height] = [canvas.width, canvas.height];
+    c.save();
+    c.globalCompositeOperation = "lighter";
+    for (const each of [frame, other]) {
+      aside.clearRect(0, 0, spare.width, spare.height);
+      drawFrame(aside, reel, zoom, each, each, 0);
+      c.globalAlpha = each === frame ? 1 - share : share;
+      c.drawImage(spare, 0, 0);
+    }
+    c.restore();
   }
+}
+
+/** @param {Mark} mark */
+function fixedPart(mark) {
+  return mark[0] === TEXT ? 6 : mark[0] === PATH ? 4 : mark.length;
 }
 
 /**
  * @param {CanvasRenderingContext2D} c
  * @param {Reel} reel
- * @param {number} frame
  * @param {number} zoom
+ * @param {number} frame
+ * @param {number} other
+ * @param {number} share
  */
-function drawFrame(c, reel, frame, zoom) {
+function drawFrame(c, reel, zoom, frame, other, share) {
   /** @param {number} place */
-  const moveTo = (place) => {
-    const [a, b, cc, d, e, f, opacity] = reel.places[place];
+  const moveTo = (place, twin = place) => {
+    const [a, b, cc, d, e, f, opacity] =
+      twin === place ? reel.places[place] : turned(reel.places[place], reel.places[twin], share);
     c.setTransform(a * zoom, b * zoom, cc * zoom, d * zoom, e * zoom, f * zoom);
     c.globalAlpha = opacity;
   };
@@ -76,21 +107,20 @@ function drawFrame(c, reel, frame, zoom) {
     c.rect(...box);
     c.clip();
   };
-  const runs = reel.frames[frame];
   let clipped = -1;
   c.save();
-  for (let run = 0; run < runs.length; run += 2) {
-    for (let at = runs[run]; at < runs[run] + runs[run + 1]; at++) {
-      const mark = reel.marks[at];
-      if (reel.places[mark[1]][7] !== clipped) {
-        clipped = reel.places[mark[1]][7];
-        c.restore();
-        c.save();
-        clipTo(clipped);
-      }
-      moveTo(mark[1]);
-      (mark[0] === TEXT ? drawText : drawShape)(c, reel, mark);
+  const twins = marksOf(reel, other);
+  for (const [at, number] of marksOf(reel, frame).entries()) {
+    const twin = reel.marks[twins[at]];
+    const mark = twins[at] === number ? twin : slid(reel.marks[number], twin, share);
+    if (reel.places[mark[1]][7] !== clipped) {
+      clipped = reel.places[mark[1]][7];
+      c.restore();
+      c.save();
+      clipTo(clipped);
     }
+    moveTo(mark[1], twin[1]);
+    (mark[0] === TEXT ? drawText : drawShape)(c, reel, mark);
   }
   c.restore();
 }

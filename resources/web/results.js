@@ -30,7 +30,7 @@ export function resultsOf({ lines, highlights, wrong, given }, tally, { hidden }
     kept > tally.finished && `Unfinished, and left out: ${number(kept - tally.finished)}.`,
     !hidden && note,
   ].filter(Boolean);
-  const rows = [...others, ...(hidden ? [] : highlights.map(([name, text]) => [name, "", "", text]))];
+  const rows = [...others, ...highlights.map(([name, text]) => [name, "", "", hidden ? "?" : text])];
   return [
     html(
       "div",

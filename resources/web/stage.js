@@ -95,7 +95,7 @@ export class Stage {
       return;
     }
     // There is no need to wait while the last caption is read.
-    this.clock = Math.max(this.clock, shots[this.at + 1][0] - 0.04);
+    this.clock = Math.max(this.clock, shots[this.at + 1][0] - shots[this.at + 1][7]);
     this.run(to, false);
   }
 
@@ -155,14 +155,28 @@ export class Stage {
     return Math.max(0, this.film?.shots.findLastIndex(isReached) ?? 0);
   }
 
+  /**
+   * While it moves: the nearer recorded frame, the other, and how far towards that the clock is.
+   * @returns {[number, number?, number?]}
+   */
+  between() {
+    const shots = this.film?.shots ?? [];
+    const [start, , , frame] = shots[this.at];
+    const next = shots.find(([, , kind], at) => at > this.at && kind !== ASIDE);
+    if (!next || this.goal < 0 || isCalm()) return [frame];
+    const share = 1 - (next[0] - this.clock) / Math.min(next[7], next[0] - start);
+    if (!(share > 0 && share < 1)) return [frame];
+    return share < 0.5 ? [frame, next[3], share] : [next[3], frame, 1 - share];
+  }
+
   /** @param {number} at */
   show(at = this.at) {
     if (!this.film) return;
     const { reel, words, shots } = this.film;
-    const [, , kind, frame, heading, caption, chance] = shots[at];
+    const [, , kind, , heading, caption, chance] = shots[at];
     const arrives = at === this.last && this.at !== at;
     this.at = at;
-    this.picture.show(reel, frame);
+    this.picture.show(reel, ...this.between());
     const place = [words[heading], this.standing].filter(Boolean).join(" · ");
     write(this.heading, place);
     write(this.chance, this.showsChance ? words[chance] : "");

@@ -23,6 +23,8 @@ type Shot = [
   heading: number,
   caption: number,
   chance: number,
+  /** For how long before its time the picture moves towards it. */
+  lead: number,
 ];
 
 interface Film {

@@ -25,42 +25,43 @@ MOTION, STOP, ASIDE = range(3)
 
 
 class Shot(NamedTuple):
+    """The picture has been moving towards it `since` that time."""
+
+    since: float
     time: float
     position: float
     kind: int
 
 
+class Film(NamedTuple):
+    """`data` is what `resources/web/stage.js` reads. It took so many frames and marks to draw."""
+
+    data: dict[str, Any]
+    frames: int
+    marks: int
+
+
 def shots(scene: Scene, rate: float) -> list[Shot]:
     """At about `rate` a second while anything moves, and at the end of each step."""
-    timeline, found = scene.timeline, [Shot(0.0, 0, STOP)]
+    timeline, found, end = scene.timeline, [Shot(0, 0, 0, STOP)], scene.replay.end
     hurried = timeline.hurried_steps()
     for step in np.flatnonzero(~hurried).tolist():
         start, seconds = timeline.time(step), timeline.step_seconds(step)
         parts = max(1, round(seconds * rate))
-        found += (Shot(start + seconds * at / parts, step + at / parts, MOTION) for at in range(1, parts))
-        found.append(Shot(start + seconds, step + 1, STOP))
+        for at in range(1, parts + 1):
+            times = (start + seconds * (at - back) / parts for back in (1, 0))
+            found.append(Shot(next(times), next(times), step + at / parts, MOTION if at < parts else STOP))
     for tick in range(1, math.ceil(timeline.duration * rate)):
         if timeline.hurried(position := timeline.position(tick / rate)):
-            found.append(Shot(tick / rate, position, MOTION))
-    passed = np.flatnonzero(hurried)
-    every = math.ceil(len(passed) / (_HURRIED_STOPS * rate)) or 1
-    found += (Shot(timeline.time(step + 1), step + 1, ASIDE) for step in passed[::-every].tolist())
-    found = sorted(
-        (each for each in found if each.position < scene.replay.end), key=lambda shot: shot.position
-    )
-    return [*found, Shot(timeline.duration, scene.replay.end, STOP)]
+            found.append(Shot((tick - 1) / rate, tick / rate, position, MOTION))
+    passed = np.flatnonzero(hurried) + 1
+    for step in passed[:: -(math.ceil(len(passed) / (_HURRIED_STOPS * rate)) or 1)].tolist():
+        found.append(Shot(timeline.time(step), timeline.time(step), step, ASIDE if step < end else STOP))
+    return sorted((each for each in found if each.position <= end), key=lambda shot: shot.position)
 
 
 def _picture(recorder: Recorder, scene: Scene, position: float) -> int:
     return recorder.frame(partial(scene.paint_picture, box=PICTURE, position=position))
-
-
-def marks_per_frame(scene: Scene, theme: Theme) -> float:
-    """Judging by the middle and the end."""
-    recorder = Recorder(PICTURE.w, PICTURE.h, theme)
-    for position in (scene.replay.end // 2 + 0.5, scene.replay.end):
-        _picture(recorder, scene, position)
-    return recorder.drawn / 2
 
 
 def tells(scene: Scene, theme: Theme) -> bool:
@@ -72,11 +73,12 @@ def tells(scene: Scene, theme: Theme) -> bool:
     return len(frames) > 1
 
 
-def filming(scene: Scene, theme: Theme, rate: float = FULL_RATE) -> Steps[dict[str, Any]]:
+def filming(scene: Scene, theme: Theme, rate: float = FULL_RATE) -> Steps[Film]:
     recorder, words, rows = Recorder(PICTURE.w, PICTURE.h, theme), Register(), []
     wanted = shots(scene, rate)
-    for done, (time, position, kind) in enumerate(wanted):
+    for done, (since, time, position, kind) in enumerate(wanted):
         said = (words[each(position)] for each in (scene.heading, scene.caption, scene.chance))
         rows.append([round(time, 3), math.floor(position), kind, _picture(recorder, scene, position), *said])
+        rows[-1].append(round(time - since, 3))
         yield done / len(wanted)
-    return {"reel": recorder.reel(), "words": list(words), "shots": rows}
+    return Film({"reel": recorder.reel(), "words": list(words), "shots": rows}, len(rows), recorder.drawn)

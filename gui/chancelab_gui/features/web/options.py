@@ -22,12 +22,13 @@ class Detail(NamedTuple):
     Attributes:
         trials: The results of so many can be added one by one.
         watched: So many first trials can be watched, beside the first of each bar.
-        marks: About so many shapes and words are drawn for all of these. It sets the time and the size.
+        marks, bytes: All of these together take about so many shapes and words to draw, and so much room.
     """
 
     trials: int = 10_000
     watched: int = 10
-    marks: int = 600_000
+    marks: int = 550_000
+    bytes: int = 1_050_000
 
 
 class PageOptions(NamedTuple):

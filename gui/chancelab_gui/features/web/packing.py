@@ -28,15 +28,15 @@ class Pieces:
 
     def __init__(self, room: float = math.inf) -> None:
         self._numbers: dict[str, int] = {}
-        self.room = room
+        self.size, self._room = 0, room
 
     def add(self, data: Any) -> int:
         """Gives its number. It must be bytes, or what JSON can hold."""
         if not isinstance(data, bytes):
             data = json.dumps(data, separators=(",", ":"), allow_nan=False).encode()
         packed = base64.b64encode(zlib.compress(data, 6)).decode()
-        self.room -= len(packed) * (packed not in self._numbers)
-        if self.room < 0:
+        self.size += len(packed) * (packed not in self._numbers)
+        if self.size > self._room:
             raise Full
         return self._numbers.setdefault(packed, len(self._numbers))
 
@@ -79,7 +79,6 @@ def document(title: str, theme: Theme, contents: dict[str, Any], pieces: Pieces,
     """Users' text is only in the pieces and, escaped, in the title."""
     colours = (f"--{each.name}: {getattr(theme, each.name).name()};" for each in fields(theme)[1:])
     style = f":root {{ color-scheme: {theme.name}; {' '.join(colours)} }}\n{_source('page.css')}"
-    pieces.room = math.inf
     script, first = _script(), pieces.add(contents)
     return Template(_source("page.html")).substitute(
         carrier=carrier,

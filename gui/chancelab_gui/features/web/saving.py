@@ -20,8 +20,7 @@ from chancelab_gui.features.web.packing import Full, Pieces, document
 from chancelab_gui.features.web.takes import Takes
 from chancelab_gui.state.lanes import Lanes
 
-_PLAYER_BYTES = 200_000
-"""Room for the player, the words and the lesson."""
+_PLAYER_BYTES = 100_000
 
 
 def saving_apart(lesson: Lesson, options: PageOptions, path: Path) -> Steps[int]:
@@ -36,15 +35,17 @@ def saving_page(lesson: Lesson, options: PageOptions, path: Path, backstage: Bac
     limits.check_takes(len(lesson.slides), options._replace(vary=""))
     if not options.notes:
         lesson = replace(lesson, slides=tuple(replace(slide, notes="") for slide in lesson.slides))
-    carried, pieces = carrier(lesson, path.absolute().parent), Pieces(limits.MAX_BYTES - _PLAYER_BYTES)
+    carried = carrier(lesson, path.absolute().parent)
+    pieces = Pieces(limits.MAX_BYTES - _PLAYER_BYTES - len(carried))
     fonts = pieces.add_fonts()
     planned = yield from _planning(lesson, options, backstage)
     experiments = yield from _recording(planned, options, Takes(backstage, pieces, options))
     title = lesson.title or experiments[0]["title"] or experiments[0]["takes"][0]["puzzle"]
     contents = {"title": lesson.title, "fonts": fonts, "experiments": experiments}
-    data = document(title, load_theme(options.theme), contents, pieces, carried).encode()
-    if len(data) > limits.MAX_BYTES:
-        raise limits.too_large(options, 0, len(planned))
+    try:
+        data = document(title, load_theme(options.theme), contents, pieces, carried).encode()
+    except Full:
+        raise limits.too_large(options, len(planned) - 1, len(planned)) from None
     with replacing(path) as draft:
         yield from writing(draft, data)
     return len(data)

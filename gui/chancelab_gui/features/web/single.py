@@ -13,5 +13,5 @@ def replay_page(puzzle: Puzzle, replay: Replay, theme: str = "light") -> str:
     """Qt must have been started. The typeface is left out, as a notebook may hold many of these."""
     exhibit, look, pieces = exhibit_of(puzzle), load_theme(theme), Pieces()
     scene = Scene((exhibit.game_stage if replay.match else None) or exhibit.stage, replay)
-    contents = {"fonts": {}, "experiments": [], "film": pieces.add(at_once(filming(scene, look)))}
+    contents = {"fonts": {}, "experiments": [], "film": pieces.add(at_once(filming(scene, look)).data)}
     return document(puzzle.title, look, contents, pieces)

@@ -18,6 +18,7 @@ from chancelab_gui.features.export.backstage import Backstage
 from chancelab_gui.features.export.options import UNTALLIED_TABS
 from chancelab_gui.features.export.steps import Steps, awaiting, start, within
 from chancelab_gui.features.web import film, sheets, tallies
+from chancelab_gui.features.web.budget import Budget
 from chancelab_gui.features.web.options import PageOptions
 from chancelab_gui.features.web.packing import Pieces
 from chancelab_gui.state.situation import Situation
@@ -25,7 +26,6 @@ from chancelab_gui.tabs.play.charts import histogram_data
 from chancelab_gui.tabs.play.figures import tally_figures
 from chancelab_gui.tabs.tab_list import EXPLAIN, GAME, STAGED, tabs_for
 
-_RATES = (film.FULL_RATE, 24, 20, 15, 12, 10)
 _NO_CHOICES = "Here the best strategy makes the choices. To make them yourself, open this page in Chancelab."
 
 
@@ -148,28 +148,20 @@ class Takes:
         shown = [True]
         if (veiled or not now.shows_outlook) and film.tells(scenes[trials[0]], self._theme):
             shown = [True, False] if now.shows_outlook else [False]
-        rates = yield from self._rates(scenes, self._detail.marks / len(shown))
-        films: dict[int, list[int]] = {}
-        for done, (trial, scene) in enumerate(scenes.items()):
-            for scene.stage.answers_shown in shown:
-                key = now.experiment, now.seed, trial, scene.stage.answers_shown
-                if key not in self._films:
-                    work = film.filming(scene, self._theme, rates[trial])
-                    found = yield from within(work, done / len(scenes), (done + 1) / len(scenes))
-                    self._films[key] = yield from self._packing(found)
-                films.setdefault(trial, []).append(self._films[key])
-        return films
-
-    def _rates(self, scenes: dict[int, Scene], marks: float) -> Steps[dict[int, float]]:
-        """The first trial has the full frame rate, and the rest the highest that so many marks allow."""
-        weights = {}
-        for trial, scene in scenes.items():
-            weights[trial] = film.marks_per_frame(scene, self._theme) * len(film.shots(scene, film.FULL_RATE))
-            yield 0
-        first, *others = weights
-        spare, wanted = marks - weights[first], sum(map(weights.__getitem__, others)) / film.FULL_RATE
-        rate = next((each for each in _RATES if each * wanted <= spare), _RATES[-1])
-        return {first: film.FULL_RATE} | dict.fromkeys(others, rate)
+        keys = {
+            (trial, tells): (now.experiment, now.seed, trial, tells) for trial in scenes for tells in shown
+        }
+        wanted, budget = [each for each, key in keys.items() if key not in self._films], Budget(self._detail)
+        for done, (trial, tells) in enumerate(wanted):
+            scenes[trial].stage.answers_shown = tells
+            work = film.filming(
+                scenes[trial], self._theme, budget.rate([scenes[n] for n, _ in wanted[done:]])
+            )
+            made = yield from within(work, done / len(wanted), (done + 1) / len(wanted))
+            before = self._pieces.size
+            self._films[keys[trial, tells]] = yield from self._packing(made.data)
+            budget.spend(made, self._pieces.size - before)
+        return {trial: [self._films[keys[trial, tells]] for tells in shown] for trial in scenes}
 
 
 def _extra_view(slide: Slide) -> str:
