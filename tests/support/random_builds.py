@@ -133,8 +133,8 @@ class _Builder:
             self.records.append(self.record(f"m{len(self.records) + 1}"))
         return Design(sources=tuple(self.sources), steps=tuple(self.steps), records=tuple(self.records))
 
-    def slider(self, slot, low, high):
-        if self.rng.random() > 0.25:
+    def slider(self, slot, low, high, often=0.25):
+        if self.rng.random() > often:
             return ()
         self.names.append(f"s{len(self.names) + 1}")
         return (Slider(slot, self.names[-1], low, high),)
@@ -149,21 +149,37 @@ class _Builder:
             first, second = self.pick(["0.5", "1"]), self.pick(["2", "3.5"])
             return Source(kind, first=first, second=second, sliders=self.slider("first", "0.25", "1.5"))
         if kind == "data":
-            return Source(kind, ", ".join(things + self.rng.choices(things, k=self.pick([1, 2, 3]))))
+            listed = things + self.rng.choices(things, k=self.pick([1, 2, 3]))
+            return Source(kind, ", ".join(listed), sliders=self.values(listed))
         form = self.pick(["range", "list", "counts", "counts" if kind == "bag" else "chances"])
         if form == "range" and kind != "coin":
             low = self.pick([-1, 0, 1, 1, 2])
             self.things[-1] = [str(low), str(low + 1)]
-            sliders = self.slider("top", str(low), "6")
-            return Source(kind, f"{low} to {low + self.pick([1, 2, 3])}", sliders=sliders)
-        slot = f"of {things[0]}"
+            holds, more = f"{low} to {low + self.pick([1, 2, 3])}", self.pick(["", "", ", 2", ", 5 25%"])
+            more = more.replace("5 25%", "2 x 5" if kind == "bag" else "9 25%")
+            top, bottom = ("top 1", "bottom 1") if more else ("top", "bottom")
+            sliders = self.slider(top, str(low), "6", 0.4) + self.slider(bottom, "-2", str(low + 1), 0.4)
+            sliders += self.slider("value 2", "0", "3") if more else ()
+            return Source(kind, holds + more, sliders=sliders)
+        sliders = self.values(things)
+        slot = "amount 1" if any(each.slot == "value 1" for each in sliders) else f"of {things[0]}"
         if form == "counts":
             holds = ", ".join(f"{self.pick([1, 2, 3])} x {each}" for each in things)
-            return Source(kind, holds, sliders=self.slider(slot, "0", "4"))
+            return Source(kind, holds, sliders=sliders + self.slider(slot, "0", "4"))
         if form == "chances":
             holds = ", ".join([f"{things[0]} {self.pick(['0%', '30%', '50%', '100%'])}", *things[1:]])
-            return Source(kind, holds, sliders=self.slider(slot, "0", "1"))
-        return Source(kind, ", ".join(things))
+            return Source(kind, holds, sliders=sliders + self.slider(slot, "0", "1"))
+        return Source(kind, ", ".join(things), sliders=sliders)
+
+    def values(self, things):
+        """Sliders whose ends are often the values of other things. Later sentences may name them."""
+        sliders = ()
+        for at, thing in enumerate(things, 1):
+            if not thing.isalpha():
+                ends = self.pick([("1", "2"), ("0", "5"), ("-1", "2.5"), ("0.2", "2"), ("1/3", "2000")])
+                sliders += self.slider(f"value {at}", *ends, 0.2)
+        self.things[-1] = self.things[-1] + [each.name for each in sliders]
+        return sliders
 
     def match(self, source, same=False):
         things = self.things[source - 1]
@@ -177,7 +193,13 @@ class _Builder:
         value = ", ".join(self.rng.sample(things, 1 + (relation == "among")))
         if relation == "among" and things is _CARDS:
             value = self.pick([value, "1 to 4"])
-        return {"relation": relation, "value": value, "sliders": ()}
+        sliders = ()
+        if relation == "among" and things[0][-1].isdigit() and self.rng.random() < 0.4:
+            value = f"{things[0]}, 1 to 2"
+            sliders = self.slider("bottom 2", "0", "2", 0.5) + self.slider("top 2", "1", "5", 0.5)
+        if relation == "among" and value[0] in "-0123456789" and " " not in value.split(", ")[0]:
+            sliders += self.slider("value 1", *self.pick([("1", "2"), ("0.2", "2.5")]), 0.5)
+        return {"relation": relation, "value": value, "sliders": sliders}
 
     def step(self):
         source = self.rng.randint(1, len(self.sources))

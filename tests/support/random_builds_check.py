@@ -98,7 +98,7 @@ def _followed(oracle, replay):
         assert (took.site.action.index + 1, took.site.supply.index + 1) == (step, source)
         if held is None:
             return float(took.thing)
-        table = took.plan.table
+        table = took.plan.table.at(replay.params)
         thing = table.value(took.thing) if took.thing < table.numbers else thing_of(took.name)
         assert thing in held, f"{thing} is not there to be drawn."
         return thing

@@ -53,9 +53,6 @@ def likeness(thing, by):
 
 
 def _is_called(thing, name):
-    if " to " in name:
-        low, high = map(int, name.split(" to "))
-        return not isinstance(thing, float) and worth(thing) in range(low, high + 1)
     if isinstance(thing, Card):
         names = [thing.rank, f"{thing.rank}s", thing.suit, COLOURS[thing.suit], str(thing)]
         return name in names or (name == "face cards" and worth(thing) > 10)
@@ -79,26 +76,57 @@ class Oracle:
             return {Card(rank, suit): 1 for rank in RANKS for suit in COLOURS}
         if not source.holds:
             return None
-        if " to " in source.holds:
-            low, high = source.holds.split(" to ")
-            return {Fraction(n): 1 for n in range(int(low), int(self.number(source, "top", high)) + 1)}
-        entries = source.holds.split(", ")
-        if "%" in source.holds:
-            name, chance = entries[0].split()
-            chance = self.number(source, f"of {name}", chance)
-            rest = {thing_of(each): (1 - chance) / len(entries[1:]) for each in entries[1:]}
-            return +Counter({thing_of(name): chance} | rest)
-        held = Counter()
-        for count, _, name in (entry.rpartition(" x ") for entry in entries):
-            held[thing_of(name)] += self.number(source, f"of {name}", count or "1")
+        entries, held, sharing = source.holds.split(", "), Counter(), []
+        for at, entry in enumerate(entries, 1):
+            count, _, name = entry.rpartition(" x ")
+            name, chance = name.split() if "%" in name else (name, "")
+            things = self.things(source, at, name, len(entries) == 1)
+            slot = f"amount {at}" if self.slides(source, f"value {at}") else f"of {name}"
+            if "%" in source.holds and not chance:
+                sharing += things
+                continue
+            for thing in things:
+                held[thing] += self.number(source, slot, chance or count or "1")
+        rest = 1 - sum(held.values())
+        for thing in sharing:
+            held[thing] += rest / len(sharing)
         return +held
+
+    @staticmethod
+    def slides(sentence, slot):
+        return any(each.slot == slot for each in sentence.sliders)
+
+    def things(self, sentence, at, name, is_alone):
+        """Those of one entry in a list."""
+        if " to " in name:
+            slots = ("bottom", "top") if is_alone else (f"bottom {at}", f"top {at}")
+            low, high = (
+                int(self.number(sentence, *end)) for end in zip(slots, name.split(" to "), strict=True)
+            )
+            return list(map(Fraction, range(low, high + 1)))
+        return [name if name.isalpha() else self.number(sentence, f"value {at}", name)]
+
+    def is_named(self, sentence, thing):
+        names, is_list = sentence.value.split(", "), sentence.relation == "among"
+        for at, name in enumerate(names, 1):
+            if name in self.params:
+                numbers = [self.params[name]]
+            elif is_list and re.fullmatch(r"[-0-9./]+( to [0-9]+)?", name):
+                numbers = self.things(sentence, at, name, len(names) == 1)
+            elif _is_called(thing, name):
+                return True
+            else:
+                continue
+            if isinstance(thing, (Fraction, Card) if is_list else Fraction) and worth(thing) in numbers:
+                return True
+        return False
 
     def matches(self, sentence, thing):
         relation, value = sentence.relation, worth(thing)
         if relation in ("even", "odd"):
             return value is not None and not isinstance(thing, float) and value % 2 == (relation == "odd")
         if relation in ("is", "not", "among"):
-            return any(_is_called(thing, name) for name in sentence.value.split(", ")) != (relation == "not")
+            return self.is_named(sentence, thing) != (relation == "not")
         mark = self.number(sentence, "value")
         return value is not None and {"exactly": value == mark, "at-least": value >= mark}.get(
             relation, value <= mark

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,22 +31,43 @@ _IN_QUOTES = r'"(?:[^"\n]|"")*+"'
 _FINEST = 10**60
 
 
+class Item(NamedTuple):
+    """One entry of a list: a thing with perhaps a count or a chance, or a range from `thing` to `last`.
+
+    The spans say where in the text each is written.
+    """
+
+    thing: Fraction | int | str
+    span: Span
+    amount: Fraction | int = 1
+    amount_span: Span | None = None
+    is_share: bool = False
+    last: int = 0
+    last_span: Span | None = None
+
+    @property
+    def name(self) -> str:
+        return self.thing if isinstance(self.thing, str) else number_text(self.thing)
+
+    @property
+    def things(self) -> Sequence[Fraction | int | str]:
+        return range(int(self.thing), self.last + 1) if self.last_span else [self.thing]
+
+
 class Contents(NamedTuple):
     """The different things in a source, in the order written.
 
     Attributes:
         things: Words, and numbers as whole multiples of 1 / `scale`.
         amounts: How many there are of each; or with `shares` its chance, and None for a part of the rest.
-        spans: Where in the text an amount is written, by the place of its thing.
-        top: Where the upper end is written, if the text is one range.
+        places: For each item, the place of its first thing.
     """
 
     things: tuple[int | str, ...]
     scale: int
     amounts: tuple[Fraction | int | None, ...]
     shares: bool
-    spans: dict[int, Span]
-    top: Span | None
+    places: tuple[int, ...]
 
     def name(self, place: int) -> str:
         thing = self.things[place]
@@ -100,94 +121,78 @@ def as_entry(value: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def read_contents(text: str, literal: bool = False) -> Contents:
+def read_items(text: str, literal: bool = False) -> tuple[Item, ...]:
     """Raises `InputError`. In `literal` text, as in data, each entry is one value and no more."""
-    listed = _Listed()
-    found = list(entries(text))
-    for entry, start in found:
-        if literal or entry[0] == '"' == entry[-1]:
-            listed.add(thing_of(entry), 1)
-        elif ends := _RANGE.fullmatch(entry):
+    return tuple(_item(entry, start, literal) for entry, start in entries(text))
+
+
+def _item(entry: str, start: int, literal: bool) -> Item:
+    def span(found: re.Match[str], group: int | str) -> Span:
+        return start + found.start(group), start + found.end(group)
+
+    if not (literal or entry[0] == '"' == entry[-1]):
+        if ends := _RANGE.fullmatch(entry):
             low, high = (int(parse_number(end)) for end in ends.groups())
-            if low > high:
-                raise InputError(f"A range runs upwards: write {high}-{low} in place of {entry}.")
-            listed.check_room(high - low + 1)
-            for number in range(low, high + 1):
-                listed.add(number, 1)
-            listed.top = None if found[1:] else (start + ends.start(2), start + ends.end(2))
-        else:
-            listed.read(entry, start)
-    return listed.contents()
+            return Item(low, span(ends, 1), last=high, last_span=span(ends, 2))
+        for form, is_share in _FORMS if len(entry) < 4 * MAX_NAME else ():
+            if found := form.fullmatch(entry):
+                amount, thing = _amount(found["amount"], is_share), thing_of(found["name"].strip())
+                return Item(thing, span(found, "name"), amount, span(found, "amount"), is_share)
+    return Item(thing_of(entry), (start, start + len(entry)))
 
 
-class _Listed:
-    def __init__(self) -> None:
-        self.top: Span | None = None
-        self._things: list[Fraction | int | str] = []
-        self._amounts: list[Fraction | int] = []
-        self._spans: dict[int, Span] = {}
-        self._shares: set[int] = set()
-        self._size = 0
+def _amount(text: str, is_share: bool) -> Fraction | int:
+    try:
+        amount = parse_number(text, whole=not is_share)
+    except InputError as error:
+        raise InputError(f"{error}.") from None
+    if is_share and not 0 <= amount <= 1:
+        raise InputError(f"A chance must be from 0% to 100%, not {text}.")
+    if not is_share and (amount < 0 or amount.denominator != 1):
+        raise InputError(f"A count must be a whole number from 0 up, not {text}. For a chance, add %.")
+    return amount if is_share else int(amount)
 
-    def check_room(self, more: int) -> None:
-        if self._size + more > MAX_THINGS:
+
+@lru_cache(maxsize=32)
+def read_contents(text: str, literal: bool = False, apart: frozenset[int] = frozenset()) -> Contents:
+    """Raises `InputError`. Equal things become one, but for those of the items whose indices are `apart`."""
+    items = read_items(text, literal)
+    _check(items, text)
+    scale, shares = 1, any(item.is_share for item in items)
+    for bottom in {item.thing.denominator for item in items if not isinstance(item.thing, str)}:
+        if (scale := math.lcm(scale, bottom)) > _FINEST:
+            raise InputError("These fractions have too many different denominators. Write them as decimals.")
+    known: dict[int | str, int] = {}
+    things: list[int | str] = []
+    amounts: list[Fraction | int | None] = []
+    places: list[int] = []
+    for at, item in enumerate(items):
+        for thing in item.things:
+            unit = thing if isinstance(thing, str) else thing.numerator * (scale // thing.denominator)
+            key = unit.casefold() if isinstance(unit, str) else unit
+            place = len(things) if at in apart else known.setdefault(key, len(things))
+            if len(places) == at:
+                places.append(place)
+            if place == len(things):
+                things.append(unit)
+                amounts.append(item.amount if item.is_share or not shares else None)
+            elif shares:
+                raise InputError(f"{quoted(thing)} is listed twice. With chances, list each kind once.")
+            else:
+                amounts[place] = (amounts[place] or 0) + item.amount
+    return Contents(tuple(things), scale, tuple(amounts), shares, tuple(places))
+
+
+def _check(items: Sequence[Item], text: str) -> None:
+    size = 0
+    for item in items:
+        if item.last_span and not item.things:
+            entry = text[item.span[0] : item.last_span[1]]
+            raise InputError(f"A range runs upwards: write {item.last}-{item.thing} in place of {entry}.")
+        if (size := size + len(item.things) * max(math.ceil(item.amount), 1)) > MAX_THINGS:
             raise InputError(
                 f"A source may hold {MAX_THINGS:,} things at most. For more, give each kind’s chance, "
                 "as in “red 40%, blue”."
             )
-
-    def add(self, thing: Fraction | int | str, amount: Fraction | int) -> None:
-        self.check_room(size := max(math.ceil(amount), 1))
-        self._size += size
-        self._things.append(thing)
-        self._amounts.append(amount)
-
-    def read(self, entry: str, start: int) -> None:
-        for form, is_share in _FORMS if len(entry) < 4 * MAX_NAME else ():
-            if found := form.fullmatch(entry):
-                amount = self._amount(found["amount"], is_share)
-                self._spans[len(self._things)] = (start + found.start("amount"), start + found.end("amount"))
-                self._shares |= {len(self._things)} if is_share else set()
-                self.add(thing_of(found["name"].strip()), amount)
-                return
-        self.add(thing_of(entry), 1)
-
-    def _amount(self, text: str, is_share: bool) -> Fraction | int:
-        try:
-            amount = parse_number(text, whole=not is_share)
-        except InputError as error:
-            raise InputError(f"{error}.") from None
-        if is_share and not 0 <= amount <= 1:
-            raise InputError(f"A chance must be from 0% to 100%, not {text}.")
-        if not is_share and (amount < 0 or amount.denominator != 1):
-            raise InputError(f"A count must be a whole number from 0 up, not {text}. For a chance, add %.")
-        return amount if is_share else int(amount)
-
-    def contents(self) -> Contents:
-        if self._shares and self._spans.keys() - self._shares:
-            raise InputError(
-                "Give counts, as in “7 hit, 3 miss”, or chances, as in “hit 70%, miss”; not both."
-            )
-        scale = 1
-        for bottom in {each.denominator for each in self._things if not isinstance(each, str)}:
-            if (scale := math.lcm(scale, bottom)) > _FINEST:
-                raise InputError(
-                    "These fractions have too many different denominators. Write them as decimals."
-                )
-        places: dict[int | str, int] = {}
-        things: list[int | str] = []
-        amounts: list[Fraction | int | None] = []
-        spans: dict[int, Span] = {}
-        for at, (thing, amount) in enumerate(zip(self._things, self._amounts, strict=True)):
-            unit = thing if isinstance(thing, str) else thing.numerator * (scale // thing.denominator)
-            place = places.setdefault(unit.casefold() if isinstance(unit, str) else unit, len(things))
-            if place == len(things):
-                things.append(unit)
-                amounts.append(amount if at in self._shares or not self._shares else None)
-                spans |= {place: self._spans[at]} if at in self._spans else {}
-            elif self._shares:
-                raise InputError(f"{quoted(thing)} is listed twice. With chances, list each kind once.")
-            else:
-                amounts[place] = (amounts[place] or 0) + amount
-                spans.pop(place, None)
-        return Contents(tuple(things), scale, tuple(amounts), bool(self._shares), spans, self.top)
+    if len({item.is_share for item in items if item.amount_span}) > 1:
+        raise InputError("Give counts, as in “7 hit, 3 miss”, or chances, as in “hit 70%, miss”; not both.")

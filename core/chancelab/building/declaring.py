@@ -66,6 +66,6 @@ def _step(plan: Plan, reading: Reading, params: Params) -> Fraction | None:
     draws = found.draws(reading).least
     if reading.kind == "share":
         return Fraction(1, draws)
-    held = [[plan.table.units[kind] for kind in site.supply.amounts(params)] for site in reading.sites]
+    held = [[found.table.units[kind] for kind in site.supply.amounts(params)] for site in reading.sites]
     gap = math.gcd(*(unit - units[0] for units in held for unit in units)) or 1
-    return Fraction(gap, plan.table.scale * (draws if reading.kind == "mean" else 1))
+    return Fraction(gap, found.table.scale * (draws if reading.kind == "mean" else 1))

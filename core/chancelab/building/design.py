@@ -129,7 +129,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Record:
-    """A measure. It covers one `step` or with 0 all, and of a shuffle one `group` or with 0 all."""
+    """A measure. It covers one `step` or with 0 all, and of a shuffle one `group` or with 0 all.
+
+    Questions and commands call it by its `id`, or with none by the identifier of its name.
+    """
 
     kind: str
     name: str = ""
@@ -140,6 +143,7 @@ class Record:
     group: int = 0
     by: str = "rank"
     formula: str = ""
+    id: str = ""
     sliders: tuple[Slider, ...] = ()
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from difflib import SequenceMatcher
 from fractions import Fraction
 from typing import Any
 
 from chancelab.building import slots
-from chancelab.building.contents import read_contents
+from chancelab.building.contents import as_entry, entries, read_items
 from chancelab.building.design import (
     COMPARED,
     CONTINUOUS,
@@ -22,9 +23,9 @@ from chancelab.building.design import (
     Step,
 )
 from chancelab.building.kinds import CARD_WORDS
-from chancelab.building.names import record_labels
+from chancelab.building.names import record_ids, record_labels
 from chancelab.building.readings import with_identifiers
-from chancelab.building.slots import free_name, identifier, slots_of
+from chancelab.building.slots import free_name, held_in, identifier, slots_of, value_names
 from chancelab.errors import InputError
 from chancelab.parsing import normal_name, number_text, parse_number
 from chancelab.questions import syntax
@@ -72,12 +73,13 @@ def things_in(source: Source) -> list[str]:
         return list(CARD_WORDS)
     with suppress(InputError):
         if source.kind not in CONTINUOUS:
-            held = read_contents(source.holds, source.kind == "data")
-            places = range(len(held.things))
+            held = held_in(source)
+            places, sliding = range(len(held.things)), value_names(source)
+            names = {held.places[item]: name for item, name in sliding.items()}
             return [
-                held.name(at)
+                names.get(at) or held.name(at)
                 for at in places
-                if len(places) <= MOST_OFFERED or isinstance(held.things[at], str)
+                if len(places) <= MOST_OFFERED or isinstance(held.things[at], str) or at in names
             ]
     return []
 
@@ -85,9 +87,7 @@ def things_in(source: Source) -> list[str]:
 def has_numbers(source: Source) -> bool:
     with suppress(InputError):
         is_listed = source.kind not in (*CONTINUOUS, "cards")
-        return not is_listed or str not in map(
-            type, read_contents(source.holds, source.kind == "data").things
-        )
+        return not is_listed or str not in map(type, held_in(source).things)
     return False
 
 
@@ -118,7 +118,7 @@ def _usual_match(sources: list[Source]) -> dict[str, Any]:
                 return {"relation": "at-least", "value": number_text(middle)}
             if source.kind in CONTINUOUS:
                 return {"relation": "at-least", "value": source.first}
-            held = read_contents(source.holds, source.kind == "data")
+            held = held_in(source)
             middle = Fraction(sorted(map(int, held.things))[len(held.things) // 2], held.scale)
             return {"relation": "at-least", "value": number_text(middle)}
     return {}
@@ -192,8 +192,12 @@ def changed(design: Design, part: str, index: int, **fields: Any) -> Design:
             "data",
         }
         new = new if is_own else replace(USUAL_SOURCES[new.kind], name=old.name)
+    if "sliders" not in fields and (field := "holds" if isinstance(new, Source) else "value") in fields:
+        new = _following_items(new, getattr(old, field), getattr(new, field))
     if isinstance(new, Step):
         new = _completed(design, index, new, fields)
+    if isinstance(new, Record) and new.name != old.name:
+        new = replace(new, id="")
     if isinstance(new, Record) and fields.get("kind") == "formula" and not new.formula:
         others = [label for at, label in enumerate(record_labels(design)) if at != index]
         new = replace(
@@ -204,7 +208,7 @@ def changed(design: Design, part: str, index: int, **fields: Any) -> Design:
     after = _with(design, part, sentences)
     if isinstance(new, Step) and new.kind != old.kind:
         after = _worth_recording(after)
-    if "holds" in fields:
+    if "holds" in fields and "sliders" not in fields:
         after = _following_things(after, index, old)
     elif fields.keys() & {"kind", "source", "otherwise", "after", "step", "until"}:
         after = _refit_all(after)
@@ -226,10 +230,8 @@ def _worth_recording(design: Design) -> Design:
 def _still_asked(before: Design, after: Design) -> Design:
     """Without a question about a measure that has become another, where its threshold would mean nothing."""
     kinds = [[each.kind for each in drawn_from(design, 0)] for design in (before, after)]
-    pairs = zip(record_labels(before), before.records, after.records, strict=True)
-    gone = {
-        identifier(label): "gone" for label, old, new in pairs if old.kind != new.kind or kinds[0] != kinds[1]
-    }
+    pairs = zip(record_ids(before), before.records, after.records, strict=True)
+    gone = {name: "gone" for name, old, new in pairs if old.kind != new.kind or kinds[0] != kinds[1]}
     ask, given = (text if reworded(text, gone) == text else "" for text in (after.ask, after.given))
     return replace(after, ask=ask, given=given)
 
@@ -249,9 +251,7 @@ def _completed(design: Design, index: int, step: Step, fields: Mapping[str, Any]
         size = 52
         with suppress(InputError):
             if source.kind in EMPTIED and source.kind != "cards":
-                size = int(
-                    sum(each or 0 for each in read_contents(source.holds, source.kind == "data").amounts)
-                )
+                size = int(sum(each or 0 for each in held_in(source).amounts))
         step = replace(step, groups=f"{max(size // 2, 1)}, rest")
     return step
 
@@ -266,6 +266,29 @@ def _refit_all(design: Design) -> Design:
             record = replace(record, kind="count")
         records.append(_refitted(design, record))
     return _with(design, "records", records)
+
+
+def _following_items(sentence: Any, was: str, now: str) -> Any:
+    """A slider in a list stays with its item when others are typed in or out, and goes when that goes."""
+    if not sentence.sliders:
+        return sentence
+    try:
+        old, new = ([entry for entry, _ in entries(text)] for text in (was, now))
+    except InputError:
+        return sentence
+    moves: dict[int, int] = {}
+    for _, start, stop, to, end in SequenceMatcher(None, old, new).get_opcodes():
+        moves |= dict(zip(range(start, stop), range(to, end), strict=False))
+    for at in set(range(len(old))) - moves.keys():
+        if old[at] in new and new.index(old[at]) not in moves.values():
+            moves[at] = new.index(old[at])
+    sliders = []
+    for slider in sentence.sliders:
+        if (place := slots.item_of(slider.slot)) is None or not new:
+            sliders.append(slider)
+        elif place[1] in moves:
+            sliders.append(replace(slider, slot=slots.item_slot(place[0], moves[place[1]], len(new) == 1)))
+    return replace(sentence, sliders=tuple(sliders))
 
 
 def _following_things(design: Design, index: int, was: Source) -> Design:
@@ -287,16 +310,29 @@ def _following_things(design: Design, index: int, was: Source) -> Design:
     }
     keys = {slots.amount_slot(a): slots.amount_slot(b) for a, b in renamed.items()}
     sliders = tuple(replace(each, slot=keys.get(each.slot, each.slot)) for each in source.sliders)
-    design = _with(
-        design, "sources", (replace(s, sliders=sliders) if s is source else s for s in design.sources)
-    )
+    sources = (replace(s, sliders=sliders) if at == index else s for at, s in enumerate(design.sources))
+    gone = {old: new for old, new in renamed.items() if old not in left}
+    return _looking_for(_with(design, "sources", sources), index, gone, ("is", "not"))
+
+
+def _looking_for(
+    design: Design, index: int, renamed: Mapping[str, str], relations: tuple[str, ...]
+) -> Design:
+    """With other names for the things of one source, wherever one of these relations looks for them."""
 
     def followed(sentence: Any) -> Any:
-        name = sentence.value.casefold()
         is_mine = any(each is design.sources[index] for each in looked_at(design, sentence))
-        if sentence.relation in ("is", "not") and name in renamed and is_mine and name not in left:
-            return replace(sentence, value=renamed[name])
-        return sentence
+        value = sentence.value
+        if not (is_mine and sentence.relation in relations):
+            return sentence
+        if sentence.relation != "among":
+            return replace(sentence, value=renamed.get(value.casefold(), value))
+        sliding = {slot.item for slot in slots.sliding_items(sentence).values()}
+        with suppress(InputError):
+            for at, (entry, start) in reversed(list(enumerate(entries(value)))):
+                if at not in sliding and (name := renamed.get(entry.strip('"').casefold())):
+                    value = value[:start] + as_entry(name) + value[start + len(entry) :]
+        return replace(sentence, value=value)
 
     return _with(
         _with(design, "steps", map(followed, design.steps)), "records", map(followed, design.records)
@@ -307,8 +343,7 @@ def renames(before: Design, after: Design) -> dict[str, str]:
     """Old identifier → new, for the measures and sliders that an edit has given another name."""
     found = {}
     if len(before.records) == len(after.records):
-        pairs = zip(record_labels(before), record_labels(after), strict=True)
-        found = {identifier(old): identifier(new) for old, new in pairs}
+        found = dict(zip(record_ids(before), record_ids(after), strict=True))
     for part in PARTS:
         if len(before.part(part)) == len(after.part(part)):
             for old, new in zip(before.part(part), after.part(part), strict=True):
@@ -331,12 +366,14 @@ def reworded(text: str, names: Mapping[str, str]) -> str:
 
 def _following_measures(before: Design, after: Design) -> Design:
     """Formulas follow a name, unless it now means two things."""
-    labels = list(map(identifier, record_labels(after)))
+    labels = record_ids(after)
     if not (names := renames(before, after)) or len(set(labels)) < len(labels):
         return after
 
     def followed(record: Record) -> Record:
-        plain = with_identifiers(record.formula, record_labels(before))
+        plain = with_identifiers(
+            record.formula, dict(zip(record_labels(before), record_ids(before), strict=True))
+        )
         formula = reworded(plain, names)
         return record if formula == plain else replace(record, formula=" ".join(formula.split()))
 
@@ -355,9 +392,16 @@ def usual_slider(design: Design, sentence: Sentence, key: str) -> Slider:
     low: Fraction | int = -reach if value < 0 or (value == 0 and slot.field == "low") else 0
     if slot.sort == slots.CHANCE:
         reach = 1
-    elif slot.sort == slots.COUNT or key == "top":
-        low, reach = int(slot.field != "holds" or key == "top"), min(reach, MAX_THINGS)
-    taken = [*record_labels(design), *(slider.name for slider in design.sliders)]
+    elif slot.sort == slots.COUNT:
+        low, reach = int(slot.field != "holds"), min(reach, MAX_THINGS)
+    elif slot.role in (slots.BOTTOM, slots.TOP):
+        item = read_items(getattr(sentence, slot.field))[slot.item]
+        first, length = int(item.thing), min(max(len(item.things), 10), MAX_THINGS - len(item.things))
+        if slot.role == slots.TOP:
+            low, reach = first, min(reach, first + MAX_THINGS - 1)
+        else:
+            low, reach = 0 if 0 < first <= length else first - length, item.last
+    taken = [*record_ids(design), *(slider.name for slider in design.sliders)]
     ends = (slots.written(end, slot.sort == slots.CHANCE) for end in (low, reach))
     return Slider(key, free_name(slot.name[:40], taken), *ends)
 
@@ -366,16 +410,45 @@ def with_slider(design: Design, part: str, index: int, key: str, slider: Slider 
     """None makes the number a fixed one again."""
     sentence = design.part(part)[index]
     others = tuple(each for each in sentence.sliders if each.slot != key)
-    fields: dict[str, Any] = {"sliders": (*others, slider) if slider else others}
-    if slider and isinstance(sentence, Source) and slots_of(sentence)[key].sort == slots.CHANCE:
-        fields |= _with_a_rest(sentence, {each.slot for each in fields["sliders"]})
-    return changed(design, part, index, **fields)
+    sliders = (*others, slider) if slider else others
+    if not isinstance(sentence, Source):
+        return changed(design, part, index, sliders=sliders)
+    source = _keeping_amounts(sentence, replace(sentence, sliders=sliders))
+    if slider and slots_of(sentence)[key].sort == slots.CHANCE:
+        source = replace(source, **_with_a_rest(source))
+    after = _with(design, part, (source if at == index else each for at, each in enumerate(design.sources)))
+    if key in slots_of(sentence) and (slot := slots_of(sentence)[key]).role == slots.VALUE:
+        after = _following_value(after, index, sentence, slot.item)
+    return _following_measures(design, after)
 
 
-def _with_a_rest(source: Source, sliding: set[str]) -> dict[str, str]:
+def _keeping_amounts(was: Source, source: Source) -> Source:
+    """A count or a chance goes by its thing's name only while that is fixed."""
+    old = {key: slot.item for key, slot in slots_of(was).items() if slot.role == slots.HOW_MANY}
+    new = {slot.item: key for key, slot in slots_of(source).items() if slot.role == slots.HOW_MANY}
+    sliders = (
+        replace(each, slot=new[old[each.slot]]) if each.slot in old else each for each in source.sliders
+    )
+    return replace(source, sliders=tuple(sliders))
+
+
+def _following_value(design: Design, index: int, was: Source, item: int) -> Design:
+    """What looked for a number now looks for its slider, or the reverse, unless the number is still there."""
+    source = design.sources[index]
+    items, sliding = read_items(source.holds, source.kind == "data"), value_names(source)
+    old, new = (names.get(item, items[item].name) for names in (value_names(was), sliding))
+    fixed = (each for at, each in enumerate(items) if at not in sliding)
+    if item not in value_names(was) and any(items[item].thing in each.things for each in fixed):
+        return design
+    return _looking_for(design, index, {old.casefold(): new}, ("is", "not", "among"))
+
+
+def _with_a_rest(source: Source) -> dict[str, Any]:
     """When one chance moves, another must give way."""
-    held = read_contents(source.holds)
-    fixed = [slot for key, slot in slots_of(source).items() if key not in sliding]
+    held, sliding = held_in(source), slots.sliding_items(source)
+    fixed = [
+        slot for key, slot in slots_of(source).items() if slot.sort == slots.CHANCE and key not in sliding
+    ]
     if None in held.amounts or not fixed:
         return {}
     before, after = source.holds[: fixed[-1].span[0]], source.holds[fixed[-1].span[1] :]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from chancelab.building.design import COMPARED, MAX_THINGS, Flaw
-from chancelab.building.meaning import Action, Number, Reading, Site, Supply
+from chancelab.building.meaning import Action, Ends, Match, Number, Reading, Site, Supply
 from chancelab.building.plan import Plan
 from chancelab.building.reader import at
 from chancelab.building.slots import written
@@ -28,6 +28,7 @@ class Feasibility:
 
     def __init__(self, plan: Plan, params: Params) -> None:
         self.plan, self.params = plan, params
+        self.table = plan.table.at(params)
         self.extents: dict[Site, Extent] = {}
         self._taken = dict.fromkeys(plan.supplies, Extent(0, 0))
         for supply in plan.supplies:
@@ -63,6 +64,10 @@ class Feasibility:
             raise Flaw(f"The {what} must be above 0.", "second" if supply.kind == "bell" else "first")
         if supply.continuous:
             return
+        for stretch in supply.stretches:
+            self._check_ends(stretch.ends, "holds")
+        if supply.has_sliding_values and self.table.rounded and not self.plan.rounded:
+            raise Flaw("A slider’s value is too large, or has too many decimals, to be added up exactly.")
         amounts = supply.amounts(self.params)
         total = sum(each for each in amounts.values() if each > 0)
         if supply.shares and total != 1:
@@ -73,7 +78,18 @@ class Feasibility:
                 f"{capitalised(supply.name)} must hold from 1 to {MAX_THINGS:,} things, not {total:,}."
             )
 
+    def _check_ends(self, ends: Ends, field: str) -> None:
+        low, high = map(self._of, ends)
+        if low > high:
+            told = f"from {signed(written(low))} to {signed(written(high))}"
+            raise Flaw(f"A range runs upwards, so it cannot go {told}.", field)
+
+    def _check_match(self, match: Match | None) -> None:
+        for ends in (match and match.ranges) or ():
+            self._check_ends(ends, "value")
+
     def _check_action(self, action: Action) -> None:
+        self._check_match(action.match)
         count, before = int(self._of(action.count)), dict(self._taken)
         if not 1 <= count <= MAX_THINGS:
             raise Flaw(f"This must be from 1 to {MAX_THINGS:,}, not {count:,}.", "count")
@@ -168,8 +184,8 @@ class Feasibility:
             return self._of(supply.settings[0]), self._of(supply.settings[1])
         if supply.continuous:
             return 0 if supply.kind == "wait" else -math.inf, math.inf
-        units = [supply.table.units[kind] for kind in supply.amounts(self.params)]
-        return Fraction(min(units), supply.table.scale), Fraction(max(units), supply.table.scale)
+        units = [self.table.units[kind] for kind in supply.amounts(self.params)]
+        return Fraction(min(units), self.table.scale), Fraction(max(units), self.table.scale)
 
     def _check_range(self, action: Action, keeps: bool) -> None:
         start, supply = self._of(action.start), action.supply
@@ -187,7 +203,7 @@ class Feasibility:
         if supply.continuous:
             drift = sum(map(self._of, supply.settings[: 1 + (supply.kind == "even")]))
         else:
-            drift = sum(supply.table.units[kind] * each for kind, each in supply.amounts(self.params).items())
+            drift = sum(self.table.units[kind] * each for kind, each in supply.amounts(self.params).items())
         if (drift < 0 and not action.low) or (drift > 0 and not action.high):
             way, end = ("down", "low") if drift < 0 else ("up", "high")
             raise Flaw(
@@ -195,6 +211,7 @@ class Feasibility:
             )
 
     def _check_reading(self, reading: Reading) -> None:
+        self._check_match(reading.match)
         count, (least, most) = int(self._of(reading.count)), self.draws(reading)
         if count < 1:
             raise Flaw(f"This must be 1 or more, not {count:,}.", "count")

@@ -1,12 +1,15 @@
 """Every kind of thing that an experiment can draw, numbered. The rules know a thing by that number."""
 
+import copy
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
-from chancelab.building.contents import Contents, entries, read_contents, thing_of
+from chancelab.building.contents import Contents, read_contents, read_items, thing_of
 from chancelab.errors import InputError
+from chancelab.model.params import Params
 from chancelab.parsing import number_text
 from chancelab.wording import number, signed
 
@@ -21,21 +24,33 @@ _MOST_UNITS = 4 * 10**12
 """A million of these still add up within 64 bits."""
 
 
+class Sliding(NamedTuple):
+    """A thing whose value is a `parameter`, which sentences know by its `name`."""
+
+    parameter: str
+    name: str
+    is_whole: bool
+
+
 class Kinds:
-    """First the numbers in rising order, then any cards, then the words.
+    """First the numbers in rising order, then those that are `sliding`, then any cards, then the words.
 
     Values are whole multiples of 1 / `scale`, so that totals and ties are exact. Only if they are too fine
-    or too large for that are they `rounded`.
+    or too large for that are they `rounded`. Those that slide have values only in the table that `at` gives.
     """
 
-    def __init__(self, lists: Sequence[Contents], cards: bool) -> None:
+    def __init__(self, lists: Sequence[Contents], cards: bool, sliding: Sequence[Sliding] = ()) -> None:
         self.scale = math.lcm(*(each.scale for each in lists))
         numbers = {t * (self.scale // c.scale) for c in lists for t in c.things if isinstance(t, int)}
         self.units = sorted(numbers)
         if numbers and self.scale == 1 and self.units[0] >= 0 and self.units[-1] <= _OWN_PLACE:
             self.units = list(range(self.units[-1] + 1))
-        self.numbers = len(self.units)
         self._places: dict[int | str, int] = {unit: at for at, unit in enumerate(self.units)}
+        self.sliding = dict(enumerate(sliding, len(self.units)))
+        self.is_whole = self.scale == 1 and all(each.is_whole for each in sliding)
+        self.units += [0] * len(sliding)
+        self.numbers = len(self.units)
+        self._same: dict[int, int] = {}
         self.cards = range(self.numbers, self.numbers + PACK * cards)
         self.units += [(card % len(RANKS) + 1) * self.scale for card in range(len(self.cards))]
         self.words: list[str] = []
@@ -46,6 +61,23 @@ class Kinds:
 
     def __len__(self) -> int:
         return len(self.units) + len(self.words)
+
+    def at(self, params: Params) -> "Kinds":
+        """With the sliders' values. Every kind keeps its number."""
+        values = tuple(getattr(params, each.parameter) for each in self.sliding.values())
+        return _settled(self, values) if values else self
+
+    def _settle(self, values: Sequence[Fraction | int]) -> None:
+        scale = math.lcm(self.scale, *(each.denominator for each in values))
+        self.units, self.scale = [unit * (scale // self.scale) for unit in self.units], scale
+        for kind, value in zip(self.sliding, values, strict=True):
+            self.units[kind] = int(value * scale)
+        self._same = {kind: self.units.index(self.units[kind]) for kind in self.sliding}
+        self.rounded = max([scale, *map(abs, self.units)]) > _MOST_UNITS
+
+    def same(self, kind: int) -> int:
+        """A thing that has slid to the value of an earlier one is drawn as that one."""
+        return self._same.get(kind, kind)
 
     def of(self, contents: Contents) -> tuple[int, ...]:
         times = self.scale // contents.scale
@@ -60,6 +92,8 @@ class Kinds:
         return divmod(kind - self.cards.start, len(RANKS))
 
     def name(self, kind: int) -> str:
+        if kind in self.sliding and not self._same:
+            return self.sliding[kind].name
         if kind < self.numbers:
             text = number_text(self.value(kind))
             return signed(text) if len(text) <= 10 else number(self.value(kind), 6)
@@ -96,17 +130,16 @@ class Kinds:
         except InputError:
             return found
 
-    def listed(self, text: str) -> dict[str, set[int]]:
-        """The kinds of each entry in a list, which may have ranges. Raises `InputError`."""
-        found = {}
-        for entry, _ in entries(text):
-            if (held := read_contents(entry)).spans:  # “2 of clubs” is one card here, and no count.
-                found[entry] = self.named(entry)
-                continue
-            numbers = [Fraction(each, held.scale) for each in held.things if isinstance(each, int)]
-            ranks = {card for card in self.cards if self.value(card) in numbers[:PACK]}
-            found[entry] = self.named(entry) | self.named(held.name(0)) | self._numbered(numbers) | ranks
-        return found
+    def listed(self, entry: str) -> set[int]:
+        """The kinds of one entry in a list, which may be a range. Raises `InputError`."""
+        held = read_contents(entry)
+        if any(
+            item.amount_span for item in read_items(entry)
+        ):  # “2 of clubs” is one card here, and no count.
+            return self.named(entry)
+        numbers = [Fraction(each, held.scale) for each in held.things if isinstance(each, int)]
+        ranks = {card for card in self.cards if self.value(card) in numbers[:PACK]}
+        return self.named(entry) | self.named(held.name(0)) | self._numbered(numbers) | ranks
 
     def _numbered(self, things: Iterable[Fraction | int | str]) -> set[int]:
         units = (each * self.scale for each in things if not isinstance(each, str))
@@ -118,6 +151,15 @@ def _colour(suit: int) -> str:
 
 
 @lru_cache(maxsize=8)
-def kinds_of(texts: tuple[tuple[str, bool], ...], cards: bool) -> Kinds:
+def _settled(table: Kinds, values: tuple[Fraction | int, ...]) -> Kinds:
+    settled = copy.copy(table)
+    settled._settle(values)
+    return settled
+
+
+@lru_cache(maxsize=8)
+def kinds_of(
+    texts: tuple[tuple[str, bool, frozenset[int]], ...], cards: bool, sliding: tuple[Sliding, ...]
+) -> Kinds:
     """From the arguments of `read_contents` for each source."""
-    return Kinds([read_contents(*each) for each in texts], cards)
+    return Kinds([read_contents(*each) for each in texts], cards, sliding)

@@ -26,15 +26,38 @@ class Number(NamedTuple):
 _ZERO, _ONE = Number(0), Number(1)
 
 
+class Ends(NamedTuple):
+    """The whole numbers from `low` to `high`; or if these are one and the same, that number."""
+
+    low: Number
+    high: Number
+
+    @property
+    def slides(self) -> bool:
+        return bool(self.low.slider or self.high.slider)
+
+    def holds(self, value: Fraction | int, params: Params) -> bool:
+        low, high = self.low.of(params), self.high.of(params)
+        return low <= value <= high and (low == high or value.denominator == 1)
+
+
+class Stretch(NamedTuple):
+    """A range in a source. It has `places` there for all the `numbers` that its sliders can reach."""
+
+    ends: Ends
+    places: range
+    numbers: range
+
+
 @dataclass(frozen=True, eq=False)
 class Supply:
     """A source.
 
     Attributes:
         title: Its own name, or one such as "Bag" or "Die 2". `name` is that as it stands in a sentence.
-        kinds: The different things in it.
+        kinds: The things in it. Only a slider makes one stand here twice.
         written: The count or chance of each, as in `Contents.amounts`. `sliders` replace some, by place.
-        top: For a range, its upper end. `kinds` then go as far as that end's slider does.
+        stretches: The ranges that have sliders, or the one that is all it holds.
         settings: Those of a random number.
         once_each: Whether it is a mere list of different words, with no number in it that could change.
     """
@@ -48,7 +71,7 @@ class Supply:
     written: tuple[Fraction | int | None, ...] = ()
     shares: bool = False
     sliders: Mapping[int, str] = field(default_factory=dict)
-    top: Number | None = None
+    stretches: tuple[Stretch, ...] = ()
     settings: tuple[Number, ...] = ()
     once_each: bool = False
 
@@ -60,37 +83,73 @@ class Supply:
     def numeric(self) -> bool:
         return self.continuous or max(self.kinds) < len(self.table.units)
 
+    @property
+    def is_range(self) -> bool:
+        return any(len(each.places) == len(self.kinds) for each in self.stretches)
+
+    @property
+    def has_sliding_values(self) -> bool:
+        return bool(self.table.sliding) and not self.table.sliding.keys().isdisjoint(self.kinds)
+
     def amounts(self, params: Params) -> dict[int, Fraction | int]:
         """Kind → its count or chance, for those that can be drawn."""
         written = list(self.written)
         for place, name in self.sliders.items():
             written[place] = getattr(params, name)
-        if self.top and self.top.slider:
-            written = written[: max(0, int(self.top.of(params) - self.table.value(self.kinds[0])) + 1)]
+        for ends, places, numbers in self.stretches:
+            low, high = ends.low.of(params), ends.high.of(params)
+            for place, number in zip(places, numbers, strict=True) if ends.slides else ():
+                written[place] = written[place] if low <= number <= high else 0
         if self.shares and (others := sum(each is None for each in written)):
             rest = Fraction(1 - sum(each or 0 for each in written), others)
             written = [rest if each is None else each for each in written]
-        return {kind: amount for kind, amount in zip(self.kinds, written, strict=False) if amount}
+        found: dict[int, Fraction | int] = {}
+        for kind, amount in zip(map(self.table.at(params).same, self.kinds), written, strict=True):
+            if amount:
+                found[kind] = found.get(kind, 0) + amount
+        return found
 
     def size(self, params: Params) -> int:
         return int(sum(self.amounts(params).values()))
 
 
 class Match(NamedTuple):
-    """What a draw may be: one of `kinds`, or a value that is compared with `number`, or the same again."""
+    """What a draw may be: one of `kinds`, or a value that is compared with `number`, or the same again.
+
+    Attributes:
+        ranges: Where sliders decide which kinds are meant, the numbers that it names. `kinds` then has the
+            other things that it names, even if its relation is "not".
+        told: `words` in pieces, if some are sliders.
+    """
 
     relation: str
     words: str
     kinds: frozenset[int] = frozenset()
     number: Number | None = None
+    ranges: tuple[Ends, ...] | None = None
+    told: tuple[str | Number, ...] = ()
+
+    def valued(self, table: Kinds) -> int:
+        """So many kinds go by their values when it has `ranges`. An ace is among 1 to 4, but is not 1."""
+        return table.numbers if self.relation in ("is", "not") else len(table.units)
+
+    def _names(self, kind: int, table: Kinds, params: Params) -> bool:
+        if kind in self.kinds or kind >= self.valued(table):
+            return kind in self.kinds
+        if self.relation in ("even", "odd"):
+            return table.value(kind) % 2 == (self.relation == "odd")
+        return any(ends.holds(table.value(kind), params) for ends in self.ranges or ())
 
     def among(self, supply: Supply, params: Params) -> dict[int, Fraction | int]:
         """The part of a source's `amounts` that it covers."""
-        amounts = supply.amounts(params)
+        amounts, table = supply.amounts(params), supply.table.at(params)
+        if self.ranges is not None:
+            is_not = self.relation == "not"
+            return {k: each for k, each in amounts.items() if self._names(k, table, params) != is_not}
         if self.number is None:
             return {kind: each for kind, each in amounts.items() if kind in self.kinds}
-        sign, units = COMPARED[self.relation], supply.table.units
-        mark = self.number.of(params) * supply.table.scale
+        sign, units = COMPARED[self.relation], table.units
+        mark = self.number.of(params) * table.scale
         low, high = (
             -math.inf if sign == "<=" else math.ceil(mark),
             math.inf if sign == ">=" else math.floor(mark),

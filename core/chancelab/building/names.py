@@ -1,7 +1,7 @@
 """What sources and measures are called when the user has given them no name."""
 
 from chancelab.building.design import Design, Record, one_line
-from chancelab.building.slots import free_name
+from chancelab.building.slots import free_name, identifier, value_names
 from chancelab.wording import capitalised
 
 NOUNS = {"cards": "pack", "even": "number", "bell": "number", "wait": "wait"}
@@ -31,16 +31,25 @@ def source_names(design: Design) -> list[tuple[str, str]]:
 
 def record_labels(design: Design) -> list[str]:
     taken = [slider.name for slider in design.sliders]
+    taken += [each.id for each in design.records if each.id]
+    sliders = {name.casefold() for each in design.sources for name in value_names(each).values()}
     taken += [each.name for each in design.records if one_line(each.name)]
     labels = []
     for record in design.records:
-        labels.append(one_line(record.name) or free_name(_usual_label(record), taken))
+        labels.append(one_line(record.name) or free_name(_usual_label(record, sliders), taken))
         taken.append(labels[-1])
     return labels
 
 
-def _usual_label(record: Record) -> str:
-    word = capitalised(one_line(record.value))[:40] if record.relation == "is" else ""
+def record_ids(design: Design) -> list[str]:
+    """What questions, formulas and commands call each measure."""
+    pairs = zip(design.records, record_labels(design), strict=True)
+    return [identifier(record.id or label) for record, label in pairs]
+
+
+def _usual_label(record: Record, sliders: set[str]) -> str:
+    value = one_line(record.value)
+    word = capitalised(value)[:40] if record.relation == "is" and value.casefold() not in sliders else ""
     if record.kind == "count" and word[:1].isalpha():
         return word if word.endswith(("s", "e", "y", "h", "l")) and word not in _COLOURS else f"{word}s"
     if record.kind == "any":

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from chancelab.building import design as limits
 from chancelab.building import slots
-from chancelab.building.contents import entries, read_contents
-from chancelab.building.design import COMPARED, Design, Flaw, Record, Sentence, Source, Step, one_line
-from chancelab.building.kinds import kinds_of
-from chancelab.building.meaning import Action, Match, Number, Site, Supply
-from chancelab.building.names import record_labels, source_names
-from chancelab.building.slots import identifier, slots_of, with_number
+from chancelab.building.contents import entries, read_items
+from chancelab.building.design import Design, Flaw, Record, Sentence, Source, Step, one_line
+from chancelab.building.kinds import Sliding, kinds_of
+from chancelab.building.matching import check_kinds, read_match
+from chancelab.building.meaning import Action, Ends, Match, Number, Site, Stretch, Supply
+from chancelab.building.names import record_ids, record_labels, source_names
+from chancelab.building.slots import identifier, sliding_items, slots_of, with_number
 from chancelab.errors import InputError
 from chancelab.model.params import Integer, Numeric, Probability, Real
 from chancelab.parsing import parse_number, quoted
@@ -44,16 +47,21 @@ class Reader:
     """Making one reads the sources and the steps."""
 
     def __init__(self, design: Design) -> None:
-        self.design, self.labels = design, record_labels(design)
+        self.design, self.labels, self.ids = design, record_labels(design), record_ids(design)
         self.parameters: list[Numeric] = []
         _check_size(design)
-        texts = [self._widest(index, source) for index, source in enumerate(design.sources)]
+        numbers, widest = [], []
+        for index, source in enumerate(design.sources):
+            with at("sources", index, "holds" * (source.kind in _EXAMPLES)):
+                numbers.append(self._numbers(source))
+                widest.append(self._widest(source, numbers[-1]))
+        texts = tuple(slots.reading_of(each) for each in widest if each.kind in _EXAMPLES)
         cards = any(source.kind == "cards" for source in design.sources)
-        self.table = kinds_of(tuple(filter(None, texts)), cards)
+        self.table = kinds_of(texts, cards, tuple(self._sliding()))
         self.supplies: tuple[Supply, ...] = ()
         for index, name in enumerate(source_names(design)):
             with at("sources", index):
-                self.supplies += (self._supply(index, name, texts[index]),)
+                self.supplies += (self._supply(index, name, widest[index], numbers[index]),)
         self.actions: tuple[Action, ...] = ()
         for index, step in enumerate(design.steps):
             with at("steps", index):
@@ -73,7 +81,7 @@ class Reader:
         name, label = identifier(slider.name), capitalised(one_line(slider.name))
         if not label or len(label) > limits.MAX_NAME:
             raise Flaw(f"A slider needs a name of up to {limits.MAX_NAME} characters.", slot.field)
-        if name in (*(each.name for each in self.parameters), *map(identifier, self.labels)):
+        if name in (*(each.name for each in self.parameters), *self.ids):
             raise Flaw(f"The name “{label}” is taken. Give this slider another.", slot.field)
         if len(self.parameters) == limits.MAX_SLIDERS:
             raise Flaw(f"An experiment may have {limits.MAX_SLIDERS} sliders at most.", slot.field)
@@ -90,51 +98,75 @@ class Reader:
 
     # Sources
 
-    def _widest(self, index: int, source: Source) -> tuple[str, bool] | None:
-        """The arguments of `read_contents`, with a range as long as its slider can make it."""
-        if source.kind not in _EXAMPLES:
-            return None
-        with at("sources", index, "holds"):
-            held = read_contents(source.holds, source.kind == "data")
-            if not held.things:
-                raise InputError(f"Say what it holds, as in “{_EXAMPLES[source.kind]}”.")
-            for slider in source.sliders if held.top else ():
-                if slider.slot == "top" and (high := _parsed(slider.high, True, "holds")) > int(
-                    held.things[-1]
-                ):
-                    source = with_number(source, "top", high)
-                    read_contents(source.holds, False)
-        return source.holds, source.kind == "data"
+    def _parameter(self, name: str) -> Numeric:
+        return next(each for each in self.parameters if each.name == name)
 
-    def _supply(self, index: int, names: tuple[str, str], text: tuple[str, bool] | None) -> Supply:
+    def _numbers(self, source: Source) -> dict[str, Number]:
+        """The settings of a random number, or those in a list that are sliders."""
+        if source.kind in _EXAMPLES and not slots.held_in(source).things:
+            raise InputError(f"Say what it holds, as in “{_EXAMPLES[source.kind]}”.")
+        keys = sliding_items(source) if source.kind in _EXAMPLES else slots_of(source)
+        return {key: self.number(source, key) for key in keys}
+
+    def _widest(self, source: Source, numbers: dict[str, Number]) -> Source:
+        """With each range as long as its sliders can make it."""
+        for key, slot in sliding_items(source).items():
+            if slot.role in (slots.BOTTOM, slots.TOP):
+                parameter = self._parameter(numbers[key].slider)
+                source = with_number(
+                    source, key, int(parameter.high if slot.role == slots.TOP else parameter.low)
+                )
+                try:
+                    slots.held_in(source)
+                except InputError as error:
+                    raise InputError(f"The slider “{parameter.label}” reaches too far. {error}") from None
+        return source
+
+    def _sliding(self) -> Iterator[Sliding]:
+        for name in (name for each in self.design.sources for name in slots.value_names(each).values()):
+            parameter = self._parameter(identifier(name))
+            yield Sliding(parameter.name, name, isinstance(parameter, Integer))
+
+    def _supply(
+        self, index: int, names: tuple[str, str], widest: Source, numbers: dict[str, Number]
+    ) -> Supply:
         source, table = self.design.sources[index], self.table
         if len(names[0]) > limits.MAX_NAME:
             raise Flaw(f"A name may have {limits.MAX_NAME} characters at most.", "name")
         if source.kind == "cards":
             return Supply(index, "cards", *names, table, tuple(table.cards), (1,) * len(table.cards))
-        if text is None:
-            settings = tuple(self.number(source, key) for key in slots_of(source))
-            return Supply(index, source.kind, *names, table, settings=settings)
-        held = read_contents(*text)
+        if source.kind not in _EXAMPLES:
+            return Supply(index, source.kind, *names, table, settings=tuple(numbers.values()))
+        held, items = slots.held_in(widest), read_items(widest.holds, source.kind == "data")
         words = [thing for thing in held.things if isinstance(thing, str)]
         if source.kind == "coin" and len(held.things) != 2:
             raise Flaw("A coin has two sides, as in “heads 60%, tails”. For more, choose a spinner.", "holds")
         if source.kind == "data" and 0 < 2 * len(words) <= len(held.things) - 1:
             raise Flaw(f"{quoted(words[0])} is not a number, as the other values are.", "holds")
-        sliding = {slider.slot for slider in source.sliders} & slots_of(source).keys()
+        given = {(slot.item, slot.role): numbers[key] for key, slot in sliding_items(source).items()}
         sliders = {
-            place: self.number(source, key).slider
-            for place in held.spans
-            if (key := slots.amount_slot(held.name(place))) in sliding
+            held.places[at]: each.slider for (at, role), each in given.items() if role == slots.HOW_MANY
         }
         if sliders and held.shares and None not in held.amounts:
             raise Flaw("With a slider, one kind must take the rest, as in “hit 70%, miss”.", "holds")
-        top = self.number(source, "top") if held.top else None
-        once_each = source.kind != "coin" and not held.spans and held.amounts == (1,) * len(words)
-        kinds = table.of(held)
-        return Supply(
-            index, source.kind, *names, table, kinds, held.amounts, held.shares, sliders, top, (), once_each
-        )
+        kinds, stretches = list(table.of(held)), []
+        for item, name in slots.value_names(source).items():
+            if table.named(name) or not any(map(str.isalpha, name)):
+                raise Flaw(
+                    f"“{name}” could be something that is drawn. Give this slider another name.", "holds"
+                )
+            kinds[held.places[item]] = next(kind for kind, each in table.sliding.items() if each.name == name)
+        for item, (place, each) in enumerate(zip(held.places, items, strict=True)):
+            if each.last_span:
+                low, high = given.get((item, slots.BOTTOM)), given.get((item, slots.TOP))
+                ends = Ends(low or Number(int(each.thing)), high or Number(each.last))
+                reach = range(int(each.thing), each.last + 1)
+                stretches += [Stretch(ends, range(place, place + len(reach)), reach)] * (
+                    ends.slides or len(items) == 1
+                )
+        is_plain = not any(each.amount_span for each in items) and held.amounts == (1,) * len(words)
+        supply = Supply(index, source.kind, *names, table, tuple(kinds), held.amounts, held.shares, sliders)
+        return replace(supply, stretches=tuple(stretches), once_each=is_plain and source.kind != "coin")
 
     # Steps
 
@@ -194,45 +226,7 @@ class Reader:
 
     def match(self, sentence: Step | Record, sites: Sequence[Site], same: bool = False) -> Match:
         """With `same`, the draw may be asked to be like the one before."""
-        relation, value, table = sentence.relation, one_line(sentence.value), self.table
-        supplies = list(dict.fromkeys(site.supply for site in sites))
-        words = f"{limits.RELATIONS[relation]} {value}".strip()
-        if relation == "same" and same:
-            check_kinds(supplies, "relation")
-            return Match(relation, limits.RELATIONS[relation])
-        if relation in COMPARED:
-            if not any(each.numeric for each in supplies):
-                raise Flaw("Words cannot be compared with a number. Choose one of them.", "relation")
-            if relation == "exactly" and all(each.continuous for each in supplies if each.numeric):
-                raise Flaw(
-                    "A random number is never exactly anything. Choose at least or at most.", "relation"
-                )
-            return Match(relation, limits.RELATIONS[relation], number=self.number(sentence, "value"))
-        held = {kind for each in supplies for kind in each.kinds}
-        if not held:
-            raise Flaw("For a random number, choose at least or at most.", "relation")
-        if relation in ("even", "odd"):
-            rest = table.scale * (relation == "odd")
-            found = {k for k in held if k < len(table.units) and table.units[k] % (2 * table.scale) == rest}
-            named, words = {f"{relation} number": found}, relation
-        elif not value or relation == "same":
-            raise Flaw("Choose what to look for.", "value" if relation == "among" else "relation")
-        else:
-            with at("steps", 0, "value"):
-                named = table.listed(value) if relation == "among" else {value: table.named(value)}
-        for name, kinds in named.items():
-            if not kinds & held:
-                where = supplies[0].name if len(supplies) == 1 else "what is drawn"
-                raise Flaw(
-                    f"There is no {quoted(name)} in {where}.", "value" if relation == "among" else "relation"
-                )
-        found = set().union(*named.values())
-        return Match(relation, words, frozenset(held - found if relation == "not" else held & found))
-
-
-def check_kinds(supplies: Sequence[Supply], field: str) -> None:
-    if any(each.continuous for each in supplies):
-        raise Flaw("A random number never repeats, so it has no kinds.", field)
+        return read_match(sentence, sites, same, partial(self.number, sentence))
 
 
 def _parsed(text: str, whole: bool, field: str) -> Fraction | int:

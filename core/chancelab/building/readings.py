@@ -1,15 +1,16 @@
 """Reads the measures of a design."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any, cast
 
 from chancelab.building.design import MATCHING, MAX_NAME, OF_NUMBERS, Flaw, Record
+from chancelab.building.matching import check_kinds
 from chancelab.building.meaning import Reading, Site
-from chancelab.building.reader import Reader, at, check_kinds
-from chancelab.building.slots import identifier, slots_of
+from chancelab.building.reader import Reader, at
+from chancelab.building.slots import slots_of
 from chancelab.model.axis import MAX_BARS
 from chancelab.model.measures import Amount, Category, Count, Measure, YesNo
 from chancelab.model.params import Integer
@@ -32,15 +33,15 @@ def read_records(reader: Reader) -> tuple[Reading, ...]:
     """A formula may use any measure but the formulas after it."""
     records, found = reader.design.records, dict[int, Reading]()
     for index in sorted(range(len(records)), key=lambda index: records[index].kind == "formula"):
-        record, label = records[index], reader.labels[index]
+        record, label, name = records[index], reader.labels[index], reader.ids[index]
         with at("records", index):
-            if len(label) > MAX_NAME:
+            if max(len(label), len(record.id)) > MAX_NAME:
                 raise Flaw(f"A name may have {MAX_NAME} characters at most.", "name")
-            if identifier(label) in (each.name for each in found.values()):
+            if name in (each.name for each in found.values()):
                 raise Flaw(
                     f"Another measure is called “{label}”, or nearly. Give this one its own name.", "name"
                 )
-            blank = Reading(index, record.kind, identifier(label), label, _SORTS.get(record.kind, "count"))
+            blank = Reading(index, record.kind, name, label, _SORTS.get(record.kind, "count"))
             if record.kind == "formula":
                 found[index] = _formula(reader, record, blank, list(found.values()))
             else:
@@ -107,19 +108,24 @@ def _of_draws(reader: Reader, record: Record, reading: Reading) -> Reading:
                 f"A draw that is a word may have {MAX_BARS} values at most. Choose one step, or count.",
                 "kind",
             )
+        if any(each.has_sliding_values for each in supplies):
+            raise Flaw(
+                "A draw that may be a word has fixed values, so none can be a slider. Try “whether any is”.",
+                "kind",
+            )
         names = list(dict.fromkeys(table.likeness(kind, record.by) for kind in kinds))
         places = {kind: names.index(table.likeness(kind, record.by)) for kind in kinds}
         more |= {"sort": "category", "names": tuple(names), "places": places}
     elif is_pick or (record.kind in OF_NUMBERS and reading.sort == "count"):
         is_rounded = table.rounded or any(s.supply.continuous for each in reader.actions for s in each.sites)
-        more["sort"] = "amount" if is_rounded or table.scale != 1 else "count"
+        more["sort"] = "amount" if is_rounded or not table.is_whole else "count"
     return replace(reading, sites=tuple(sites), **more)
 
 
-def with_identifiers(formula: str, labels: Sequence[str]) -> str:
-    """With `mean_1` for “Mean 1”. Every other character stays in its place."""
+def with_identifiers(formula: str, labels: Mapping[str, str]) -> str:
+    """With `mean_1` for “Mean 1”, as `labels` has it. Every other character stays in its place."""
     for label in sorted(labels, key=len, reverse=True):
-        if not label.isidentifier() and label[:1].isalpha() and len(name := identifier(label)) <= len(label):
+        if not label.isidentifier() and label[:1].isalpha() and len(name := labels[label]) <= len(label):
             pattern = rf'"[^"]*"|(?<!\w)({re.escape(label)})(?!\w)'
             formula = re.sub(
                 pattern,
@@ -136,9 +142,8 @@ def _formula(reader: Reader, record: Record, reading: Reading, others: list[Read
     if not record.formula.strip():
         example = " - ".join([each.label for each in others[:2]] + ["1"] * (len(others) < 2))
         raise Flaw(f"Type a formula of the other measures, such as {example}.", "formula")
-    text = with_identifiers(
-        record.formula, [*(each.label for each in others), *(p.label for p in reader.parameters)]
-    )
+    labels = {each.label: each.name for each in others} | {p.label: p.name for p in reader.parameters}
+    text = with_identifiers(record.formula, labels)
     record = replace(record, formula=text)
     with at("records", reading.index, "formula"):
         known = SimpleNamespace(measures=list(map(measure_of, others)), parameters=list(reader.parameters))

@@ -3,13 +3,15 @@
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from chancelab.building.contents import Span, entries, read_contents
+from chancelab.building.contents import Contents, Item, Span, entries, read_contents, read_items
 from chancelab.building.design import COMPARED, MATCHING, Record, Sentence, Source, Step, one_line
 from chancelab.errors import InputError
 from chancelab.parsing import number_text, parse_number
@@ -20,17 +22,28 @@ S = TypeVar("S", bound=Sentence)
 COUNT, WHOLE, CHANCE, AMOUNT, REAL = "count", "whole", "chance", "amount", "real"
 """What a number is. An `AMOUNT` may be any number, and its slider keeps to whole ones if it starts so."""
 
+VALUE, BOTTOM, TOP, HOW_MANY = "value", "bottom", "top", "amount"
+"""The parts that a number can play in an item of a list."""
+
 _SETTINGS = {"even": ("from", "to"), "bell": ("centre", "spread"), "wait": ("average wait",)}
+_VALUES = {"coin": "side value", "die": "face value", "spinner": "slice value"}
+_MOST_ITEMS = 100
+"""In a longer list, only so many values and ranges are offered."""
 _RESERVED = ("and", "or", "not", "true", "false")
 
 
 class Slot(NamedTuple):
-    """Where a number is written: in which field, and where in its text. `name` suits its slider."""
+    """Where a number is written: in which field, and where in its text. `name` suits its slider.
+
+    In a list, it plays a `role` in the `item` with this index.
+    """
 
     field: str
     span: Span
     sort: str
     name: str
+    item: int = -1
+    role: str = ""
 
     def text(self, sentence: Sentence) -> str:
         return str(getattr(sentence, self.field)[slice(*self.span)])
@@ -51,25 +64,89 @@ def _field(sentence: Sentence, field: str, sort: str, name: str) -> dict[str, Sl
 
 
 def _compared(sentence: Step | Record) -> dict[str, Slot]:
+    if sentence.relation == "among":
+        with suppress(InputError):
+            found = _in_list(read_items(sentence.value), "value", "target", "highest target", "lowest target")
+            return {
+                key: slot
+                for key, slot in found.items()
+                if not read_items(sentence.value)[slot.item].amount_span
+            }
     return _field(sentence, "value", AMOUNT, "target") if sentence.relation in COMPARED else {}
 
 
+@lru_cache(maxsize=32)
 def _in_source(source: Source) -> dict[str, Slot]:
     if source.kind in _SETTINGS:
         fields = zip(("first", "second"), _SETTINGS[source.kind], strict=False)
         return {
             key: slot for field, name in fields for key, slot in _field(source, field, REAL, name).items()
         }
-    if source.kind in ("cards", "data"):
+    if source.kind == "cards":
         return {}
-    held = read_contents(source.holds)
-    if held.top:
-        return {"top": Slot("holds", held.top, WHOLE, "sides" if source.kind == "die" else "highest number")}
-    sort, lead = (CHANCE, "chance of ") if held.shares else (COUNT, "")
-    return {
-        amount_slot(held.name(place)): Slot("holds", span, sort, lead + held.name(place))
-        for place, span in held.spans.items()
-    }
+    items, sliding = read_items(source.holds, source.kind == "data"), {each.slot for each in source.sliders}
+    is_usual_die = source.kind == "die" and len(items) == 1 and items[0].thing == 1
+    top = "sides" if is_usual_die else "highest number"
+    values = _in_list(items, "holds", _VALUES.get(source.kind, "value"), top, "lowest number")
+    counted = {at: item for at, item in enumerate(items) if item.amount_span}
+    moving = {slot.item for key, slot in values.items() if key in sliding}
+    times = Counter(item.name.casefold() for at, item in enumerate(items) if counted and at not in moving)
+    amounts = {}
+    for at, item in counted.items():
+        assert item.amount_span
+        key = item_slot(HOW_MANY, at)
+        if key not in sliding and at not in moving and times[item.name.casefold()] == 1:
+            key = amount_slot(item.name)
+        sort, lead = (CHANCE, "chance of ") if item.is_share else (COUNT, "")
+        lead = lead or "how many " * (not isinstance(item.thing, str))
+        amounts[key] = Slot("holds", item.amount_span, sort, lead + item.name, at, HOW_MANY)
+    return amounts | values
+
+
+def _in_list(items: Sequence[Item], field: str, value: str, top: str, bottom: str) -> dict[str, Slot]:
+    """The values and the ends of ranges. The last three arguments name their sliders."""
+    found = []
+    for at, item in enumerate(items[:_MOST_ITEMS]):
+        if item.last_span:
+            found.append(Slot(field, item.span, WHOLE, bottom, at, BOTTOM))
+            found.append(Slot(field, item.last_span, WHOLE, top, at, TOP))
+        elif not isinstance(item.thing, str):
+            found.append(Slot(field, item.span, AMOUNT, value, at, VALUE))
+    return {item_slot(slot.role, slot.item, len(items) == 1): slot for slot in found}
+
+
+def item_slot(role: str, index: int, is_alone: bool = False) -> str:
+    return role if is_alone and role in (BOTTOM, TOP) else f"{role} {index + 1}"
+
+
+def item_of(key: str) -> tuple[str, int] | None:
+    """The role and the index that `item_slot` made a key of."""
+    found = re.fullmatch(rf"({BOTTOM}|{TOP})|({VALUE}|{BOTTOM}|{TOP}|{HOW_MANY}) ([0-9]{{1,6}})", key)
+    return found and (found[1] or found[2], int(found[3] or 1) - 1)
+
+
+def sliding_items(sentence: Sentence) -> dict[str, Slot]:
+    """The slots in its list that have sliders."""
+    keys = {each.slot for each in sentence.sliders}
+    found = slots_of(sentence) if keys else {}
+    return {key: slot for key, slot in found.items() if key in keys and slot.role}
+
+
+def value_names(source: Source) -> dict[int, str]:
+    """An item whose value is a slider goes by that slider's name. These are by the item's index."""
+    names = {each.slot: one_line(each.name) for each in source.sliders}
+    return {slot.item: names[key] for key, slot in sliding_items(source).items() if slot.role == VALUE}
+
+
+def reading_of(source: Source) -> tuple[str, bool, frozenset[int]]:
+    """The arguments of `read_contents`. What a slider moves is kept apart from what it may equal."""
+    apart = frozenset(slot.item for key, slot in sliding_items(source).items() if not key.startswith("of "))
+    return source.holds, source.kind == "data", apart
+
+
+def held_in(source: Source) -> Contents:
+    """Raises `InputError`."""
+    return read_contents(*reading_of(source))
 
 
 def amount_slot(name: str) -> str:
@@ -113,10 +190,36 @@ def with_number(sentence: S, key: str, value: Fraction | int) -> S:
     with suppress(InputError):
         if parse_number(slot.text(sentence)) == value:
             return sentence
-    text = written(value, slot.sort == CHANCE)
-    whole = getattr(sentence, slot.field)
-    changes: dict[str, Any] = {slot.field: whole[: slot.span[0]] + text + whole[slot.span[1] :]}
+    text, whole = written(value, slot.sort == CHANCE), getattr(sentence, slot.field)
+    changed = whole[: slot.span[0]] + text + whole[slot.span[1] :]
+    if slot.role:
+        changed = _reading_right(changed, whole, slot, value, sentence.kind == "data")
+    changes: dict[str, Any] = {slot.field: changed}
     return replace(sentence, **changes)
+
+
+def _reading_right(changed: str, was: str, slot: Slot, value: Fraction | int, literal: bool) -> str:
+    """`changed`, or the list in its plainest form if that would be misread, as “3 of 0.5” would."""
+    items = list(read_items(was, literal))
+    part: dict[str, Any] = {{TOP: "last", HOW_MANY: "amount"}.get(slot.role, "thing"): value}
+    items[slot.item] = items[slot.item]._replace(**part)
+
+    def meaning(items: Iterable[Item]) -> list[object]:
+        return [(each.thing, each.amount, each.is_share, each.last) for each in items]
+
+    with suppress(InputError):
+        if meaning(read_items(changed, literal)) == meaning(items):
+            return changed
+    return ", ".join(_plainly(item, was) for item in items)
+
+
+def _plainly(item: Item, text: str) -> str:
+    name = text[slice(*item.span)] if isinstance(item.thing, str) else item.name
+    if item.last_span:
+        return f"{name} to {item.last}"
+    if not item.amount_span:
+        return name
+    return f"{name} {written(item.amount, True)}" if item.is_share else f"{item.amount} × {name}"
 
 
 def with_values(sentence: S, values: Mapping[str, Any]) -> S:

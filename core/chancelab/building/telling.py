@@ -59,27 +59,35 @@ class Teller:
         return f"{subject} {verb} {self._things(supply)}."
 
     def _things(self, supply: Supply) -> str:
-        table = supply.table
-        if supply.top:
-            return f"the numbers {table.name(supply.kinds[0])} to {self._number(supply.top)}"
-        things = []
-        for place, (kind, amount) in enumerate(
-            zip(supply.kinds[:_MOST_LISTED], supply.written, strict=False)
-        ):
+        table, things, place = supply.table, list[str](), 0
+        stretches = {each.places.start: each for each in supply.stretches}
+        while place < len(supply.kinds) and len(things) < _MOST_LISTED:
+            if stretch := stretches.get(place):
+                things.append(f"the numbers {' to '.join(map(self._number, stretch.ends))}")
+                place = stretch.places.stop
+                continue
+            kind, amount = supply.kinds[place], supply.written[place]
             name, number = table.name(kind), Number(amount or 0, supply.sliders.get(place, ""))
+            if kind in table.sliding:
+                name = self._number(Number(0, table.sliding[kind].parameter))
             if amount is None or (set(supply.written) == {1} and not supply.sliders and not supply.shares):
                 things.append(name)
             elif supply.shares:
                 things.append(f"{name} ({self._number(number._replace(value=Fraction(amount)), True)})")
             else:
                 things.append(f"{self._number(number)} {'× ' * (kind < table.numbers)}{name}")
-        more = len(supply.kinds) - _MOST_LISTED
+            place += 1
+        more = len(supply.kinds) - place
+        if more and any(each.places.start >= place for each in supply.stretches):
+            things, more = [*things, "other kinds"], 0
         text = listed(things + [wording.plural(more, "other kind")] * (more > 0))
         return text if supply.kind == "bag" else " or ".join(text.rsplit(" and ", 1))
 
     def match(self, match: Match) -> str:
         if match.number is None:
-            return match.words.removeprefix("any of ") if " " not in match.words[7:] else match.words
+            pieces = (each if isinstance(each, str) else self._number(each) for each in match.told)
+            words = "".join(pieces) or match.words
+            return words.removeprefix("any of ") if " " not in words[7:] else words
         return f"{match.words} {self._number(match.number)}".removeprefix("exactly ")
 
     def _taking(self, site: Site, count: Number) -> str:
@@ -173,6 +181,7 @@ class Took(NamedTuple):
 
     @property
     def name(self) -> str:
+        """A value that is a slider may go by the slider's name here, but not in a caption."""
         return (
             wording.number(self.thing, 3) if self.site.supply.continuous else self.plan.table.name(self.thing)
         )
@@ -183,7 +192,8 @@ class Took(NamedTuple):
 
     def caption(self, params: Params) -> str:
         action, supply, branch = self.site
-        noun, name = drawn_noun(supply), f"the {self.name}" if supply.kind == "cards" else self.name
+        name = self.name if supply.continuous else supply.table.at(params).name(self.thing)
+        noun, name = drawn_noun(supply), f"the {name}" if supply.kind == "cards" else name
         if action.groups:
             said = f"Group {branch + 1} gets {name}."
         elif action.kind != "until" and action.count.of(params) == 1:
@@ -208,9 +218,9 @@ class Took(NamedTuple):
             f" {each.label} so far: {value_text(each, value)}." for each, value in values[:1]
         )
 
-    def naming(self, branches: Sequence[Branch]) -> list[Branch]:
+    def naming(self, branches: Sequence[Branch], params: Params) -> list[Branch]:
         """The branches of the tree of draws that led to it, with names in place of the numbers of kinds."""
-        supply, table = self.site.supply, self.plan.table
+        supply, table = self.site.supply, self.plan.table.at(params)
         stage = supply.title if self.plan.supplies[1:] else drawn_noun(supply)
         named = []
         for branch in branches:

@@ -91,11 +91,11 @@ class Recipes:
         return Recipe(first.start + second.start, lambda site: means[site.branch].each(site), result, "None")
 
     def _extreme(self, name: str, better: str, worse: str) -> Recipe:
-        things, page, table = self._things, self._page, self._things.plan.table
+        things, page = self._things, self._page
         if things.plan.rounded:
             start = f"{'-' * (better == 'max')}np.inf"
         else:
-            start = page.field(f"{worse}_value", page.hole((min if better == "max" else max)(table.units)))
+            start = page.field(f"{worse}_value", things.extreme(lowest=better == "max"))
         name = page.fresh(name)
         return Recipe(
             [f"{name} = {start}"],

@@ -26,11 +26,12 @@ class Line(NamedTuple):
 
 
 class Page:
-    """The lines of `play`, and the `fields` of the game that `prepare` makes for it."""
+    """The lines of `play`, and the `fields` of the game that `prepare` makes for it from its `locals`."""
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.fields: dict[str, Line] = {}
+        self.locals: dict[str, Line] = {}
         self.holes: list[Any] = []
         self.helpers: dict[str, str] = {}
         self._depth = 1
@@ -59,6 +60,12 @@ class Page:
             self._known[key] = f"game.{found}"
         return self._known[key]
 
+    def local(self, name: str, code: Callable[[], str], remark: str) -> str:
+        """A variable of `prepare`. It is made once."""
+        if name not in self.locals:
+            self.locals[name] = Line(1, code(), remark)
+        return name
+
     def add(self, *lines: str, remark: str = "") -> None:
         self.lines += [Line(self._depth, line, "" if at else remark) for at, line in enumerate(lines)]
 
@@ -76,11 +83,12 @@ class Page:
         """Here `prepare` takes what `given` makes."""
         play = "\n".join("    " * line.depth + line.code for line in self.lines)
         fields = "".join(f"        {name}={line.code},\n" for name, line in self.fields.items())
+        first = "".join(f"    {name} = {line.code}\n" for name, line in self.locals.items())
         text = "\n\n".join(
             [
                 f"def play(trial, game):\n{play}\n",
                 *self.helpers.values(),
-                f"def prepare(given):\n    return Game(\n{fields}    )\n",
+                f"def prepare(given):\n{first}    return Game(\n{fields}    )\n",
                 self._game(),
             ]
         )
@@ -113,7 +121,8 @@ class Page:
 
         play = "def play(trial, game):\n" + "".join(map(written, self.lines))
         fields = "".join(written(line, f"{name}=", ",") for name, line in self.fields.items())
-        prepare = f"def prepare(params):\n    return Game(\n{fields}    )\n"
+        first = "".join(written(line, f"{name} = ") for name, line in self.locals.items())
+        prepare = f"def prepare(params):\n{first}    return Game(\n{fields}    )\n"
         return "\n\n".join([play, *self.helpers.values(), prepare, self._game() + "".join(constants)])
 
     def _game(self) -> str:

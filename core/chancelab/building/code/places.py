@@ -14,7 +14,7 @@ _BLIND = ("different", "alike", "draws")
 
 def goes_by_place(plan: Plan, site: Site) -> bool:
     action, supply = site.action, site.supply
-    if not (supply.top or supply.once_each) or any(s.keeps and s.supply is supply for s in plan.sites):
+    if not (supply.is_range or supply.once_each) or any(s.keeps and s.supply is supply for s in plan.sites):
         return False
     readings = [each for each in plan.readings if site in each.sites]
     waits = action.until in ("all", "repeat")
@@ -24,7 +24,7 @@ def goes_by_place(plan: Plan, site: Site) -> bool:
         and all(each.kind == "draws" or (each.kind in _BLIND and not each.sites[1:]) for each in readings)
     )
     if waits:  # Every measure depends on when the drawing stops, and a range may be long.
-        return is_blind or bool(supply.top)
+        return is_blind or supply.is_range
     return is_blind and any(each.kind != "draws" for each in readings)
 
 

@@ -183,6 +183,8 @@ class _Writer:
             if "None" not in code and not each.names
         )
         caption = "{value:.4g}" if site.supply.continuous else "{KINDS[kind]}"
+        if site.supply.has_sliding_values and site.supply.numeric:
+            caption = f"{{float({Ratio(self._things.value(site), self._things.scale).value}):.12g}}"
         pictures = f", Scores({scores})" * (scores != "{}")
         page.show(f"trial.show(Took({step}))", f'trial.show(f"Drawn: {caption}."{pictures})')
 

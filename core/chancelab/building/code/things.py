@@ -37,14 +37,48 @@ def product(*factors: str) -> str:
 class Things:
     def __init__(self, plan: Plan, page: Page) -> None:
         self.plan, self.page, self._table = plan, page, plan.table
-        self._is_scaled = plan.table.scale != 1 and not plan.rounded
+        self._is_scaled = not plan.table.is_whole and not plan.rounded
 
     @property
     def scale(self) -> str:
         """What values are multiplied by, if by anything."""
         if not self._is_scaled:
             return ""
-        return self.page.field("scale", self.page.hole(self._table.scale), "Makes every value whole", "scale")
+        return self.page.field("scale", self._scale, "Makes every value whole", "scale")
+
+    def _scale(self) -> str:
+        if not self._table.sliding:
+            return self.page.hole(self._table.scale)
+        self.page.helpers["common_scale"] = _COMMON_SCALE
+        return self.page.local("scale", lambda: f"common_scale({self._worth()})", "")
+
+    def _worth(self) -> str:
+        """The exact value of each kind that has one, with the sliders where they stand."""
+        table, hole = self._table, self.page.hole
+
+        def code() -> str:
+            values = [
+                each if each.denominator > 1 else int(each)
+                for each in map(table.value, range(len(table.units)))
+            ]
+            sliding = [Number(0, each.parameter) for each in table.sliding.values()]
+            parts = values[: table.numbers - len(sliding)], sliding, values[table.numbers :]
+            return f"[{', '.join(f'*{hole(part)}' for part in parts if part)}]"
+
+        return self.page.local("worth", code, "The value of each kind")
+
+    def _units(self) -> str:
+        if not self._table.sliding:
+            return self.page.hole(list(self._table.units))
+        return (
+            f"[int(each * {self._scale()}) for each in {self._worth()}]" if self._is_scaled else self._worth()
+        )
+
+    def extreme(self, lowest: bool) -> str:
+        """The lowest or the highest of all values."""
+        if self._table.sliding:
+            return f"{'min' if lowest else 'max'}({self._units()})"
+        return self.page.hole((min if lowest else max)(self._table.units))
 
     @property
     def zero(self) -> str:
@@ -55,7 +89,7 @@ class Things:
 
     def mark(self, name: str, number: Number, whole: bool = False, key: object = None) -> str:
         """A number on the scale of the values."""
-        code = self.page.hole(number) + (f" * {self.page.hole(self._table.scale)}" if self._is_scaled else "")
+        code = self.page.hole(number) + (f" * {self._scale()}" if self._is_scaled else "")
         return self.page.field(
             name, code if whole and not self.plan.rounded else f"Fraction({code})", key=key
         )
@@ -67,9 +101,11 @@ class Things:
 
     def _values(self) -> str:
         table, hole = self._table, self.page.hole
+        if self.plan.rounded and table.sliding:
+            return f"[Fraction(each) for each in {self._worth()}]"
         if self.plan.rounded:
             return f"[Fraction(each, {hole(table.scale)}) for each in {hole(list(table.units))}]"
-        return f"np.array({hole(list(table.units))})"
+        return f"np.array({self._units()})"
 
     def test(self, match: Match, site: Site) -> str:
         if match.number is not None:
@@ -81,11 +117,24 @@ class Things:
             return str(match.relation == "not")
 
         def code() -> str:
-            return (
-                f"np.isin(range({self.page.hole(len(self._table))}), {self.page.hole(sorted(match.kinds))})"
-            )
+            size, kinds = self.page.hole(len(self._table)), self.page.hole(sorted(match.kinds))
+            if match.ranges is not None:
+                kinds = f"[*{kinds}, *{self._named(match)}]{', invert=True' * (match.relation == 'not')}"
+            return f"np.isin(range({size}), {kinds})"
 
         return f"{self.page.field('wanted', code, f'Which kinds are {match.words}', id(match))}[kind]"
+
+    def _named(self, match: Match) -> str:
+        """The kinds that it names by their values."""
+        hole = self.page.hole
+        worth = f"{self._worth()}[: {hole(match.valued(self._table))}]"
+        if match.relation in ("even", "odd"):
+            return (
+                f"[kind for kind, each in enumerate({worth}) if each % 2 == {int(match.relation == 'odd')}]"
+            )
+        self.page.helpers["among"] = _AMONG
+        lows, highs = ([ends[side] for ends in match.ranges or ()] for side in (0, 1))
+        return f"among({worth}, {hole(lows)}, {hole(highs)})"
 
     def alike(self, site: Site, by: str) -> str:
         if site.supply.kind != "cards":
@@ -108,7 +157,8 @@ class Things:
         if supply.kind == "cards":
             code = hole(len({self._table.alike(kind, by) for kind in supply.kinds}))
         elif self.is_weighted(supply):
-            code = f"sum(map(bool, {self._weights(supply)}))"
+            pairs = f"zip({self._kinds(supply)}, {self._weights(supply)})"
+            code = f"len({{kind for kind, weight in {pairs} if weight}})"
         else:
             code = f"len(set({self._pool(supply)}))"
         return self.page.field("different", code)
@@ -117,28 +167,39 @@ class Things:
 
     @staticmethod
     def is_weighted(supply: Supply) -> bool:
-        return supply.shares or (supply.kind in ("coin", "spinner") and not supply.top)
+        return supply.shares or (supply.kind in ("coin", "spinner") and not supply.is_range)
 
     def pool(self, supply: Supply) -> str:
         """Each thing in it; or if it is weighted, each kind."""
         name = _POOLS.get(supply.kind, supply.kind)
         return self.page.field(name, lambda: self._pool(supply), f"The kinds in {supply.name}", supply)
 
-    def _pool(self, supply: Supply) -> str:
-        hole = self.page.hole
-        kinds = hole(list(supply.kinds))
-        if supply.top and supply.top.slider:
-            first = int(supply.table.value(supply.kinds[0]))
-            return f"np.array({kinds})[: {hole(supply.top)}{f' - {hole(first - 1)}' * (first != 1)}]"
-        if self.is_weighted(supply) or (set(supply.written) == {1} and not supply.sliders):
-            return f"np.array({kinds})"
-        return f"np.repeat({kinds}, {hole(self._amounts(supply))})"
+    def _kinds(self, supply: Supply) -> str:
+        kinds = self.page.hole(list(supply.kinds))
+        if not supply.has_sliding_values:
+            return kinds
+        self.page.helpers["merged"] = _MERGED
+        return f"merged({kinds}, {self._worth()})"
 
-    def _amounts(self, supply: Supply) -> list[object]:
-        return [
+    def _pool(self, supply: Supply) -> str:
+        slides = supply.sliders or any(each.ends.slides for each in supply.stretches)
+        if self.is_weighted(supply) or (set(supply.written) == {1} and not slides):
+            return f"np.array({self._kinds(supply)})"
+        return f"np.repeat({self._kinds(supply)}, {self._amounts(supply)})"
+
+    def _amounts(self, supply: Supply) -> str:
+        hole, parts, done = self.page.hole, list[str](), 0
+        amounts = [
             Number(each or 0, supply.sliders[place]) if place in supply.sliders else each
             for place, each in enumerate(supply.written)
         ]
+        for ends, places, numbers in (each for each in supply.stretches if each.ends.slides):
+            self.page.helpers["inside"] = _INSIDE
+            given = ", ".join(map(hole, (*ends, list(numbers), amounts[places.start])))
+            parts += [hole(amounts[done : places.start])] * (done < places.start) + [f"inside({given})"]
+            done = places.stop
+        parts += [hole(amounts[done:])] * (done < len(amounts))
+        return f"[{', '.join(f'*{part}' for part in parts)}]" if parts[1:] else parts[0]
 
     def weights(self, supply: Supply) -> str:
         return self.page.field(
@@ -147,7 +208,7 @@ class Things:
 
     def _weights(self, supply: Supply) -> str:
         self.page.helpers["weights"] = _WEIGHTS
-        return f"weights({self.page.hole(self._amounts(supply))})"
+        return f"weights({self._amounts(supply)})"
 
     def random_number(self, supply: Supply) -> str:
         names = {"even": ("lowest", "highest"), "bell": ("centre", "spread"), "wait": ("average",)}[
@@ -162,6 +223,37 @@ class Things:
         return f"trial.{'uniform' if supply.kind == 'even' else 'normal'}({', '.join(given)})"
 
 
+_COMMON_SCALE = '''\
+def common_scale(values):
+    """The least number that makes them all whole."""
+    scale = 1
+    for each in values:
+        scale *= (each * scale).denominator
+    return scale
+'''
+_MERGED = '''\
+def merged(kinds, worth):
+    """Things of equal value are one kind."""
+    first = {value: kind for kind, value in reversed(list(enumerate(worth)))}
+    return [first[worth[kind]] if kind < len(worth) else kind for kind in kinds]
+'''
+_INSIDE = '''\
+def inside(low, high, numbers, amount):
+    """`amount` for each of the numbers from low to high, and 0 for the others."""
+    if low > high:
+        raise ValueError(f"a range cannot go from {low} down to {high}")
+    return [amount if low <= each <= high else 0 for each in numbers]
+'''
+_AMONG = '''\
+def among(worth, lows, highs):
+    """The kinds that are one of these numbers, or a whole number in one of these ranges."""
+    return [
+        kind
+        for kind, each in enumerate(worth)
+        for low, high in zip(lows, highs)
+        if low <= each <= high and (low == high or each % 1 == 0)
+    ]
+'''
 _WEIGHTS = '''\
 def weights(given):
     """Those that are None share what the others leave of 1."""

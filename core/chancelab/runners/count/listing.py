@@ -55,7 +55,7 @@ def _ways(rules: Rules, game: Any) -> list[Way]:
     frontier, ways = Frontier(), list[Way]()
     forks, at_least = set[tuple[Branch, ...]](), 1
     while frontier or not ways:
-        trial, played = StagedTrial(frontier, rules.puzzle.draw_cap), None
+        trial, played = StagedTrial(frontier, rules.puzzle.draw_cap, rules.values), None
         try:
             with suppress(Halt):
                 played = rules.play(trial, game=game)

@@ -24,6 +24,7 @@ class History:
         self.steps: tuple[Took, ...] = replay.steps
         self.plan: Plan = self.steps[0].plan
         self.params, self.measures = replay.params, replay.measures
+        self.table = self.plan.table.at(self.params)
         self.is_whole = bool(replay.measures) and not replay.skipped
         edges = [bisect_left(self.steps, at, key=attrgetter("at")) for at in range(len(self.plan.sites) + 1)]
         self.spans = {site: range(edges[at], edges[at + 1]) for at, site in enumerate(self.plan.sites)}
@@ -32,7 +33,7 @@ class History:
     @cached_property
     def worths(self) -> Floats:
         """The value of each kind that has one."""
-        return np.asarray(np.array(self.plan.table.units, float) / float(self.plan.table.scale))
+        return np.asarray(np.array(self.table.units, float) / float(self.table.scale))
 
     def indices(self, sites: tuple[Site, ...]) -> Indices:
         spans = [self.spans[site] for site in sites]

@@ -94,13 +94,13 @@ class Looks:
     """A word looks alike in all the sources that hold it."""
 
     def __init__(self, plan: Plan, params: Params) -> None:
-        self._table = plan.table
+        self._table = table = plan.table.at(params)
         self.amounts = {each: each.amounts(params) for each in plan.supplies}
         self._pipped = {
             supply
             for supply, held in self.amounts.items()
             if supply.kind == "die"
-            and all(kind < plan.table.numbers and plan.table.value(kind) in range(1, 7) for kind in held)
+            and all(kind < table.numbers and table.value(kind) in range(1, 7) for kind in held)
         }
         self.of = lru_cache(maxsize=2048)(self._look)
 
@@ -134,7 +134,7 @@ class Looks:
         if word >= 0 and (hue := _hue(name)):
             return Look(shape, hue, short, name)
         if supply.kind == "coin":
-            return Look(shape, "gold" if kind == supply.kinds[0] else "silver", short, name)
+            return Look(shape, "gold" if kind == table.same(supply.kinds[0]) else "silver", short, name)
         if word >= 0:
             hue, shade = self._series(word)
         elif supply.kind in ("bag", "spinner") and len(held) <= 12 and kind in held:

@@ -16,20 +16,26 @@ from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import STRETCH, button, column, label, literal, row
 
 _MOST_OFFERED = 24
+"""On one page of the menu."""
 
 
 def fill_menu(menu: QMenu, session: Session, part: str, index: int) -> None:
     """An entry for each number of one sentence."""
+    for more in menu.findChildren(QMenu):
+        more.deleteLater()
     menu.clear()
+    page = menu
     sentence = session.workbench.design.part(part)[index]
     sliders = {each.slot: each for each in sentence.sliders}
-    for key, slot in list(slots_of(sentence).items())[:_MOST_OFFERED]:
+    for at, (key, slot) in enumerate(slots_of(sentence).items()):
+        if at and not at % _MOST_OFFERED:
+            page = page.addMenu("More")
         if slider := sliders.get(key):
             text = f"Change the slider “{capitalised(one_line(slider.name))}”…"
-            menu.addAction(literal(text), partial(_change, menu, session, part, index, slider))
+            page.addAction(literal(text), partial(_change, menu, session, part, index, slider))
         else:
             text = f"Make a slider of the {one_line(slot.text(sentence))[:12]} ({slot.name[:30]})"
-            menu.addAction(literal(text), partial(_make, session, part, index, key))
+            page.addAction(literal(text), partial(_make, session, part, index, key))
 
 
 def _make(session: Session, part: str, index: int, key: str) -> None:

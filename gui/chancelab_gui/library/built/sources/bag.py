@@ -95,7 +95,7 @@ class Bag(SourceView):
     def _needs_key(self, box: Box) -> bool:
         """Unless the marbles can be counted, and each says all there is to say."""
         heap = self._states[1][0]
-        if self.supply.top or len(self.amounts) > 40:
+        if self.supply.is_range or len(self.amounts) > 40:
             return False
         size = 2 * _heap(len(heap))[1] * min(box.w / 120, (box.h - 1.5 * LINE) / 102)
         looks = list(map(self.look, self.amounts))

@@ -32,7 +32,7 @@ class Numbers(SourceView):
     def _held(self) -> tuple[Indices, Floats]:
         """The kinds in rising order, and how many there are of each."""
         kinds = np.fromiter(self.amounts, np.int64)
-        order = kinds.argsort()
+        order = self.history.worths[kinds].argsort()
         return kinds[order], np.fromiter(self.amounts.values(), float)[order]
 
     @cached_property
@@ -40,7 +40,7 @@ class Numbers(SourceView):
         """From coarse to fine."""
         kinds, amounts = self._held
         values, found = self.history.worths[kinds], []
-        is_whole, span = self.supply.table.scale == 1, float(values[-1] - values[0])
+        is_whole, span = self.history.table.scale == 1, float(values[-1] - values[0])
         for most in (3, 5, 8, 14, 36):
             step = tick_step(span or max(1.0, abs(float(values[0])) / 10), most, is_whole)
             low = math.floor(values[0] / step + 1e-9) * step - 0.5 * (step == 1 and is_whole)
@@ -79,7 +79,7 @@ class Numbers(SourceView):
         chips = self._chips(plot) if is_counted and self.total <= _MOST_CHIPS else None
         bins = chips[0] if chips else self._binnings[-1 if plot.w > 110 else -2]
         scale = Scale(bins.low, bins.high, plot.x, plot.right)
-        paint_axis(c, box, scale, plot.bottom, self.supply.table.scale == 1, len(bins.counts))
+        paint_axis(c, box, scale, plot.bottom, self.history.table.scale == 1, len(bins.counts))
         if chips:
             return self._paint_stacks(c, plot, turn, *chips)
         plot = plot.inset(0, FLAG * (box.h >= 70), 0, 0)

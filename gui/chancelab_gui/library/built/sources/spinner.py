@@ -93,7 +93,7 @@ class Spinner(SourceView):
 
     def height(self, width: float) -> float:
         radius = _radius(Box(0, 0, width, width))
-        return 2.14 * radius + self._needs_key(radius) * (1 if self.supply.top else 3) * LINE
+        return 2.14 * radius + self._needs_key(radius) * (1 if self.supply.is_range else 3) * LINE
 
     def paint(self, c: Canvas, box: Box, turn: Turn) -> Spot:
         radius = _radius(box)
@@ -123,9 +123,9 @@ class Spinner(SourceView):
         return Spot(*on_circle(x, y, 0.75 * radius, end), 4)
 
     def _paint_key(self, c: Canvas, box: Box) -> Box:
-        if not (self.supply.top and box.h >= 50):
+        if not (self.supply.is_range and box.h >= 50):
             return paint_key(c, box, self.chances(box))
-        ends = " to ".join(self.look(self.supply.kinds[at]).name for at in (0, len(self.amounts) - 1))
+        ends = " to ".join(self.look(end(self.amounts)).name for end in (min, max))
         write(c, box.cx, box.bottom - 8, ends * (width_of(ends) <= box.w), box.w, 13, c.theme.muted)
         return box.inset(0, 0, 0, LINE)
 

@@ -35,7 +35,7 @@ class Coin(SourceView):
         size, t = min(0.8 * box.w, 0.72 * box.h, 146), phase(turn.t, 0, LEAVES)
         y, old, new = box.cy + 0.04 * size, self.drawn(self.before(turn)), self.drawn(turn.at)
         facing = math.cos(math.pi * (4 + (old != new)) * ease_out(0.55 * t + 0.45 * t**3))
-        other = next(kind for kind in self.supply.kinds if kind != old)
+        other = next((kind for kind in self.supply.kinds if self.history.table.same(kind) != old), old)
         look = self.look(new if t == 1 else old if facing > 0 else other)
         _paint_shadow(c, box.cx, y + 0.56 * size, size * (0.8 - 0.3 * pulse(t)))
         with c.moved(box.cx, y - 0.22 * size * pulse(t), squash=max(abs(facing), 0.06)):
@@ -56,12 +56,14 @@ class Die(SourceView):
     def _paint_faces(self, c: Canvas, box: Box) -> Box:
         if not self.is_fair:
             return paint_key(c, box, self.chances(box))
-        if not self.supply.top and (lines := self.key((Entry.of(self.look(k)) for k in self._faces), box)):
+        if not self.supply.is_range and (
+            lines := self.key((Entry.of(self.look(k)) for k in self._faces), box)
+        ):
             return paint_key(c, box, lines)
         if box.h < 50:
             return box
         ends = " to ".join(self.look(self._faces[end]).name for end in (0, -1))
-        is_told = self.supply.top and width_of(ends) <= box.w
+        is_told = self.supply.is_range and width_of(ends) <= box.w
         text = ends if is_told else plural(int(self.total), "side") * (not self.supply.shares)
         write(c, box.cx, box.bottom - 8, text, box.w, 13, c.theme.muted)
         return box.inset(0, 0, 0, LINE)
