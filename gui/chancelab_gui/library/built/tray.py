@@ -15,7 +15,7 @@ from chancelab_gui.library.built.marks import Marks
 from chancelab_gui.library.built.missing import Missing
 from chancelab_gui.library.built.path import Path
 from chancelab_gui.library.built.sources.base import LEAVES
-from chancelab_gui.library.built.words import LINE, width_of, write
+from chancelab_gui.library.built.words import LINE, fitting, width_of, write
 
 
 class Tray:
@@ -42,22 +42,26 @@ class Tray:
                 target = Target(*self._laying.piece(placed, m.at), place, is_clear)
         return target
 
-    def _title(self, lane: Lane, m: Moment) -> str:
+    def _titles(self, lane: Lane, m: Moment) -> list[str]:
+        """From the fullest to the briefest."""
         action, supply, branch = lane.site
+        step = f"Step {action.index + 1}"
         if len(self.lanes) == 1:
-            return ""
+            return [""]
         if action.groups:
-            return f"Group {branch + 1}{self._mean(lane, m)}"
+            group, mean = f"Group {branch + 1}", self._mean(lane, m)
+            return [f"{group}: mean {mean}", f"Mean {mean}", group] if mean else [group]
         if action.kind == "if":
             assert action.match
             condition = f"If {self._teller.match(action.match)}"
             if self._history.decided(lane.site, m.at + m.t) < 0.5:
-                return condition
-            return f"{'Otherwise' if branch else condition}: {supply.title if lane.span else 'skipped'}"
+                return [condition, step]
+            way, taken = "Otherwise" if branch else condition, supply.title if lane.span else "skipped"
+            return [f"{way}: {taken}", *([taken, way] if lane.span else ["Skipped"]), step]
         if action.until:
-            return f"Until {self._teller.stop(action).removeprefix('you get ')}"
+            return [f"Until {self._teller.stop(action).removeprefix('you get ')}", step]
         is_shared = sum(other.site.supply is supply for other in self.lanes) > 1
-        return f"Step {action.index + 1}" if is_shared else supply.title
+        return [step] if is_shared else [supply.title, step]
 
     def _mean(self, lane: Lane, m: Moment) -> str:
         """That of a group which has been dealt, if a measure compares it with another's."""
@@ -66,16 +70,17 @@ class Tray:
         ]
         if not gaps or not lane.span or len(lane.span) < lane.places or m.at + m.t < lane.span.stop:
             return ""
-        return f": mean {value_text(gaps[0], float(self._history.values(lane.site).mean()))}"
+        return value_text(gaps[0], float(self._history.values(lane.site).mean()))
 
     def _paint_head(self, c: Canvas, placed: Placed, m: Moment, earlier: int) -> None:
         box, theme, is_current = placed.box, c.theme, m.at in placed.lane.span and not m.ending
-        y, title = box.y + LINE / 2 - 2, self._title(placed.lane, m)
+        y = box.y + LINE / 2 - 2
         colour, note = theme.ink if is_current else theme.muted, f"{earlier:,} earlier"
         room = box.w - width_of(note) - 8
+        title = fitting(self._titles(placed.lane, m), room if earlier else box.w)
         if not earlier:
             write(c, box.cx, y, title, box.w, 13, colour, bold=is_current)
-        elif title and room >= min(48, width_of(title, bold=True)):
+        elif title and room >= width_of(title, bold=True):
             write(c, box.x, y, title, room, 13, colour, bold=is_current, align="left")
             write(c, box.right, y, note, box.w, colour=theme.muted, align="right")
         else:

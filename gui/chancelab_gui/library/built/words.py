@@ -1,5 +1,6 @@
 """Users' names in whatever room there is: made smaller as far as is legible, and then cut short."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import Qt
@@ -28,6 +29,11 @@ def elided(text: str, room: float, size: int = SMALL, bold: bool = False) -> str
     while kept and (kept[-1].isdigit() or kept[-1] in " ,.−"):
         kept = kept[:-1]
     return f"{kept}…" if kept or width_of("…", size, bold) <= room else ""
+
+
+def fitting(wordings: Sequence[str], room: float) -> str:
+    """The first that fits whole, even in bold; or else the last."""
+    return next((each for each in wordings if width_of(each, bold=True) <= room), wordings[-1])
 
 
 def size_for(text: str, room: float, largest: float, bold: bool = False) -> int:
