@@ -41,7 +41,7 @@ class Builder:
 
     def ask(self, measure, relation=None, number=None):
         bar = self.form.question
-        self.app.choose(bar.lead, "How often is")
+        self.app.choose(bar.lead, bar.lead.itemText(0))
         self.app.choose(bar.question.measure, measure)
         if relation:
             self.app.choose(bar.question.relation, relation)

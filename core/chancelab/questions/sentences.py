@@ -18,6 +18,15 @@ AVERAGE, YES, NO = "on average", "true", "false"
 AT_LEAST, AT_MOST, EXACTLY, BETWEEN, OUTSIDE = "at least", "at most", "exactly", "between", "outside"
 MORE, LESS, OTHER = "more than", "less than", "not"
 
+HOW_OFTEN_IS, HOW_OFTEN_DOES, AVERAGE_OF = "How often is", "How often does", "What is the average of"
+
+_VERBS = {
+    YES: ("happen", "happens"),
+    NO: ("not happen", "does not happen"),
+    EXACTLY: ("come out as", "is"),
+    OTHER: ("not come out as", "is not"),
+}
+"""In a question and in a condition."""
 _FORMS = {
     AT_LEAST: "{m} >= {a}",
     AT_MOST: "{m} <= {a}",
@@ -85,6 +94,28 @@ def _on_its_side(end: str, sides: tuple[str, str]) -> str:
     return f"{end.lstrip('-')} {sides[not end.startswith('-')]}"
 
 
+def mentioned(measure: Measure, label: str) -> str:
+    """The label of an event may be a noun, an adjective or a whole clause. In quotes, any is a subject."""
+    return label if isinstance(measure, Amount) else f"“{label}”"
+
+
+def relation_words(measure: Measure, relation: str, condition: bool = False) -> str:
+    """What follows a measure that is `mentioned`."""
+    return relation if isinstance(measure, Amount) else _VERBS[relation][condition]
+
+
+def often(sentence: Sentence | None) -> str:
+    """How a question about a chance begins. None stands for a formula."""
+    return HOW_OFTEN_DOES if sentence and not isinstance(sentence.measure, Amount) else HOW_OFTEN_IS
+
+
+def plain_question(measure: Measure, label: str) -> str:
+    """About a measure as it is, without the question mark."""
+    if isinstance(measure, YesNo):
+        return f"{HOW_OFTEN_DOES} “{label}” {relation_words(measure, YES)}"
+    return f"What will “{label}” be" if isinstance(measure, Category) else f"{AVERAGE_OF} “{label}”"
+
+
 def relations_of(measure: Measure) -> list[str]:
     if isinstance(measure, YesNo):
         return [YES, NO]
@@ -147,6 +178,19 @@ def in_words(text: str, puzzle: Puzzle, labels: Mapping[str, str]) -> str:
     return sentence.words(labels[sentence.measure.name]) if sentence else " ".join(text.split())
 
 
+def _how_often(sentence: Sentence | None, words: str, labels: Mapping[str, str]) -> str:
+    """`words` are those of the whole sentence, or the formula."""
+    if sentence is None:
+        return f"{HOW_OFTEN_IS} “{words}” true"
+    measure, label = sentence.measure, labels[sentence.measure.name]
+    if not words.startswith(f"{label}: "):  # It has words of its own, such as "A failed attack".
+        return f"{HOW_OFTEN_DOES} “{words}” {_VERBS[YES][0]}"
+    if isinstance(measure, Amount):
+        return f"{HOW_OFTEN_IS} “{label}” {words.removeprefix(f'{label}: ')}"
+    value = f" “{sentence.first}”" * isinstance(measure, Category)
+    return f"{HOW_OFTEN_DOES} “{label}” {relation_words(measure, sentence.relation)}{value}"
+
+
 def restated(statement: Statement, puzzle: Puzzle, asked: Asked) -> Statement:
     """The words of an experiment with the user's question in place of the puzzle's."""
     added = {each.name: in_words(each.name, puzzle, statement.labels) for each in asked.added}
@@ -155,12 +199,12 @@ def restated(statement: Statement, puzzle: Puzzle, asked: Asked) -> Statement:
     if asked.leading or given:
         name = asked.leading[0] if asked.leading else puzzle.headline.name
         measure = next(each for each in (*asked.added, *puzzle.measures) if each.name == name)
-        wanted = "how often is" if isinstance(measure, YesNo | Category) else "what is the average of"
         sentence = sentence_of(name, puzzle) if name in added else None
-        about = labels[sentence.measure.name] if sentence and isinstance(sentence.measure, Amount) else ""
-        rest = labels[name].removeprefix(f"{about}: ")
-        subject = f"“{about}” {rest}" if about and rest != labels[name] else f"“{labels[name]}”"
-        question = f"{wanted.capitalize()} {subject}{given and ', '}{given}?"
+        if name not in added or not isinstance(measure, YesNo):
+            question = plain_question(measure, labels[name])
+        else:
+            question = _how_often(sentence, labels[name], labels)
+        question += f"{given and ', '}{given}?"
     return statement._replace(
         question=question, labels=labels, charts={**statement.charts, **added}, given=given
     )

@@ -16,10 +16,11 @@ from chancelab.building.plan import Plan, plan_of
 from chancelab.building.slots import written
 from chancelab.building.telling import Teller, Took, value_text
 from chancelab.errors import ParameterError, RulesError
-from chancelab.model.measures import Amount, is_averaged
+from chancelab.model.measures import is_averaged
 from chancelab.model.params import Params, Probability, fill
 from chancelab.model.puzzle import Entry, Puzzle
 from chancelab.parsing import normal_name
+from chancelab.questions.sentences import plain_question
 from chancelab.runners.adjusting import BUILTINS
 from chancelab.runners.failures import SOURCE
 from chancelab.sources.loading import compiled
@@ -57,8 +58,7 @@ def puzzle_of(design: Design, entry: Entry, version: str) -> Puzzle:
 
     headline = next(filter(is_averaged, measures), measures[0])
     label = plan.readings[measures.index(headline)].label
-    lead = "What is the average of" if isinstance(headline, Amount) else "How often is"
-    question = f"{lead} “{label}”?" if is_averaged(headline) else f"What will “{label}” be?"
+    question = f"{plain_question(headline, label)}?"
     asked = set(map(normal_name, design.ask.split()))
     return Puzzle(
         entry,

@@ -175,3 +175,15 @@ def test_a_question_is_put_into_words():
         "Defenders left: at least 3",
         "rounds * 2",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("ill", "How often does “Has the illness” happen?"),
+        ("not ill", "How often does “Has the illness” not happen?"),
+        ("ill and positive", "How often is “ill and positive” true?"),
+    ],
+)
+def test_a_label_of_any_grammar_makes_a_question(text, question):
+    assert chancelab.experiment("screening").ask(text).statement.question == question

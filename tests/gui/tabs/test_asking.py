@@ -102,7 +102,7 @@ def test_the_average_given_that_the_territory_falls(open_window):
     bar, kept = app.play.question, [each for each in outcomes(app, 1000) if each["conquered"]]
     app.choose(bar.lead, "What is the average of")
     app.choose(bar.question.measure, "Attackers left")
-    app.choose(bar.condition.measure, "The territory falls")
+    app.choose(bar.condition.measure, "“The territory falls”")
     app.settle()
     assert app.play.results.lines[0].exact == "4.7432" and app.tally.run.kept == len(kept)
     assert app.tally.run["attackers_left"].mean == pytest.approx(
@@ -120,7 +120,9 @@ def test_the_average_given_that_the_territory_falls(open_window):
     app.settle()
     assert app.lab.asked.inquiry == (("attackers_left",), "") and app.tally.run.kept == 1000
     app.click(bar.clear)
-    assert app.lab.asked is app.lab.experiment and bar.question.measure.currentText() == "The territory falls"
+    assert (
+        app.lab.asked is app.lab.experiment and bar.question.measure.currentText() == "“The territory falls”"
+    )
 
 
 def test_a_wrong_formula_stays_to_be_corrected(open_window):

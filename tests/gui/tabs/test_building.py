@@ -79,7 +79,7 @@ def test_the_screening_test_from_nothing(builder):
     builder.set("records", 1, kind="whether any is", relation="ill")
     builder.add("records")
     builder.set("records", 2, kind="whether any is", relation="positive")
-    builder.ask("Ill")
+    builder.ask("“Ill”")
     app.click(builder.form.question.unfold)
     assert app.lab.asked.inquiry.given == "positive" and not builder.complaints
     assert builder.answer == Fraction(90, 90 + 99 * 9)
@@ -164,6 +164,43 @@ def test_a_number_becomes_a_slider_that_the_sentence_follows(builder):
     app.dialog.high.setText("30")
     app.dialog.accept()
     assert [(p.name, p.default, p.high) for p in app.lab.puzzle.parameters] == [("others", 4, 30)]
+
+
+def test_a_prize_becomes_a_slider_and_what_looked_for_it_follows(builder):
+    app = builder.app
+    builder.set("sources", 1, kind="A spinner", holds="0 70%, 5 25%, 100 5%")
+    builder.set("records", 1, kind="how many are", relation="100", name="Jackpots")
+    builder.add("records")
+    builder.slide("sources", 1, "the 100 (slice value)")
+    builder.slide("sources", 1, "(chance of 5)")
+    app.set_parameter("slice_value", "40")
+    assert builder.row("sources", 1).controls["holds"].text() == "0 70%, 5 25%, 40"
+    assert builder.row("records", 1).controls["relation"].currentText() == "slice value"
+    builder.ask("Total", "at least", "80")
+    assert builder.answer == Fraction(1, 20) ** 2
+    app.set_parameter("slice_value", "5")
+    builder.ask("Jackpots", "exactly", "2")
+    assert not builder.complaints and builder.answer == Fraction(3, 10) ** 2
+    builder.set("sources", 1, holds="1 10%, 0 60%, 5 25%, 7")
+    assert not builder.complaints and builder.answer == Fraction(1, 20) ** 2
+    assert dict(app.lab.experiment.params) == {"chance_of_5": Fraction(1, 4), "slice_value": 7}
+    builder.slide("sources", 1, "“Slice value”")
+    app.click(app.dialog.fix)
+    assert builder.row("records", 1).controls["relation"].currentText() == "7" and not builder.complaints
+
+
+def test_both_ends_of_a_range_become_sliders(builder):
+    app = builder.app
+    builder.set("sources", 1, kind="A die", holds="1-6")
+    builder.set("records", 1, kind="the total")
+    builder.slide("sources", 1, "(sides)")
+    builder.slide("sources", 1, "(lowest number)")
+    app.set_parameter("sides", "8")
+    app.set_parameter("lowest_number", "5")
+    builder.ask("Total", "at least", "15")
+    assert builder.answer == Fraction(3, 16)
+    assert builder.row("sources", 1).controls["holds"].text() == "5-8"
+    assert app.lab.statement.story.startswith("A die shows the numbers 5 to 8.")
 
 
 def test_the_shelf_opens_in_the_builder_and_an_edit_leaves_it_whole(open_window):

@@ -63,6 +63,11 @@ class Clause(QWidget):
     def is_formula(self) -> bool:
         return self._typing or (bool(self._text) and self._sentence is None)
 
+    @property
+    def often(self) -> str:
+        """The words before it in a question about a chance."""
+        return sentences.often(None if self.is_formula else self._sentence)
+
     def show_text(self, text: str) -> None:
         """This sets `name_width`, which the measure's name would like, and `other_width` for the rest."""
         lab = self._session.lab
@@ -70,8 +75,9 @@ class Clause(QWidget):
         is_new, self._text = text != self._text, text
         sentence = self._sentence = sentences.sentence_of(text, lab.puzzle) if text else None
         labels = {each.name: lab.statement.labels[each.name] for each in lab.puzzle.measures}
+        names = {each.name: sentences.mentioned(each, labels[each.name]) for each in lab.puzzle.measures}
         self.measure.offer(
-            {**({ANYTHING: "anything"} if self._condition else {}), **labels, FORMULA: "a formula"}
+            {**({ANYTHING: "anything"} if self._condition else {}), **names, FORMULA: "a formula"}
         )
         sentence = None if self.is_formula else sentence
         self.measure.select(FORMULA if self.is_formula else sentence.measure.name if sentence else ANYTHING)
@@ -83,7 +89,10 @@ class Clause(QWidget):
                 each for each in sentences.relations_of(sentence.measure) if each != sentences.AVERAGE
             )
             self.relation.offer(
-                {each: "equal to" if is_named and each == sentences.EXACTLY else each for each in relations}
+                {
+                    each: sentences.relation_words(sentence.measure, each, self._condition)
+                    for each in relations
+                }
             )
             self.relation.select(sentence.relation)
         if sentence and isinstance(sentence.measure, Category):

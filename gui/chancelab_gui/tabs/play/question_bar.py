@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
 from chancelab import Amount, InputError, YesNo
+from chancelab.questions.sentences import AVERAGE_OF
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.play import asking
 from chancelab_gui.tabs.play.clause import Clause
@@ -12,7 +13,6 @@ from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, label, row, word_picker
 
 OFTEN, AVERAGE = "often", "average"
-_LEADS = {OFTEN: "How often is", AVERAGE: "What is the average of"}
 _NARROWEST_NAME = 105
 
 
@@ -49,6 +49,7 @@ class QuestionBar(QFrame):
         )
         self.setLayout(self._rows)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.question.reshaped.connect(self._show_lead)
         for clause in (self.question, self.condition):
             clause.reshaped.connect(self._fit)
         self._lab.puzzle_changed.connect(self._forget)
@@ -95,19 +96,23 @@ class QuestionBar(QFrame):
             return
         self._shown = shown
         self.clear.setVisible(bool(lab.asked.inquiry))
-        has_numbers = any(isinstance(each, Amount) for each in lab.asked.measures)
-        self.lead.offer(_LEADS if has_numbers else {OFTEN: _LEADS[OFTEN]})
-        self.lead.select(AVERAGE if isinstance(headline, Amount) else OFTEN)
-        self.lead.fit_to_choice(1000)
         usual = headline.name if isinstance(headline, Amount | YesNo) else self.question.usual(headline).text
         self.question.show_text(questions[0] if questions else usual)
         self.condition.show_text(given)
+        self._show_lead()
         if self._folds:
             self.clear.hide()
             self.unfold.setVisible(not given)
             for each in (self._given, self.condition):
                 each.setVisible(bool(given))
         self._fit()
+
+    def _show_lead(self) -> None:
+        asked = self._lab.asked
+        has_numbers = any(isinstance(each, Amount) for each in asked.measures)
+        self.lead.offer({OFTEN: self.question.often} | ({AVERAGE: AVERAGE_OF} if has_numbers else {}))
+        self.lead.select(AVERAGE if isinstance(asked.headline, Amount) else OFTEN)
+        self.lead.fit_to_choice(1000)
 
     def _fit(self) -> None:
         """The measures' names give way first, and then the condition takes a line of its own."""
