@@ -1,6 +1,6 @@
 """The question as a sentence to fill in."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
@@ -44,9 +44,7 @@ class QuestionBar(QFrame):
         self._second = row(self._given, self.condition, STRETCH, self.clear, self.dismiss)
         self._first.addStretch(0)
         self._rows = row(self._first, (self._second, 1), margins=(8, 5, 14, 5))
-        self._rows.setSizeConstraints(
-            QLayout.SizeConstraint.SetNoConstraint, QLayout.SizeConstraint.SetFixedSize
-        )
+        self._rows.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._rows)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.question.reshaped.connect(self._show_lead)
@@ -75,6 +73,11 @@ class QuestionBar(QFrame):
         self.question.type_formula() if formula else self.question.measure.setFocus(
             Qt.FocusReason.TabFocusReason
         )
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # Before Qt 6.10, a layout cannot fix the height alone.
+            self.setFixedHeight(self.sizeHint().height())
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
