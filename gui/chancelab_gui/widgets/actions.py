@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QPushButton
 
 from chancelab_gui.widgets.basics import button, set_tip
+from chancelab_gui.widgets.keys import sequence
 
 MENUS = ("&File", "&Edit", "&Trial", "&Run", "&Ask", "&Lesson", "&View", "&Help")
 Keys = str | QKeySequence.StandardKey | Sequence[str]
@@ -41,7 +42,7 @@ class Actions:
         if isinstance(keys, QKeySequence.StandardKey):
             action.setShortcuts(keys)
         else:
-            action.setShortcuts([QKeySequence(each) for each in ([keys] if isinstance(keys, str) else keys)])
+            action.setShortcuts([sequence(each) for each in ([keys] if isinstance(keys, str) else keys)])
         action.triggered.connect(lambda *_: slot(action.isChecked()) if checkable else slot())
         self._window.addAction(action)  # Shortcuts then work while the menu bar is hidden.
         self.insert(place, action)

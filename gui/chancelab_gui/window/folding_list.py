@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 
 from chancelab.wording import plural
 from chancelab_gui.drawing.theme import font
+from chancelab_gui.widgets.keys import held
 
 ROW_HEIGHT = 26
 _COUNT, _FOLDED, _MARKED = (Qt.ItemDataRole.UserRole + offset for offset in range(3))
@@ -173,10 +174,7 @@ class FoldingList(QListWidget):
         return super().event(event)
 
     def _toggles(self, event: QKeyEvent) -> bool:
-        if (
-            not is_heading(item := self.currentItem())
-            or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-        ):
+        if not is_heading(item := self.currentItem()) or held(event):
             return False
         return event.key() in (*_TOGGLING, Qt.Key.Key_Right if item.data(_FOLDED) else Qt.Key.Key_Left)
 

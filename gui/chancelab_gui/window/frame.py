@@ -16,6 +16,7 @@ from chancelab_gui.tabs.tab_list import GAME, PLAY, TabShortcut
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.banner import Banner
 from chancelab_gui.widgets.basics import column, row
+from chancelab_gui.widgets.keys import held
 from chancelab_gui.widgets.slot import Slot
 from chancelab_gui.widgets.style import apply_theme
 from chancelab_gui.window.commands import Commands
@@ -195,7 +196,7 @@ class Window(QMainWindow):
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             focused = self.focusWidget()
             by_tab = focused and focused.hasFocus() and focused.focusPolicy() & Qt.FocusPolicy.TabFocus
-            if by_tab and event.key() in _CONTROL_KEYS and not event.modifiers():
+            if by_tab and event.key() in _CONTROL_KEYS and not held(event):
                 event.accept()
                 return True
         return super().event(event)

@@ -6,11 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from chancelab_gui.drawing.stage.options import keys_of
 from chancelab_gui.state.session import Session
+from chancelab_gui.widgets.keys import held
 
 GAME_KEYS = {"Choose an Option": "1 to 9", "New Game": "N"}
 """For the shortcut sheet."""
-
-_CHORDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
 class GameKeys(QObject):
@@ -24,7 +23,7 @@ class GameKeys(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QKeyEvent) and event.text().isdecimal() and self._session.lab.is_playing):
             return False
-        if event.modifiers() & _CHORDS:
+        if held(event) & ~Qt.KeyboardModifier.ShiftModifier:  # A French keyboard needs Shift for its digits.
             return False
         games = self._session.games
         keys = keys_of(games.waiting) if games.waiting else []

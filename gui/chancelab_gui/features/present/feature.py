@@ -11,6 +11,7 @@ from chancelab_gui.features.lessons.feature import Lessons
 from chancelab_gui.features.present.clicker import Clicker
 from chancelab_gui.features.present.guess import GuessBar
 from chancelab_gui.tabs.tab_list import BUILD, PLAY
+from chancelab_gui.widgets.keys import held
 from chancelab_gui.window.frame import Window
 
 if TYPE_CHECKING:
@@ -146,7 +147,7 @@ class Presenter(QObject):
     def _claims(self, event: QKeyEvent) -> bool:
         """Whether a key must be kept from the window's shortcuts."""
         focused, key = QApplication.focusWidget(), event.key()
-        if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
+        if held(event):
             return False
         if self.screen is None:  # An editor keeps the page keys.
             return key in _PAGES and isinstance(focused, QPlainTextEdit | QTextEdit)
