@@ -28,3 +28,15 @@ def threads_in_the_rules():
         if any(f.f_code.co_name == "_play_claim" for f, _ in traceback.walk_stack(frame))
     )
     return [names[ident] for ident in inside]
+
+
+def import_when_told(folder, module):
+    """As on a slow disk. It then imports the same again and again, which is no progress."""
+    time.sleep(0.2)
+    (folder / "waiting").touch()
+    while not (folder / "told").exists():
+        time.sleep(0.01)
+    while True:
+        __import__(module)
+        del sys.modules[module]
+        time.sleep(0.01)

@@ -20,6 +20,7 @@ from chancelab.strategies import keeping
 
 _PR_SET_PDEATHSIG = 1
 _PULSE_SECONDS = 0.5
+_LOADING_SECONDS = 0.1
 
 
 def for_users(error: BaseException) -> ChancelabError:
@@ -40,15 +41,19 @@ def serve() -> None:
     requests: queue.SimpleQueue[tuple[bytes, threading.Event]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
 
+    sending = threading.RLock()
+
     def send(kind: str, payload: bytes) -> None:
         try:
-            pickle.dump((kind, payload), outgoing)
-            outgoing.flush()
+            with sending:
+                pickle.dump((kind, payload), outgoing)
+                outgoing.flush()
         except OSError:
             os._exit(0)
 
     keeping.is_shared = True
     send("ready", b"")
+    sys.meta_path.insert(0, _Loading(lambda: send("loading", b"")))
     while True:
         request, cancelled = requests.get()
         pulse.set(_Pulse(cancelled, lambda: send("pulse", pickle.dumps(None))))
@@ -72,6 +77,20 @@ class _Pulse:
         if time.monotonic() > self._told + _PULSE_SECONDS:
             self._told = time.monotonic()
             self._tell()
+
+
+class _Loading:
+    """Finds no module, but tells of each new one that is looked for: a slow disk is no endless loop."""
+
+    def __init__(self, tell: Callable[[], None]) -> None:
+        self._tell, self._told = tell, time.monotonic()
+        self._seen: set[str] = set()
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name not in self._seen and time.monotonic() > self._told + _LOADING_SECONDS:
+            self._told = time.monotonic()
+            self._tell()
+        self._seen.add(name)
 
 
 def _values(request: bytes, cancelled: threading.Event) -> Iterator[Any]:

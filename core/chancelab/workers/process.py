@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal, TypeAlias
@@ -55,12 +56,18 @@ class Worker:
         self._executioner: threading.Timer | None = None
         self._writing = threading.Lock()
         self._closed = self._killed = self._greeted = False
+        self._loaded_at = 0.0
         self._thread = threading.Thread(target=self._serve, name=f"chancelab-{name}", daemon=True)
         self._thread.start()
 
     @property
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
+
+    @property
+    def warm_seconds(self) -> float:
+        """How long it is since the process was last starting or loading modules."""
+        return time.monotonic() - self._loaded_at if self._greeted else 0.0
 
     def submit(self, job: Job) -> None:
         with self._changed:
@@ -157,7 +164,7 @@ class Worker:
             if self._closed:
                 return
         pickle.load(process.stdout)
-        self._greeted = True
+        self._loaded_at, self._greeted = time.monotonic(), True
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._next or self._killed)
@@ -182,6 +189,9 @@ class Worker:
             self._send(process, request)
         while True:
             kind, payload = pickle.load(process.stdout)
+            if kind == "loading":
+                self._loaded_at = time.monotonic()
+                continue
             try:
                 value = None if job.cancelled else pickle.loads(payload)
             except Exception as error:

@@ -42,8 +42,8 @@ class Lane(QObject):
 
     @property
     def silence(self) -> float:
-        """The seconds since the request under way was made or last answered."""
-        return time.monotonic() - self._heard if self.busy else 0.0
+        """The seconds since the request under way was made or last answered, not counting a cold start."""
+        return min(time.monotonic() - self._heard, self.worker.warm_seconds) if self.busy else 0.0
 
     def request(
         self,

@@ -79,8 +79,9 @@ class Watchdog(QObject):
 
     def _look(self) -> None:
         tally = self._tally
+        silence = min(tally.silence, self._lanes["engine"].worker.warm_seconds) if tally.silence else 0
         overdue = any(lane.silence > PATIENCE_SECONDS for lane in self._watched()) or (
-            (tally.silence or 0) > (COMPILING_SECONDS if tally.compiling else PATIENCE_SECONDS)
+            silence > (COMPILING_SECONDS if tally.compiling else PATIENCE_SECONDS)
         )
         if overdue != self.overdue:
             self.overdue = self._player.stuck = overdue
