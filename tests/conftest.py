@@ -5,6 +5,7 @@ import itertools
 import os
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,6 +15,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from support import quick_numba
 
+from chancelab.disk import folders
 from chancelab_gui.app.display import ALWAYS_NEEDED, missing_libraries
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -66,6 +68,16 @@ def home(homes, monkeypatch):
     folder.mkdir()
     monkeypatch.setenv("CHANCELAB_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def mac_documents(home, monkeypatch):
+    """The Documents folder of a Mac on which no folder has been moved."""
+    monkeypatch.delenv("CHANCELAB_HOME")
+    monkeypatch.setattr(folders, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(folders.platformdirs, "user_config_path", lambda *_, **__: home / "settings")
+    monkeypatch.setattr(folders.platformdirs, "user_documents_path", lambda: home / "Documents")
+    return home / "Documents"
 
 
 @pytest.fixture(autouse=True)

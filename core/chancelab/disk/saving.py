@@ -1,13 +1,19 @@
 """Writing files so that a failure, a full disk or a kill never damages what was there."""
 
+import errno
 import os
 import shutil
+import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from chancelab.disk.drafts import drafting
 from chancelab.errors import InputError
+
+_PAUSES = (0.01, 0.03, 0.06, 0.1, 0.2, 0.3, 0.3)
+"""Seconds between tries. A virus scanner or a syncing program lets go of a file within that time."""
 
 
 def check_writable(path: Path) -> Path:
@@ -44,13 +50,39 @@ def replacing_all(path: Path) -> Iterator[Callable[[Path], Path]]:
             yield draft_for
             for wanted, target, draft in drafts:
                 path = wanted
-                with draft.open("rb+") as written:
-                    os.fsync(written.fileno())
-                if target.exists():
-                    shutil.copymode(target, draft)
-                draft.replace(target)
+                _put_in_place(draft, target, wanted)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.") from error
+
+
+def _put_in_place(draft: Path, target: Path, name: Path) -> None:
+    for pause in (0, *_PAUSES):
+        time.sleep(pause)
+        try:
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        except OSError as error:
+            if not _is_in_use(error):
+                raise
+        else:
+            return
+    if target.exists():
+        raise InputError(
+            f"Cannot write {name}: another program seems to have it open. "
+            f"Close {target.name} there, or choose another name."
+        )
+    raise InputError(
+        f"Cannot write {name}: another program, such as a virus scanner, is holding it. Try again."
+    )
+
+
+def _is_in_use(error: OSError) -> bool:
+    """Windows only denies access, though the draft was let into that folder. A shared disk says busy."""
+    is_denied_by_windows = sys.platform == "win32" and isinstance(error, PermissionError)
+    return is_denied_by_windows or error.errno in (errno.EBUSY, errno.ETXTBSY)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from chancelab.disk.folders import puzzle_folder
+from chancelab.disk.folders import may_list_puzzles, puzzle_folder
 from chancelab.model.puzzle import Entry, Origin
 from chancelab.parsing import normal_name
 from chancelab.runners.source_code import first_line
@@ -47,8 +47,13 @@ def file_entry(path: str | PathLike[str]) -> Entry:
     )
 
 
-def personal_entries() -> list[Entry]:
-    """The files in the user's puzzle folder, by title. None of them is run."""
+def personal_entries(asked: bool = False) -> list[Entry]:
+    """The files in the user's puzzle folder, by title. None of them is run.
+
+    Unless the user `asked` for them, there are none where looking would bring up a request for consent.
+    """
+    if not (asked or may_list_puzzles()):
+        return []
     found = []
     for path in puzzle_folder().glob("[!._]*.[pP][yY]"):
         try:

@@ -50,7 +50,8 @@ def keep(puzzle: Puzzle, values: Params, strategy: Strategy) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         for old in sorted(path.parent.iterdir(), key=lambda each: -each.stat().st_mtime)[_MOST_KEPT - 1 :]:
-            old.unlink(missing_ok=True)
+            with suppress(PermissionError):  # On Windows, while another worker reads it.
+                old.unlink(missing_ok=True)
     except OSError as error:
         raise ChancelabError(f"The strategy cannot be kept in {path.parent}: {error.strerror}.") from None
     save_bytes(path, hashlib.sha256(data).digest() + data)

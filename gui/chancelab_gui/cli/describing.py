@@ -14,7 +14,7 @@ from chancelab_gui.cli.output import plain, print_own_question, print_table, say
 
 
 def print_library(as_json: bool) -> None:
-    entries = [*catalogue.entries().values(), *personal_entries()]
+    entries = [*catalogue.entries().values(), *personal_entries(asked=True)]
     if as_json:
         fields = ("id", "title", "group", "number", "tags")
         print_document({"puzzles": [{name: getattr(entry, name) for name in fields} for entry in entries]})

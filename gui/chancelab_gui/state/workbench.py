@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from chancelab import Experiment, InputError
 from chancelab.building.design import Design, Flaw
 from chancelab.building.storing import design_in, is_built_ref, ref_of
-from chancelab.disk.folders import puzzle_folder
+from chancelab.disk.folders import visit_puzzle_folder
 from chancelab.model.puzzle import Entry
 from chancelab.questions.inquiry import Inquiry
 from chancelab.sources import catalogue
@@ -217,7 +217,7 @@ class Workbench(QObject):
             raise InputError(f"It cannot be kept until it makes sense. {self.flaw}")
         design, draft, path = self.design, self._draft or self._new_draft(), self.home
         if not (path and draft.home and self._kept_as(ref_of(draft.home.design))):  # Or changed elsewhere.
-            path = free_path(title_of(design), puzzle_folder())
+            path = free_path(title_of(design), visit_puzzle_folder())
         write_design(design, path)
         draft.home = Built(design, path)
         asked = _asked(Experiment(catalogue.trusted(ref_of(design)), {}), design)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
 from chancelab import ChancelabError, Puzzle
-from chancelab.disk.folders import puzzle_folder
+from chancelab.disk.folders import visit_puzzle_folder
 from chancelab.disk.resources import resource
 from chancelab.sources.kept import SUFFIX
 from chancelab_gui.features.authoring import editors
@@ -43,15 +43,20 @@ class Authoring(QObject):
     def _refresh(self) -> None:
         self._window.commands["edit-puzzle"].setEnabled(self.reloader.file is not None)
 
+    def _folder(self) -> Path:
+        folder = visit_puzzle_folder()
+        self.lister.refresh()  # This may be the first time that it can look there.
+        return folder
+
     def _start_new(self) -> None:
         from chancelab.sources.copying import new_puzzle
 
-        self._start(partial(new_puzzle, puzzle_folder(), resource("template.py")))
+        self._start(partial(new_puzzle, self._folder(), resource("template.py")))
 
     def _start_copy(self) -> None:
         from chancelab.sources.copying import copy_puzzle
 
-        self._start(partial(copy_puzzle, self._session.lab.puzzle, puzzle_folder()))
+        self._start(partial(copy_puzzle, self._session.lab.puzzle, self._folder()))
 
     def _start(self, write: Callable[[], Path]) -> None:
         try:
@@ -79,7 +84,7 @@ class Authoring(QObject):
         return _whereabouts(f"Open {file} in any text editor. Saving it reloads the puzzle.", file)
 
     def _choose(self) -> None:
-        folder = self.reloader.file.parent if self.reloader.file else puzzle_folder()
+        folder = self.reloader.file.parent if self.reloader.file else self._folder()
         dialog = QFileDialog(self._window, "Open a puzzle file", str(folder), f"Puzzles (*.py *{SUFFIX})")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
@@ -87,7 +92,7 @@ class Authoring(QObject):
         dialog.open()
 
     def _show_folder(self) -> None:
-        folder, notices = puzzle_folder(), self._session.notices
+        folder, notices = self._folder(), self._session.notices
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:

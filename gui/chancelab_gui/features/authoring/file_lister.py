@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from chancelab.disk.folders import puzzle_folder
+from chancelab.disk.folders import may_list_puzzles, puzzle_folder
 from chancelab.model.puzzle import Entry
 from chancelab.sources import catalogue
 from chancelab.sources.built import UNKEPT, Built
@@ -61,6 +61,7 @@ class FileLister(QObject):
             others = [*others, on_show.ref][-_REMEMBERED:]
             settings.set(_SETTING, others)
         listed += _entries(map(Path, others), ELSEWHERE)
-        self._watch.cover([puzzle_folder(), *filter(None, map(_file_of, personal[:_MOST_WATCHED]))])
+        if may_list_puzzles():
+            self._watch.cover([puzzle_folder(), *filter(None, map(_file_of, personal[:_MOST_WATCHED]))])
         if listed != list(self._library.entries):
             self._library.offer(listed)
