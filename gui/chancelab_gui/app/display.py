@@ -5,9 +5,12 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
+from chancelab.disk.resources import resource
 from chancelab.errors import ChancelabError
+from chancelab_gui.app import last_words, system_fonts
 
 if TYPE_CHECKING:
+    from PySide6.QtCore import QtMsgType
     from PySide6.QtWidgets import QApplication
 
 # Each system library that Qt loads on Linux, with its package on Debian and Ubuntu, and on Fedora.
@@ -31,7 +34,11 @@ NEEDED_ON_X11 = {
     "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
 }
 
+WINDOWS_IDENTITY = "Chancelab.Chancelab"
+"""The installer gives the same to the Start menu's shortcut."""
+
 _M_ARENA_MAX = -8
+_PLATFORM_FAILED = ("Could not find the Qt platform plugin", "Could not load the Qt platform plugin")
 
 NO_DISPLAY = (
     "There is no display to open the window on. Start Chancelab from a desktop, or connect with ssh -X. "
@@ -73,7 +80,8 @@ def start_qt(headless: bool = False) -> "QApplication":
     if sys.platform == "linux" and not headless and not has_display and platform in ("", "xcb", "wayland"):
         raise ChancelabError(NO_DISPLAY)
     try:
-        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtCore import qInstallMessageHandler
+        from PySide6.QtGui import QFontDatabase
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         needed = ALWAYS_NEEDED if headless else ALWAYS_NEEDED | NEEDED_ON_X11
@@ -81,23 +89,53 @@ def start_qt(headless: bool = False) -> "QApplication":
     if isinstance(running := QApplication.instance(), QApplication):
         return running
     _share_one_heap()
-    said: list[str] = []
-
-    def listen(kind: QtMsgType, _: object, message: str) -> None:
-        said.append(message)
-        if kind == QtMsgType.QtFatalMsg:  # Qt aborts as soon as this returns.
-            cause = f"Qt could not open the window: {said[0].splitlines()[0].strip()}"
-            unreachable = NO_DISPLAY if "connect to display" in said[0] else ""
-            print(
-                f"Error: {missing_libraries(NEEDED_ON_X11) or unreachable or cause}",
-                file=sys.stderr,
-                flush=True,
-            )
-            os._exit(2)
-
-    previous = qInstallMessageHandler(listen)
+    platforms = _platforms("offscreen" if headless else platform)
+    fonts = system_fonts.point_to_fonts() if sys.platform == "win32" and platforms == ["offscreen"] else []
+    previous = qInstallMessageHandler(_Listener(len(platforms)))
     app = QApplication(["chancelab", "-platform", "offscreen"] if headless else ["chancelab"])
     qInstallMessageHandler(previous)
+    for file in fonts:
+        QFontDatabase.addApplicationFont(str(file))
     app.setApplicationName("Chancelab")
+    if not headless:
+        _introduce(app)
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     return app
+
+
+def _platforms(named: str) -> list[str]:
+    """Those that Qt will try, or none if that is for Qt to decide."""
+    return [each for each in (named or ("windows" if sys.platform == "win32" else "")).split(";") if each]
+
+
+class _Listener:
+    """Ends the program with the cause when Qt cannot start.
+
+    It does so as the last platform fails, since on Windows Qt would next wait in a box that names none.
+    """
+
+    def __init__(self, platforms: int) -> None:
+        self._platforms = platforms
+        self._said: list[str] = []
+
+    def __call__(self, kind: "QtMsgType", _: object, message: str) -> None:
+        self._said.append(message)
+        failures = sum(each.startswith(_PLATFORM_FAILED) for each in self._said)
+        if kind.name == "QtFatalMsg" or 0 < self._platforms == failures:
+            first = self._said[0]
+            unreachable = NO_DISPLAY if "connect to display" in first else ""
+            cause = f"Qt could not open the window: {first.splitlines()[0].strip()}"
+            last_words.tell(f"Error: {missing_libraries(NEEDED_ON_X11) or unreachable or cause}")
+            os._exit(2)
+
+
+def _introduce(app: "QApplication") -> None:
+    """Or the taskbar and the dock would show Python's name and icon."""
+    from PySide6.QtCore import QStandardPaths
+    from PySide6.QtGui import QIcon
+
+    app.setWindowIcon(QIcon(str(resource("icons", "chancelab.svg"))))
+    if sys.platform == "win32":
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID(WINDOWS_IDENTITY)
+    elif QStandardPaths.locate(QStandardPaths.StandardLocation.ApplicationsLocation, "chancelab.desktop"):
+        app.setDesktopFileName("chancelab")

@@ -8,7 +8,9 @@ from contextlib import suppress
 
 import click
 
+from chancelab_gui.app import last_words
 from chancelab_gui.cli.group import chancelab
+from chancelab_gui.cli.pipes import name_closed_pipes
 
 __all__ = ["main"]
 
@@ -35,7 +37,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         advice = f" See '{context.command_path} --help'." if context else ""
         return _fail(f"Error: {error.format_message()}{advice}")
     except OSError as error:
-        _discard_output()
         return _fail(f"Error: {error}")
     except Exception as error:
         from chancelab.errors import ChancelabError
@@ -58,11 +59,14 @@ def _run(arguments: list[str]) -> int:
 def _fail(message: str, status: int = BAD_INPUT) -> int:
     from chancelab_gui.cli.terminal import printable
 
-    click.echo(printable(message, sys.stderr), err=True)
+    last_words.tell(printable(message, sys.stderr))
+    _discard_output()
     return status
 
 
 def _tolerate_any_console() -> None:
+    if sys.platform == "win32":
+        name_closed_pipes()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -70,8 +74,9 @@ def _tolerate_any_console() -> None:
 
 def _discard_output() -> None:
     """Python flushes once more as it exits, and would complain again of output that cannot be written."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        with suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            with suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
