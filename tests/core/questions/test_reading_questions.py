@@ -180,8 +180,8 @@ def test_a_question_is_put_into_words():
 @pytest.mark.parametrize(
     ("text", "question"),
     [
-        ("ill", "How often does “Has the illness” happen?"),
-        ("not ill", "How often does “Has the illness” not happen?"),
+        ("ill", "How often does “Unwell” happen?"),
+        ("not ill", "How often does “Unwell” not happen?"),
         ("ill and positive", "How often is “ill and positive” true?"),
     ],
 )

@@ -12,7 +12,7 @@ from support.pictures import inked_share, pixels, render, text_faults
 
 import chancelab
 from chancelab.building import storing
-from chancelab.building.design import Design, Record, Source, Step
+from chancelab.building.design import Design, Record, Slider, Source, Step
 from chancelab.building.editing import USUAL_SOURCES as USUAL
 from chancelab_gui.drawing.stage import Stage
 from chancelab_gui.drawing.stage.scene import Scene
@@ -201,6 +201,21 @@ def test_an_if_says_which_way_it_went_once_that_is_known():
     assert names(scene)[0] == "well"
     assert "If ill" in words(scene, 0) and "Otherwise: Test if well" in words(scene, 1)
     assert "If rare: skipped" in words(scene_of("skipped"), 1)
+
+
+def test_a_narrow_stage_has_briefer_titles_and_none_cut_short():
+    scene = scene_of("screening")
+    texts = words(scene, scene.replay.end, SIZES[-1])
+    assert texts.count("Test if well") == 2 and not [each for each in texts if "…" in each]
+
+
+@pytest.mark.parametrize("kind", ["coin", "die", "spinner", "bag", "data"])
+def test_a_value_that_is_a_slider_is_shown_where_it_stands(kind):
+    source = Source(kind, "77, 25", sliders=(Slider("value 1", "prize", "0", "99.5"),))
+    ref = storing.ref_of(design([source], [Step("until", until="all")]))
+    for prize, shown in (("12.5", {"12.5", "25"}), ("25", {"25"})):
+        scene = Scene(BuiltStage, chancelab.experiment(ref, prize=prize).replay(1, 1))
+        assert set(words(scene, scene.replay.end)) & {"12.5", "25", "77", "prize"} == shown
 
 
 def test_a_thin_slice_has_its_name_and_chance_in_a_key():
