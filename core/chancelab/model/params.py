@@ -24,7 +24,8 @@ class Parameter:
     """One input of a puzzle. `hint` stands under its control; `advanced` ones start folded away.
 
     A released built-in puzzle marks a parameter that it has gained since as `added`, and a range that has
-    grown with its `first_high`. The default of an added one must leave the puzzle as it was.
+    grown with its `first_high`. The default of an added one must leave the puzzle as it was. One that is
+    a `strategy` makes the choices in a run, and has no say when somebody plays.
     """
 
     name: str
@@ -35,6 +36,7 @@ class Parameter:
     hint: Text = ""
     advanced: bool = False
     added: bool = False
+    strategy: bool = False
 
     @property
     def title(self) -> str:

@@ -40,11 +40,18 @@ class Figure(NamedTuple):
     readied: Callable[[Theme], AbstractContextManager[object]] = nullcontext
 
 
-def small_print(experiment: Experiment, without: Container[str] = ()) -> str:
-    """The parameters and the condition, for a `Figure.note`. Advanced ones appear only if changed."""
+def small_print(experiment: Experiment, without: Container[str] = (), played: bool = False) -> str:
+    """The parameters and the condition, for a `Figure.note`. Advanced ones appear only if changed.
+
+    A game that is `played`, by a person or the best strategy, has none of those that would choose for them.
+    """
     values = experiment.params
     shown = (
         p for p in experiment.puzzle.parameters if not p.advanced or values[p.name] != p.parse(p.default)
     )
-    settings = [f"{p.name} = {p.text(values[p.name])}" for p in shown if p.name not in without]
+    settings = [
+        f"{p.name} = {p.text(values[p.name])}"
+        for p in shown
+        if p.name not in without and not (played and p.strategy)
+    ]
     return ", ".join(settings + [f"given {experiment.inquiry.given}"] * bool(experiment.inquiry.given))

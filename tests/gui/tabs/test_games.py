@@ -38,6 +38,7 @@ def choose(app, key):
 def test_monty_hall_by_click_and_key_is_counted_apart_from_the_tally(open_window):
     app = open_window("monty-hall")
     tab = go_to(app, "game")
+    assert app.player.replay.caption(0) == "Make your choice."
     tab.stage.repaint()
     door = tab.stage.options[1]
     app.click(tab.stage, door.cx, door.cy)
@@ -124,6 +125,8 @@ def test_the_strategy_is_words_or_a_map_that_can_be_cut(open_window, tmp_path):
         "at attackers=3",
     )
     export(app, "strategy", tmp_path / "map.svg")
+    (figure,) = tab.figures()
+    assert "attackers = 4" in figure.note and "defence =" not in figure.note
     app.window.open_puzzle("pig-turn")
     app.settle()
     assert tab.rule.text().startswith("Hold at 20 or more")

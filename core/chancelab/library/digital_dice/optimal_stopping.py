@@ -19,7 +19,7 @@ HISTOGRAM = "chosen_rank"
 
 PARAMETERS = [
     Integer("candidates", 11, 2, 1000, label="Candidates"),
-    Integer("sample_size", 4, 0, 999, label="Passed over first", below="candidates"),
+    Integer("sample_size", 4, 0, 999, label="Passed over first", below="candidates", strategy=True),
     Integer("top", 1, 1, 1000, label="Success is in the top", at_most="candidates"),
 ]
 

@@ -49,6 +49,7 @@ BATTLE_RULES: list[Parameter] = [
         label="Defender throws",
         help="With threshold, the defender sees the attack and throws one die if its second-highest is "
         "above 3. With optimal, the defender sees it and throws whatever makes conquest least likely.",
+        strategy=True,
     ),
     Integer(
         "stop_at",

@@ -107,13 +107,21 @@ def replay_game(
     if replay.waiting:
         is_open = puzzle.origin.exhibit or rules.adviser.is_open
         replay = replay if is_open else _veiled(replay, keeps_words=not trial.tells_choices)
-        return replace(replay, verdict=f"{replay.verdict} {match.excuse}".strip())
+        return _opened(rules, replace(replay, verdict=f"{replay.verdict} {match.excuse}".strip()))
     if replay.ending is Ending.FINISHED and match.goal.label:  # The other labels would speak of a run.
         value = replay.measures[match.goal.measure]
         result = ("yes" if value else "no") if match.is_chance else wording.number(value, 4)
         verdict = replay.verdict if puzzle.verdict else f"{match.label}: {result}."
         replay = replace(replay, verdict=verdict, labels={match.goal.measure: match.label})
-    return answered(rules, replay)
+    return answered(rules, _opened(rules, replay))
+
+
+def _opened(rules: Rules, replay: Replay) -> Replay:
+    """Unless the puzzle has its own opening words, those of a game that starts with a decision say so."""
+    if rules.puzzle.opening or not any(each.position == 0 for each in replay.decisions):
+        return replay
+    is_waiting = replay.waiting is not None and replay.waiting.position == 0
+    return replace(replay, opening="Make your choice." if is_waiting else "The game opens with a choice.")
 
 
 def _match(rules: Rules, people: Collection[int] | None) -> Match:

@@ -27,7 +27,9 @@ def work_out(now: Situation, work: Work | None = None) -> list[Figure]:
     )
     table = None if veiled else partial(choices_table, title, replay)
     size = 520, 150 + 46 * min(max(rows, 1), 24)
-    choices = Figure("game-choices", "The choices", title, size, paint, table, small_print(now.experiment))
+    choices = Figure(
+        "game-choices", "The choices", title, size, paint, table, small_print(now.experiment, played=True)
+    )
     return [
         stage_figure(now, now.scene, position)._replace(view="game", name="The game", size=(800, 450)),
         choices,

@@ -38,7 +38,7 @@ def stage_figure(now: Situation, scene: Scene, position: float) -> Figure:
     scene.stage.answers_shown = now.shows_outlook
     paint = partial(scene.paint, position=math.floor(position))  # Only a whole step can be reopened.
     seed = f"seed {now.seed}" if scene.replay.trial else ""
-    note = " · ".join(filter(None, [small_print(now.experiment), seed]))
+    note = " · ".join(filter(None, [small_print(now.experiment, played=bool(scene.replay.match)), seed]))
     return Figure("stage", "Stage", now.puzzle.title, (800, 390), paint, note=note, scene=scene, margin=0)
 
 

@@ -49,7 +49,7 @@ def strategy_figure(now: Situation, found: Overview) -> Figure:
         size,
         paint,
         lambda: strategy_table(title, pictures.lines_shown(found)),
-        small_print(now.experiment),
+        small_print(now.experiment, played=True),
     )
 
 
