@@ -30,4 +30,6 @@ assert len([lessons.load(path) for path in resource("lessons").glob("*.toml")]) 
 assert "4613/10973" in chancelab("exact", "duel", "--given", "not tie", "--json")
 assert "1/6" in chancelab("exact", "dice-sum", "--ask", "total == 7", "--json")
 assert "Hold at 20 or more" in chancelab("strategy", "pig-turn")
+chancelab("export", "duel", "-o", "duel.html")
+assert lessons.open_any(Path("duel.html")).slides[0].exact_hidden
 print("The installed wheel works.")

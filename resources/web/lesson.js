@@ -108,8 +108,8 @@ export class Lesson {
             html("span", {}, parameter),
             choices("values", parameter, labels, this.value, (value) => this.choose(value, this.part)),
           ),
-        guessBar(this.veils[this.at], () => this.showPart()),
       ),
+      guessBar(this.veils[this.at], () => this.showPart()) ?? "",
     );
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
     this.foot.replaceChildren(

@@ -117,8 +117,8 @@ export class Play {
     const { saved, columns } = recording.results;
     const column =
       columns[trial - 1] ?? recording.histogram.columns.findIndex((each) => each.example === trial);
-    const isAside = columns[trial - 1] < 0;
-    stage.standing = trial > trials ? "" : isAside ? "set aside" : "in the tally";
+    const counted = trial > trials ? "" : "in the tally";
+    stage.standing = columns[trial - 1] < 0 ? ["", "set aside"] : [counted, counted];
     stage.showsChance = recording.outlook && !veil.hidden;
     stage.show();
     if (this.film >= 0 && this.film !== this.filmNumber()) {

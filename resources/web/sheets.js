@@ -100,6 +100,7 @@ export function figureOf({ title, note, picture, narrow, table: numbers }) {
     html("h2", {}, title),
     html("p", { class: "muted" }, note),
     html("div", scrolling, stillOf(picture, narrow ? "wide" : "only"), narrow && stillOf(narrow, "narrow")),
+    !narrow && html("p", { class: "muted sideways" }, "Slide the picture sideways to see all of it."),
     numbers &&
       html(
         "details",

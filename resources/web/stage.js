@@ -21,7 +21,8 @@ export class Stage {
     this.goal = -1;
     this.playing = false;
     this.request = 0;
-    this.standing = "";
+    /** What follows the heading: on the way, and at the result. */
+    this.standing = ["", ""];
     this.showsChance = true;
     this.picture = new Picture();
     this.heading = html("span", { class: "muted" });
@@ -177,7 +178,7 @@ export class Stage {
     const arrives = at === this.last && this.at !== at;
     this.at = at;
     this.picture.show(reel, ...this.between());
-    const place = [words[heading], this.standing].filter(Boolean).join(" · ");
+    const place = [words[heading], this.standing[Number(at === this.last)]].filter(Boolean).join(" · ");
     write(this.heading, place);
     write(this.chance, this.showsChance ? words[chance] : "");
     write(this.caption, words[caption]);

@@ -15,7 +15,8 @@ _BRIEF_SECONDS = 0.004
 
 
 def within(steps: Steps[T], start: float, end: float) -> Steps[T]:
-    """`steps` as one part of a longer task."""
+    """`steps` as one part of a longer task. The share never goes back."""
+    done = 0.0
     with closing(steps):
         while True:
             try:
@@ -23,7 +24,8 @@ def within(steps: Steps[T], start: float, end: float) -> Steps[T]:
             except StopIteration as finished:
                 result: T = finished.value
                 return result
-            yield None if share is None else start + (end - start) * share
+            done = max(done, share or 0)
+            yield None if share is None else min(start + (end - start) * done, end)
 
 
 def at_once(steps: Steps[T]) -> T:

@@ -88,6 +88,7 @@ def _recording(planned: list[Variants], options: PageOptions, takes: Takes) -> S
                     raise
                 raise InputError(f"{', '.join(place)}: {error}") from None
             done += 1
+            yield done / total
         own = variants.slides[variants.chosen]
         words = {"title": own.title, "notes": own.notes, "parameter": variants.title}
         experiments.append({**words, "chosen": variants.chosen, "takes": recorded})

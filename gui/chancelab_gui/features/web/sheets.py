@@ -15,8 +15,8 @@ from chancelab_gui.drawing.typeset import INK, SIZE
 from chancelab_gui.features.web.recorder import Recorder
 
 _PICTURE = (480, 360)
-_NARROW = (400, 380)
-_CHARTS = ("sweep", "histogram")
+_NARROW = (440, 400)
+_CHARTS = ("sweep", "histogram", "table")
 """The views that can lay themselves out for a phone."""
 
 _MOST_ROWS, _MOST_WORDS = 200, 120

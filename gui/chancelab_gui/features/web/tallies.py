@@ -31,6 +31,7 @@ def histogram(now: Situation, data: HistogramData) -> dict[str, Any]:
     layout = HistogramLayout(data)
     layout.fit(800, 400)
     span, law = (layout.x.low, layout.x.high), now.solution.laws.get(now.measure)
+    filled = max(span[0], bars.columns[0].x - 0.6), min(span[1], bars.columns[-1].x + 0.6)
     slots = [column.slot for column in bars.columns if column.slot != UNFINISHED]
     is_known, is_number = not math.isnan(bars.exact[0]), isinstance(now.asked.measure(now.measure), Amount)
     return {
@@ -51,7 +52,7 @@ def histogram(now: Situation, data: HistogramData) -> dict[str, Any]:
         ],
         "beyond": [sum(bars.exact[: slots[0]]), sum(bars.exact[slots[-1] + 1 :])] if is_known else None,
         "ending": law.ending if law else 1,
-        "ticks": [[width, bars.ticks(span, width / (span[1] - span[0]))] for width in _WIDTHS],
+        "ticks": [[width, bars.ticks(filled, width / (span[1] - span[0]))] for width in _WIDTHS],
         "sides": bars.axis.sides and {"names": bars.axis.sides, "x": bars.x_of(0)},
         "asked": [np.clip(list(map(bars.x_of_cut, each)), *span).tolist() for each in data.ranges],
         "scale": [bars.x_of(0), 1 / bars.axis.width] if is_number and now.measure == now.followed else None,
