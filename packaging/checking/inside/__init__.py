@@ -1,0 +1,1 @@
+"""Scripts that a bundle's own Python runs."""
