@@ -13,9 +13,11 @@ from chancelab.answers import Answers, exact_only
 from chancelab.errors import InputError, SlowRules
 from chancelab.experiments.checking import Referee, notes_after
 from chancelab.experiments.following import Tracker
+from chancelab.experiments.results import ExactAnswers, Recall
 from chancelab.model.agreement import Expected
 from chancelab.model.axis import Axis
 from chancelab.model.diagram import Diagram, Route
+from chancelab.model.displayed import Displayed
 from chancelab.model.exact import Exact, Unknown
 from chancelab.model.measures import Measure
 from chancelab.model.notes import Note, warn_of
@@ -46,7 +48,7 @@ DEFAULT_SEED = 1
 _LONG_SECONDS = 120
 
 
-class Experiment:
+class Experiment(Displayed):
     """Immutable. `params` maps names to checked values; `values` has the same as attributes.
 
     `exact`, `replay`, `simulate` and `count` give a `RulesNote` warning for each note about a user's rules.
@@ -110,10 +112,12 @@ class Experiment:
     def headline(self) -> Measure:
         return self.rules.headline
 
-    def exact(self) -> dict[str, Exact]:
+    def exact(self) -> ExactAnswers:
         """The solver's answers, and else those worked out from the rules. `unsolved` explains the rest."""
         warn_of(self.notes)
-        return self.solved()
+        answers = ExactAnswers(self.solved())
+        answers.unsolved, answers.notes = self.unsolved(), self.notes
+        return Recall(self).marking(answers)
 
     def solved(self) -> dict[str, Exact]:
         """As `exact`, without looking at the rules for notes."""
@@ -172,7 +176,7 @@ class Experiment:
         """
         deque(map(progress or str, self.searching(seconds, megabytes)), maxlen=0)
         warn_of(self._strategist.notes)
-        return self._strategist.strategy()
+        return Recall(self.unasked).marking(self._strategist.strategy())
 
     def searching(self, seconds: float | None = None, megabytes: float | None = None) -> Iterator[Progress]:
         """The work of `strategy`, in short stretches."""
@@ -196,10 +200,12 @@ class Experiment:
         With `choices` it is a game that is played: those are made first, and then the best strategy's.
         """
         if choices is not None:
-            return replay_game(self.rules, parse_seed(seed), parse_trial(trial), choices)
+            return Recall(self).marking(
+                replay_game(self.rules, parse_seed(seed), parse_trial(trial), choices)
+            )
         replay = replay_trial(self.rules, parse_seed(seed), parse_trial(trial), outlook)
         warn_of(replay.notes)
-        return self.with_outlook(replay) if outlook else replay
+        return Recall(self).marking(self.with_outlook(replay) if outlook else replay)
 
     def with_outlook(self, replay: Replay) -> Replay:
         """With the exact chance from each position, if the headline's is worked out from the rules."""
@@ -257,7 +263,7 @@ class Experiment:
             run = simulation.wait(progress)
         run = replace(run, notes=notes_after(self.rules, run, self.notes))
         warn_of(run.notes[len(self.notes) :])
-        return run
+        return Recall(self).marking(run)
 
     def pair(self, names: Sequence[str]) -> tuple[str, str] | None:
         """The checked names of the rows and the columns of a table, if any are given."""
@@ -283,7 +289,7 @@ class Experiment:
         """
         counted = deque(self.counting(seconds, megabytes, tolerance, measures=measures), maxlen=1)[0]
         warn_of(counted.notes)
-        return counted
+        return Recall(self).marking(counted)
 
     def counting(
         self,

@@ -8,11 +8,10 @@ from typing import Any, TypeAlias
 from chancelab.building.storing import is_built_ref
 from chancelab.errors import InputError
 from chancelab.experiments.facade import Experiment
-from chancelab.model.puzzle import Puzzle
+from chancelab.model.puzzle import ONLY_HERE, Puzzle
 from chancelab.questions.inquiry import Inquiry
 from chancelab.sources import catalogue
 from chancelab.sources.catalogue import find_puzzle
-from chancelab.sources.defined.puzzles import ONLY_HERE
 from chancelab.sources.loading import has_run
 from chancelab.sources.outline import is_outline, outline
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from chancelab import wording
 from chancelab.model import spread
+from chancelab.model.displayed import Tabular
 from chancelab.parsing import Number, parse_share
 
 Distribution: TypeAlias = Mapping[Any, Number]
@@ -29,7 +30,7 @@ class Unknown(NamedTuple):
     """Whether counting ran out of its budget, so that a longer count might do."""
 
 
-class Exact:
+class Exact(Tabular):
     """The true mean of a measure, and whatever else is known.
 
     Attributes:

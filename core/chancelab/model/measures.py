@@ -96,6 +96,11 @@ class Category(Measure):
         return int(number) if number in range(len(self.names)) else None
 
 
+def kind_in_words(measure: Measure) -> str:
+    kinds = {YesNo: "yes or no", Count: "count", Category: "category"}
+    return next((words for kind, words in kinds.items() if isinstance(measure, kind)), "amount")
+
+
 def is_whole(measure: Measure) -> bool:
     return isinstance(measure, YesNo | Count | Category)
 

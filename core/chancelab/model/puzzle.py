@@ -8,10 +8,17 @@ from typing import Any, NamedTuple
 
 from chancelab.errors import InputError, unknown
 from chancelab.model.decisions import Goal
+from chancelab.model.displayed import Displayed
 from chancelab.model.measures import Measure, YesNo, is_averaged
 from chancelab.model.params import Parameter, Params, Presets, Text
+from chancelab.model.remarks import CELLS
 from chancelab.model.trial import DRAW_CAP, Trial
 from chancelab.parsing import Number, normal_name
+
+ONLY_HERE = (
+    "A puzzle from chancelab.define exists only in the program that made it. To use it in another process, "
+    "call define there. To save it, or to open it in the window, write it as a puzzle file."
+)
 
 
 class Origin(ABC):
@@ -91,7 +98,7 @@ class SweepPreset(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Puzzle:
+class Puzzle(Displayed):
     """Parameters, rules and measures. `docs/puzzles.md` describes each field.
 
     `version` is a digest of a puzzle file or a built experiment, and empty for any other. `players` are
@@ -165,6 +172,11 @@ class Puzzle:
             if normal_name(parameter.name) == normal_name(name):
                 return parameter
         raise InputError(unknown("parameter", name, [parameter.name for parameter in self.parameters]))
+
+    def __getstate__(self) -> dict[str, Any]:
+        if CELLS in getattr(self.play, "__globals__", ()):
+            raise InputError(ONLY_HERE)
+        return super().__getstate__()
 
     def __repr__(self) -> str:
         return f"Puzzle({self.id!r})"

@@ -6,6 +6,7 @@ from typing import Any
 
 from chancelab.errors import RulesError
 from chancelab.model.decisions import Decided, Match
+from chancelab.model.displayed import Tabular
 from chancelab.model.ending import Condition, Ending
 from chancelab.model.notes import Note
 from chancelab.model.params import Params
@@ -16,7 +17,7 @@ MAX_STEPS = 200_000
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(Tabular):
     """One trial. Position 0 is before its first step, and `len(steps) + 1` announces the result.
 
     Attributes:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from chancelab.model.axis import Axis
 from chancelab.model.by_measure import ByMeasure
+from chancelab.model.displayed import Tabular
 from chancelab.model.notes import Note
 from chancelab.model.profile import NO_VALUES, Profile
 from chancelab.model.statistics import student, wilson
@@ -35,7 +36,7 @@ class Bar(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Histogram:
+class Histogram(Tabular):
     """`counts` and `examples` (the earliest few trial numbers) have one entry per slot of the axis.
 
     `trials` leaves out those set aside. Shares are of these, so with the unfinished ones they sum to 1.
@@ -67,7 +68,7 @@ class Convergence(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class Estimate(Tabular):
     """What a run says about one measure. Before any trial has finished, the numbers are NaN."""
 
     finished: int
@@ -125,7 +126,7 @@ class Estimate:
 
 
 @dataclass(frozen=True, eq=False)
-class Run(ByMeasure[Estimate]):
+class Run(ByMeasure[Estimate], Tabular):
     """Maps each measure's name to its `Estimate`.
 
     Of the `trials`, `rejected` were set aside by a condition, and `unfinished` passed the cap on draws.

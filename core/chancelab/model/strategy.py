@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from chancelab import wording
 from chancelab.errors import InputError
 from chancelab.model.decisions import Goal, Offer, worth_text
+from chancelab.model.displayed import Tabular
 from chancelab.model.fingerprint import fed
 from chancelab.model.sheet import Advice, Sheet
 from chancelab.model.sheet_words import in_words
@@ -39,7 +40,7 @@ class Memory(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Strategy:
+class Strategy(Tabular):
     """Iterating over it gives the `Advice` for every situation that any play can come to.
 
     Attributes:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from chancelab.building.storing import is_built_ref, ref_of
 from chancelab.errors import InputError, unknown
-from chancelab.model.puzzle import Entry, Puzzle
+from chancelab.model.puzzle import ONLY_HERE, Entry, Puzzle
 from chancelab.parsing import normal_name
 from chancelab.sources.built import Built, built_puzzle
 from chancelab.sources.built_in import Shipped, built_in_entries
-from chancelab.sources.defined.puzzles import ONLY_HERE, is_defined_ref
+from chancelab.sources.defined.puzzles import is_defined_ref
 from chancelab.sources.examples import Example, example_entries
 from chancelab.sources.kept import is_kept_file, read_design
 from chancelab.sources.loading import run_file

@@ -12,7 +12,7 @@ from chancelab.errors import InputError, QuestionError
 from chancelab.experiments import DEFAULT_SEED, Experiment
 from chancelab.model.measures import YesNo, is_averaged
 from chancelab.model.puzzle import Puzzle
-from chancelab.model.statement import Statement
+from chancelab.model.statement import Statement, shown_settings
 from chancelab.parsing import MAX_SEED, normal_name, parse_seed, parse_trials
 from chancelab.questions.inquiry import Asked, Inquiry
 from chancelab.questions.sentences import in_words, restated
@@ -42,6 +42,7 @@ class Sweep:
         trials: How many to simulate at each point; 0 for exact values only.
         chances: The measures that are probabilities.
         inquiry: What is asked at each point.
+        fixed: `params` in words.
     """
 
     puzzle: str | Puzzle
@@ -54,6 +55,7 @@ class Sweep:
     chances: frozenset[str]
     labels: Mapping[str, str] = field(default_factory=dict)
     inquiry: Inquiry = field(default_factory=Inquiry)
+    fixed: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
     def of(
@@ -89,6 +91,7 @@ class Sweep:
             parse_seed(seed),
             frozenset(measure.name for measure in asked.measures if isinstance(measure, YesNo)),
             inquiry=inquiry,
+            fixed=tuple(shown_settings(puzzle.parameters, fixed)),
         )
         return replace(sweep, labels=measure_labels(puzzle, sweep))
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chancelab.model.agreement import WRONG
+from chancelab.model.displayed import Tabular
 from chancelab.model.exact import Exact
 from chancelab.model.notes import Note, Topic, distinct, warn_of
 from chancelab.sweep.filling import Gap, Sample, Solved, Update, Worded, fill
@@ -53,7 +54,7 @@ class Series(NamedTuple):
         return np.where(np.isnan(self.exact), self.mean, self.exact)
 
 
-class SweepResult:
+class SweepResult(Tabular):
     """`points` maps each point to what is known of it, and `series` each measure to its arrays."""
 
     def __init__(self, sweep: Sweep) -> None:

@@ -19,6 +19,7 @@ from chancelab.tables.table import Table
 
 Answers = Mapping[str, Exact]
 UNFINISHED, SET_ASIDE = "Unfinished", "Set aside"
+INFINITIES = {math.inf: "infinity", -math.inf: "minus infinity"}
 _NEGLIGIBLE = 1e-15
 """An exact share off the axis that is no more than rounding gets no row."""
 
@@ -137,4 +138,4 @@ def _mean(exact: Answers | None, name: str) -> float | str | None:
 
 def in_words(mean: float) -> float | str:
     """An infinite mean is an answer, and must not leave its cell empty."""
-    return {math.inf: "infinity", -math.inf: "minus infinity"}.get(mean, mean)
+    return INFINITIES.get(mean, mean)

@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from chancelab.model.displayed import Tabular
+
 Cell: TypeAlias = str | int | float | bool | None
 
 
@@ -23,7 +25,7 @@ def cell(value: Any) -> Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(Tabular):
     """Rows may be given with any numbers, and are kept as tuples of `Cell`s."""
 
     title: str

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from itertools import groupby
 
-from chancelab import Category, Count, Experiment, YesNo
-from chancelab.model.measures import Measure
+from chancelab import Experiment
+from chancelab.model.measures import kind_in_words
 from chancelab.model.params import Numeric, Parameter
 from chancelab.sources import catalogue
 from chancelab.sources.puzzle_files import personal_entries
@@ -56,7 +56,8 @@ def print_declaration(experiment: Experiment) -> None:
         ]
         print_table((presets.label, "Name", "Sets"), sets)
     measures = [
-        (plain(m.name, "cyan"), _kind(m), _meaning(statement.labels[m.name], m.help)) for m in puzzle.measures
+        (plain(m.name, "cyan"), kind_in_words(m), _meaning(statement.labels[m.name], m.help))
+        for m in puzzle.measures
     ]
     print_table(("Measure", "Kind", "Meaning"), measures)
     if puzzle.sweeps:
@@ -73,7 +74,7 @@ def print_declaration_json(experiment: Experiment) -> None:
     print_json(
         experiment,
         {
-            m.name: {"label": statement.labels[m.name], "kind": _kind(m), "help": m.help}
+            m.name: {"label": statement.labels[m.name], "kind": kind_in_words(m), "help": m.help}
             for m in puzzle.measures
         },
         title=puzzle.title,
@@ -109,8 +110,3 @@ def _allowed(parameter: Parameter) -> str:
 def _settings(experiment: Experiment, values: Mapping[str, object]) -> str:
     parameters = {name: declaration(experiment.puzzle, name) for name in values}
     return " ".join(setting_text(p, p.parse(values[name])) for name, p in parameters.items())
-
-
-def _kind(measure: Measure) -> str:
-    kinds = {YesNo: "yes or no", Count: "count", Category: "category"}
-    return next((words for kind, words in kinds.items() if isinstance(measure, kind)), "amount")

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 
 from chancelab import Experiment, Run, wording
 from chancelab.model.exact import Unknown
-from chancelab.model.measures import is_averaged, mean_label
-from chancelab.tables import histogram_table
+from chancelab.model.measures import is_averaged
+from chancelab.tables import histogram_table, worded
 from chancelab_gui.cli.output import console, plain, print_table, say
 from chancelab_gui.cli.terminal import can_print
 
@@ -18,36 +18,24 @@ _ROOM_FOR_NUMBERS = 38
 def print_results(experiment: Experiment, run: Run | None) -> None:
     """The exact values, beside the estimates if there is a run."""
     answers, unsolved = experiment.solved(), experiment.unsolved()
-    names = [measure.name for measure in filter(is_averaged, experiment.measures)]
-    rows = []
-    for name in names:
-        seen, truth = ["", ""], ["", "", ""]
-        if run is not None:
-            seen = [wording.estimate_text(run[name]), wording.interval_text(run[name])]
-        if exact := answers.get(name):
-            fraction = wording.fraction_text(exact.fraction) if run is None else ""
-            truth = [wording.exact_text(exact), fraction, exact.rarity]
-        if run is not None or exact:
-            label = mean_label(experiment.measure(name), experiment.label(name))
-            rows.append((label, plain(seen[0], "bold"), seen[1], plain(truth[0], "cyan"), *truth[1:]))
+    names = worded.mean_labels(experiment)
+    table = worded.worded_results(names, run, answers)
+    rows = [(a, plain(b, "bold"), c, plain(d, "cyan"), *rest) for a, b, c, d, *rest in table.rows]
     if rows:
-        print_table(
-            ("Measure", "Estimate", "95% interval", "Exact", "Fraction", ""), rows, right={1, 2, 3, 4}
-        )
+        print_table(table.columns, rows, right={1, 2, 3, 4})
     print_unsolved(
         {experiment.label(name): unsolved[name] for name in names if name in unsolved}, bool(answers)
     )
     notes = {experiment.label(name): answers[name].note for name in names if name in answers}
-    print_unsolved({label: note for label, note in notes.items() if note}, len(set(notes.values())) > 1)
+    print_unsolved(notes, len(set(notes.values())) > 1)
     if any(isinstance(each, Unknown) and each.may_go_on for each in next(experiment.answering()).values()):
         say("To go on for longer, use 'chancelab count' with more --seconds or --megabytes.", "dim")
 
 
 def print_unsolved(reasons: Mapping[str, str], name_them: bool) -> None:
-    for reason in dict.fromkeys(reasons.values()):
-        labels = [label for label in reasons if reasons[label] == reason]
+    for words in worded.by_reason(reasons, name_them):
         say()
-        say(f"{'; '.join(labels)}: {reason}" if name_them else reason, "dim")
+        say(words, "dim")
 
 
 def histogram_names(experiment: Experiment, wanted: Collection[str]) -> list[str]:

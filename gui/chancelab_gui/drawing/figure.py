@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from chancelab import Experiment
+from chancelab.model.statement import shown_settings
 from chancelab_gui.drawing.kit import Canvas
 from chancelab_gui.drawing.theme import Theme
 
@@ -41,17 +42,7 @@ class Figure(NamedTuple):
 
 
 def small_print(experiment: Experiment, without: Container[str] = (), played: bool = False) -> str:
-    """The parameters and the condition, for a `Figure.note`. Advanced ones appear only if changed.
-
-    A game that is `played`, by a person or the best strategy, has none of those that would choose for them.
-    """
-    values = experiment.params
-    shown = (
-        p for p in experiment.puzzle.parameters if not p.advanced or values[p.name] != p.parse(p.default)
-    )
-    settings = [
-        f"{p.name} = {p.text(values[p.name])}"
-        for p in shown
-        if p.name not in without and not (played and p.strategy)
-    ]
+    """The `shown_settings` and the condition, for a `Figure.note`."""
+    shown = (p for p in experiment.puzzle.parameters if p.name not in without)
+    settings = shown_settings(shown, experiment.params, played)
     return ", ".join(settings + [f"given {experiment.inquiry.given}"] * bool(experiment.inquiry.given))

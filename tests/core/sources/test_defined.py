@@ -27,6 +27,7 @@ DATA = RESOURCES.parent / "tests" / "data"
 X = [Amount("x")]
 BONUS = 1
 PRIZES = [0, 10]
+LOCK = threading.Lock()
 
 
 def mean(play, **more):
@@ -191,7 +192,8 @@ def test_words_questions_and_sweeps():
     result = pickle.loads(pickle.dumps(run_sweep(Sweep.of(asked, "sides=2..4", trials=0))))
     assert result.series["total == 2"].exact.tolist() == [1 / 4, 1 / 9, 1 / 16]
     assert copy.deepcopy(asked) == asked
-    for leave in (pickle.dumps, lambda e: Slide.of(e).experiment(), lambda _: run_sweep(result.sweep)):
+    leaving = [pickle.dumps, lambda e: pickle.dumps(e.puzzle), lambda e: Slide.of(e).experiment()]
+    for leave in [*leaving, lambda _: run_sweep(result.sweep)]:
         with pytest.raises(chancelab.InputError, match="only in the program that made it"):
             leave(asked)
 
@@ -215,7 +217,7 @@ def test_mistakes_name_their_lines():
         (lambda trial, game: foreign(), "foreign", "takes randomness from random"),
         (divides, "divides", "divided by zero"),
         (unknown, "unknown", "'later' had no value when define was called"),
-        (counts, "counts", "tally|play"),
+        (counts, "counts", "changes"),
     ]:
         with pytest.raises(RulesError, match=cause) as raised:
             experiment(define(play, measures=X)).simulate(10)
@@ -233,7 +235,7 @@ def test_mistakes_name_their_lines():
         ({"aim": "x"}, "^aim must be a Goal"),
         ({"aim": Goal("y")}, "^aim must name a measure"),
         ({"draw_cap": 0}, "^draw_cap must be from 1"),
-        ({"play": lambda trial, game, lock=threading.Lock(): 1}, "cannot be copied"),
+        ({"play": lambda trial, game: LOCK.locked()}, r"line \d+: .* LOCK cannot be copied"),
     ],
 )
 def test_bad_declarations(given, message):

@@ -12,6 +12,7 @@ import numpy as np
 from chancelab import wording
 from chancelab.model.axis import Axis
 from chancelab.model.by_measure import ByMeasure
+from chancelab.model.displayed import Tabular
 from chancelab.model.exact import Exact, as_float
 from chancelab.model.notes import Note
 from chancelab.model.rational import rational
@@ -132,7 +133,7 @@ class Finding:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Enclosure(Finding):
+class Enclosure(Finding, Tabular):
     """A finding with its histogram. `shares` is the probability counted into each slot of `axis`."""
 
     is_chance: bool
@@ -195,7 +196,7 @@ class Enclosure(Finding):
 
 
 @dataclass(frozen=True)
-class Counted(ByMeasure[Enclosure]):
+class Counted(ByMeasure[Enclosure], Tabular):
     """Maps each measure's name to its `Enclosure`.
 
     Attributes:

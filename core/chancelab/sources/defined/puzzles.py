@@ -12,17 +12,12 @@ from chancelab.errors import InputError, RulesError
 from chancelab.model.decisions import Goal
 from chancelab.model.measures import Measure
 from chancelab.model.params import Parameter, Params, Presets, Text
-from chancelab.model.puzzle import Entry, Origin, Puzzle, SweepPreset
+from chancelab.model.puzzle import ONLY_HERE, Entry, Origin, Puzzle, SweepPreset
 from chancelab.parsing import Number, normal_name
 from chancelab.sources.declaration import DECLARED, from_module
 from chancelab.sources.defined.snapshot import Snapshot
 from chancelab.sources.headers import title_and_story
 from chancelab.wording import capitalised
-
-ONLY_HERE = (
-    "A puzzle from chancelab.define exists only in the program that made it. To use it in another process, "
-    "call define there. To save it, or to open it in the window, write it as a puzzle file."
-)
 
 _REF = "<defined: {}>"
 _SHOUTED = re.compile(rf"\b({'|'.join(filter(str.isupper, sorted(DECLARED)))})\b")

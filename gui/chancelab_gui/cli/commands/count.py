@@ -98,20 +98,12 @@ def _fields(found: "Enclosure") -> dict[str, Any]:
 
 
 def _print_means(experiment: "Experiment", counted: "Counted") -> None:
-    from chancelab import wording
-    from chancelab.model.measures import is_averaged, mean_label
+    from chancelab.tables.worded import mean_labels, worded_count
     from chancelab_gui.cli import output
 
-    rows = []
-    for measure in filter(is_averaged, experiment.measures):
-        found = counted[measure.name]
-        fraction = wording.fraction_text(found.exact.fraction if found.exact else None)
-        rows.append(
-            (mean_label(measure, experiment.label(measure.name)), output.plain(found.text, "cyan"), fraction)
-        )
-    if rows:
-        heading = "Exact" if counted.complete else "Proven bounds"
-        output.print_table(("Measure", heading, "Fraction"), rows, right={1, 2})
+    table = worded_count(mean_labels(experiment), counted)
+    if rows := [(label, output.plain(text, "cyan"), fraction) for label, text, fraction in table.rows]:
+        output.print_table(table.columns, rows, right={1, 2})
 
 
 def _print_distribution(title: str, found: "Enclosure") -> None:

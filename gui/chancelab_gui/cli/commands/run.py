@@ -35,6 +35,7 @@ def command(
     """
     from chancelab import wording
     from chancelab.model.agreement import warning
+    from chancelab.tables.worded import left_out
     from chancelab_gui.cli import details, json_output, output, reports
 
     experiment = options.read_experiment(puzzle, settings, ask, given)
@@ -64,19 +65,9 @@ def command(
         return
     output.print_heading(experiment, f"{wording.plural(run.trials, 'trial')}, seed {seed}")
     reports.print_results(experiment, run)
-    if run.rejected:
-        rest = f"The estimates are over the other {run.kept:,}." if run.kept else "None is left to measure."
-        first = f"first, trial {run.rejected_examples[0]:,}"
+    for words in left_out(run, experiment.puzzle.draw_cap):
         output.say()
-        output.say(f"Set aside: {wording.plural(run.rejected, 'trial')} ({first}). {rest}", "bold")
-    if run.unfinished:
-        output.say()
-        output.say(
-            f"Unfinished: {wording.plural(run.unfinished, 'trial')} passed the cap of "
-            f"{experiment.puzzle.draw_cap:,} draws (first, trial {run.unfinished_examples[0]:,}). "
-            "The estimates are over the rest.",
-            "bold",
-        )
+        output.say(words, "bold")
     for name in drawn:
         reports.print_histogram(experiment, run, name)
     extra.print(run)

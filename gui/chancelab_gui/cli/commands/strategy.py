@@ -61,35 +61,15 @@ def _search(experiment: "Experiment", budget: dict[str, Any]) -> "Strategy":
 
 def _print_rows(strategy: "Strategy", whole: bool) -> None:
     """A large strategy is cut down to one slice, which is named."""
-    from chancelab.model.sheet import titles_of
-    from chancelab.model.sheet_view import lines_of, overview
+    from chancelab.tables.worded import worded_strategy
     from chancelab_gui.cli import output
 
-    if whole or strategy.situations <= _MOST_ROWS:
-        lines = [
-            line
-            for pair in zip(strategy.sheets, titles_of(strategy.sheets), strict=True)
-            for line in lines_of(*pair)
-        ]
-    else:
-        cut = overview(strategy).cut
-        assert cut
-        lines = [cut.line(row) for row in range(len(cut.choices))[:_MOST_ROWS]]
-    rows = [
-        (
-            ": ".join(filter(None, [line.where, ", ".join(map(" ".join, line.seen))])),
-            " or ".join(line.options[at] for at in line.best),
-            ", ".join(
-                f"{name} {strategy.worth_text(worth)}"
-                for name, worth in zip(line.options, line.worths, strict=True)
-            ),
-        )
-        for line in lines
-    ]
+    table = worded_strategy(strategy, None if whole else _MOST_ROWS)
+    rows = table.rows
     if len(rows) > 10 * _MOST_ROWS:
-        output.print_lines(map("\t".join, [("Seen", "Best", "Worth"), *rows]))
+        output.print_lines(map("\t".join, [table.columns, *rows]))
     elif rows:
-        output.print_table(("Seen", "Best", "Worth"), rows)
+        output.print_table(table.columns, rows)
     if len(rows) < strategy.situations:
         output.say(
             f"These are {len(rows):,} of {strategy.situations:,} situations. For every one, add --all.", "dim"

@@ -51,8 +51,11 @@ class HistogramChart(HistogramLayout):
             if not plot.x - width < x < plot.right + width:
                 continue
             if not bars.trials and chance > 0:  # Room for the bars to come.
-                top = self._y_of(chance)
-                c.rect(Box(x - width / 2, top, width, plot.bottom - top), theme.faint, radius=3)
+                top, fill = (
+                    self._y_of(chance),
+                    theme.tint(theme.good, 0.5) if data.only_exact else theme.faint,
+                )
+                c.rect(Box(x - width / 2, top, width, plot.bottom - top), fill, radius=3)
             if column.trials or height > 0:
                 tall = max(plot.bottom - self._y_of(height), 1.5)
                 box, radius = Box(x - width / 2, plot.bottom - tall, width, tall), min(4, width / 5)
@@ -142,6 +145,7 @@ class HistogramChart(HistogramLayout):
         else:
             simulated = f"{marks_are}: simulated"
         key = [hint or simulated] + ["rings: exact"] * (not math.isnan(exact[0]))
+        key = ["exact chances"] if data.only_exact else key
         key += ["purple: our class" + ", to scale" * (data.counts or bars.dotted)] * bool(data.ours) + [
             "curve: normal"
         ] * bool(data.normal)

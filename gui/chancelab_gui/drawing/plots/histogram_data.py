@@ -36,6 +36,7 @@ class HistogramData:
     boxes: The simulated and the exact spread, to mark above the bars.
     foot: Lines of small print, each in runs of words. The last runs go first where there is no room.
     kept: What the trials in the bars are, if some were set aside, such as "given “No tie”".
+    only_exact: Whether no trials are to come, so that the bars themselves stand for the exact chances.
     """
 
     bars: Bars | None = None
@@ -57,3 +58,4 @@ class HistogramData:
     foot: tuple[tuple[tuple[Words, ...], ...], ...] = ()
     kept: str = ""
     marked_trial: int = 0
+    only_exact: bool = False
