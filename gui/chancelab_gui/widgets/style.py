@@ -28,6 +28,9 @@ def apply_theme(theme: Theme) -> None:
     app.setStyleSheet("")
     app.setPalette(_palette(theme))
     app.setStyleSheet(_sheet(theme))
+    # With each change of style, Windows and macOS give menus and lists a typeface of their own again.
+    if app.font("QMenuBar").family() != app.font().family():  # type: ignore[call-overload]
+        app.setFont(QFont(font(13)))
 
 
 @contextmanager

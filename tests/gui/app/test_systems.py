@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QFont, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
@@ -133,3 +133,10 @@ def test_on_a_mac_no_launch_looks_at_documents_until_the_user_does(mac_documents
     app.window.commands["puzzle-folder"].trigger()
     (folders.puzzle_folder() / "mine.py").write_text('"""Mine."""')
     app.until(lambda: "Mine" in [entry.title.rstrip(".") for entry in app.window.sidebar.library.entries])
+
+
+def test_menus_keep_our_typeface_where_the_system_has_one_for_them(open_window, qapp):
+    app = open_window()
+    qapp.setFont(QFont("Serif"), "QMenuBar")
+    app.window.commands["theme-dark"].trigger()
+    assert qapp.font("QMenuBar").family() == qapp.font().family() == "Inter"
