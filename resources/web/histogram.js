@@ -172,7 +172,7 @@ export class Histogram {
     const { finished } = this.tally;
     const [share] = estimate(count / finished, null, finished, true);
     return [
-      html("span", { class: "asking" }, `${this.bars.measure}: ${name} `),
+      html("span", { class: "asking" }, `${[this.bars.measure, name].filter(Boolean).join(": ")} `),
       finished ? html("strong", {}, share) : "",
       finished ? ` (${number(count)} of ${plural(finished, "trial")}) ` : "",
       exact && !this.veil.hidden

@@ -61,7 +61,8 @@ export class Stage {
     this.film = film;
     this.slider.max = String(film.shots[this.last][0]);
     const wanted = film.shots.findIndex(([, at, kind]) => kind !== MOTION && at >= (step ?? Infinity));
-    this.rest(wanted < 0 ? this.last : wanted);
+    this.at = wanted < 0 ? this.last : wanted; // Opening at the result is not arriving there.
+    this.rest();
     if (step === 0 && !isCalm()) this.toggle();
   }
 
@@ -187,7 +188,8 @@ export class Stage {
       write(this.spoken, words[caption]);
       this.picture.element.setAttribute("aria-label", `${place}. ${words[caption]}`);
     }
-    if (!this.playing) this.slider.setAttribute("aria-valuetext", place);
+    if (!this.playing || document.activeElement !== this.slider)
+      this.slider.setAttribute("aria-valuetext", place);
     this.slider.value = String(this.clock);
     this.slider.style.setProperty("--done", String(this.clock / Number(this.slider.max)));
     write(this.toggler, this.playing ? "Pause" : at === this.last ? "Again" : "Play");

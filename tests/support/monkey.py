@@ -26,6 +26,8 @@ from chancelab.disk.resources import resource
 from chancelab_gui.drawing.plots.views import Plot
 from chancelab_gui.features.export.options import LOOKS, STILLS, SUFFIXES, TRIALS, WINDOW, Options
 from chancelab_gui.features.export.subjects import subjects
+from chancelab_gui.features.web.options import Detail, PageOptions
+from chancelab_gui.features.web.saving import saving_apart
 from chancelab_gui.tabs.play import asking
 from chancelab_gui.widgets.surface import Surface
 from support.driving import drag
@@ -69,8 +71,9 @@ KEYS = (
     Qt.Key.Key_Escape,
     Qt.Key.Key_Tab,
 )
-EXPORTS = (*SUFFIXES, "steps", WINDOW, TRIALS, "copy")
+EXPORTS = (*SUFFIXES, "steps", WINDOW, TRIALS, "copy", "page")
 SMALL = ("monty-hall", "steves-elevator", "penney", "umbrella")
+BRIEF = Detail(trials=100, watched=1, marks=1)
 _LOOK_EVERY = 50
 
 
@@ -129,6 +132,7 @@ class Monkey:
         }
         moves |= {self.switch: 2, self.tab: 2, self.resize: 0.5, self.open_lesson: 0.3}
         moves |= {self.theme: 0.7, self.export: 1, self.count_view: 1, self.build: 3, self.game: 3}
+        moves |= {self.page: 0.08}
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QFileDialog | QMessageBox) or (dialog and self.random.random() < 0.3):
             moves = {self.answer: 1}
@@ -310,6 +314,14 @@ class Monkey:
             exporter.copy(self.window, subject, options)
         else:
             exporter.save(self.window, subject, options, self.folder / f"exported{options.suffix}")
+
+    def page(self):
+        """A brief web page of what is on show. It may be dropped on the window later, like any saved file."""
+        exporter, path = self.window.export.exporter, self.folder / "exported.html"
+        if not exporter.task.running:
+            lesson = lessons.Lesson("", (replace(self.session.capture(), trials=10),))
+            self._exporting, self._patient = "page", self.random.random() < 0.6
+            exporter.write(self.window, path, saving_apart(lesson, PageOptions(detail=BRIEF), path), str)
 
     def open_lesson(self):
         slide = self.random.choice(

@@ -40,11 +40,11 @@ def save_page(lanes, path, *slides, title="", detail=BRIEF, **options):
     return path
 
 
-def difference(reader, figure, position, look="light"):
+def difference(reader, figure, position, look="light", zoom=2):
     """Between the stage in the browser and its part of the PNG of `figure` at a position."""
-    sheet = Sheet(figure, Options(look=look, title="")).at(position)
+    sheet = Sheet(figure, Options(width=800 * zoom, look=look, title="")).at(position)
     image = sheet.image().convertToFormat(QImage.Format.Format_RGBA8888)
     exported = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4).astype(np.int16)
-    drawn = reader.picture(2 * PICTURE.w, sheet.theme.card.name())
-    left, top = 2 * 18, 2 * 32
-    return worst_difference(drawn, exported[top : top + len(drawn), left : left + drawn.shape[1]])
+    drawn = reader.picture(zoom * PICTURE.w, sheet.theme.card.name())
+    left, top = zoom * 18, zoom * 32
+    return worst_difference(drawn, exported[top : top + len(drawn), left : left + drawn.shape[1]], 4 * zoom)

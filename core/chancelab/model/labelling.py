@@ -1,13 +1,21 @@
-"""Rewords a message about parameters for people who see their labels, and not their names."""
+"""Parameters as people see them in the window: by their labels, and with chances as percentages."""
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
-from chancelab.model.params import Parameter
+from chancelab.model.params import Parameter, Probability
+from chancelab.parsing import number_text
 
 _QUOTED = r"(?<!\w)'[^']*'|“[^”]*”"
 _BEFORE_A_NOUN = re.compile(r"\b(?:the|an?|each|every|many|more|fewer|no|[0-9]+) $", re.IGNORECASE)
 _AFTER_A_NAME = re.compile(r"$|[^ ]| (?:\W|(?:must|and|or|is|cannot|may|should|needs|has|plus|times)\b)")
+
+
+def as_typed(parameter: Parameter, value: Any) -> str:
+    if isinstance(parameter, Probability) and "/" not in (text := number_text(100 * value)):
+        return f"{text}%"
+    return parameter.text(value)
 
 
 def with_labels(message: str, parameters: Sequence[Parameter]) -> str:

@@ -11,8 +11,11 @@ from chancelab.model.trial import Trial
 from chancelab.runners.simulate.plain import PlainKernel
 from chancelab.runners.simulate.tally import Tally
 
-_DRAWS = 600_000
-"""After so many, the trials stop at the next round number. No clock decides, so the result never varies."""
+_DRAWS, _MOST_DRAWS, _WANTED = 600_000, 2_500_000, 1000
+"""After so many draws the trials stop at the next round number, but they go further to reach those wanted.
+
+No clock decides, so the result never varies.
+"""
 
 _REPORTS = 50
 
@@ -36,9 +39,9 @@ def sample(experiment: Experiment, seed: int, most: int) -> Iterator[Sample | fl
         kernel.record(played, number, batch)
         trials.append(played._replace(measures=dict(played.measures)))
         draws += trial._draws
-        if draws > _DRAWS and len(str(number).rstrip("0")) == 1 and number >= 10:
+        if draws > (_DRAWS if number >= _WANTED else _MOST_DRAWS) and len(str(number).rstrip("0")) == 1:
             break
         if number % _REPORTS == 0:
-            yield min(1.0, max(number / most, draws / _DRAWS))
+            yield min(1.0, max(number / most, min(draws / _DRAWS, number / _WANTED), draws / _MOST_DRAWS))
     tally.add(batch, len(trials))
     yield Sample(trials, tally.snapshot())

@@ -25,8 +25,8 @@ class Lane(QObject):
     requested = Signal()
     _arrived = Signal(object)
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
+    def __init__(self, name: str, parent: QObject | None = None) -> None:
+        super().__init__(parent)
         self._job: Job | None = None
         self._heard = 0.0
         self._handlers: dict[str, Callable[..., object] | None] = {}
@@ -112,7 +112,7 @@ class Lanes(QObject):
 
     def __getitem__(self, name: str) -> Lane:
         if name not in self._lanes:
-            self._lanes[name] = Lane(name)
+            self._lanes[name] = Lane(name, self)
             self._lanes[name].requested.connect(self.requested)
             self._lanes[name].answered.connect(self.answered)
         return self._lanes[name]

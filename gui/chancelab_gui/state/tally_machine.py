@@ -55,11 +55,15 @@ class _Exchange:
 
 
 class TallyMachine:
-    """`goal` is the number of trials asked for; `MAX_TRIALS` means until stopped."""
+    """`goal` is the number of trials asked for; `MAX_TRIALS` means until stopped.
+
+    One that `warms_up` has the rules compiled before any trial is asked for.
+    """
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self.threads: int | None = None
+        self.warms_up = True
         self.goal, self._unmet = 0, 0
         self._aim, self._engine, self._status = Aim.BATCH, Engine.OTHER, Status()
         self._subject: tuple[Experiment, int] | None = None
@@ -243,7 +247,7 @@ class TallyMachine:
             self._insist(self._exchange)
         is_fresh = self._engine is Engine.OTHER
         is_wanted = self._must_tell or self.running or self.refilling
-        if self._exchange or (is_fresh and self.run is not None and not is_wanted):
+        if self._exchange or (is_fresh and (self.run is not None or not self.warms_up) and not is_wanted):
             return
         if is_fresh and self.refilling and self._clock() < self._warm_at:
             self._wake_in(self._warm_at - self._clock())

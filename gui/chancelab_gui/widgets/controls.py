@@ -12,8 +12,9 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QSlider, QStyle, QWidget
 
 from chancelab import InputError
+from chancelab.model.labelling import as_typed
 from chancelab.model.params import Choice, Flag, Integer, Numeric, Parameter, Probability
-from chancelab.parsing import number_text, parse_number
+from chancelab.parsing import parse_number
 from chancelab_gui.drawing.kit.graphs import tick_step
 from chancelab_gui.widgets.basics import STRETCH, Picker, column, label, literal, row, set_tip
 from chancelab_gui.widgets.field import Field
@@ -101,7 +102,7 @@ class Control(QWidget):
         elif isinstance(self.editor, Picker):
             self.editor.select(value)
         else:
-            self.editor.show_value(_typed(parameter, value))
+            self.editor.show_value(as_typed(parameter, value))
         if self.slider and isinstance(parameter, Numeric):
             bound = parameter.at_most or parameter.below
             high = min(parse_number(parameter.high), values[bound] - bool(parameter.below)) if bound else None
@@ -116,7 +117,7 @@ class Control(QWidget):
             self._setter(self.parameter.name, value)
         except InputError as error:
             if isinstance(self.editor, Field):
-                self.editor.setText(_typed(self.parameter, value))
+                self.editor.setText(as_typed(self.parameter, value))
                 self.editor.mark(str(error))
             self._complain(str(error))
 
@@ -136,9 +137,3 @@ def choice_row(title: str, picker: Picker) -> Any:
         return column(name, picker, gap=4)
     picker.setMinimumWidth(longest + 40)
     return row(name, STRETCH, picker)
-
-
-def _typed(parameter: Parameter, value: Any) -> str:
-    if isinstance(parameter, Probability) and "/" not in (text := number_text(100 * value)):
-        return f"{text}%"
-    return parameter.text(value)

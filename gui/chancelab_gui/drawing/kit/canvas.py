@@ -1,9 +1,9 @@
 """A small drawing surface over `QPainter`, in logical units with y pointing down."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -144,6 +144,12 @@ class Canvas:
         width, height = min(box.w / scale, most[0]), min(box.h / scale, most[1])
         with self.moved(box.cx - width * scale / 2, box.cy - height * scale / 2, scale=scale):
             yield Canvas(self.painter, Box(0, 0, width, height), self.theme, self.audit)
+
+    def unchanging(self, paint: Callable[..., object], *arguments: Hashable) -> None:
+        """Call `paint` with this canvas. It must draw from its arguments alone: a recording reuses it."""
+        drawing = partial(paint, self, *arguments)
+        reuse = getattr(self.painter, "reuse", None)
+        reuse((paint, *arguments), drawing) if reuse else drawing()
 
     def _style(self, fill: QColor | None, outline: QColor | None, width: float, dashed: bool = False) -> None:
         self.painter.setBrush(_NO_BRUSH if fill is None else _brush(fill.rgba()))

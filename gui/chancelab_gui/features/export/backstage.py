@@ -38,6 +38,7 @@ class Backstage:
         settings.set("reduced_motion", True)
         experiment = chancelab.experiment(_STAND_IN if is_puzzle_file(first) else first)
         self.session = Session(experiment, exhibit_of, lanes, settings)
+        self.session.tally.warms_up = False
         self.session.notices.failed.connect(self.errors.append)
 
     def close(self) -> None:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from chancelab_gui.features.export.options import Options
     from chancelab_gui.features.export.subjects import Subject
 
-PLACE = ("File", 5)
+PLACE, _QUICK_PLACE = ("File", 5), ("File", 6)
 _TABLE_FORMS = {".tsv": "For a &Spreadsheet", ".md": "As &Markdown", ".tex": "As &LaTeX"}
 
 
@@ -55,7 +55,7 @@ class Exporting(QObject):
 
     def _submenu(self, title: str) -> QMenu:
         menu = QMenu(title, self._window)
-        self._window.commands.insert(PLACE, menu.menuAction())
+        self._window.commands.insert(_QUICK_PLACE, menu.menuAction())
         return menu
 
     def _list(self, menu: QMenu, suffix: str, act: Callable[["Subject", "Options"], object]) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QSizePolicy, QStackedWidget, QWidget
 
 from chancelab_gui.features.lessons.document import Document, slide_name
+from chancelab_gui.features.lessons.rows import NumberedRows
 from chancelab_gui.features.lessons.slide_opener import SlideOpener
 from chancelab_gui.features.lessons.sources import BUNDLED
 from chancelab_gui.state.session import Session
@@ -30,7 +31,7 @@ class _Experiments(QListWidget):
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setMinimumHeight(60)
-        self.setWordWrap(True)
+        self.setItemDelegate(NumberedRows(self))
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.currentRowChanged.connect(go)
 
@@ -85,13 +86,15 @@ class LessonPanel(QStackedWidget):
         self.notes.setMinimumHeight(56)
         self.notes.textChanged.connect(lambda: document.write_notes(self.notes.toPlainText()))
         self.peek = button("Show the notes", self._peek, "link", "They may give the answer away")
-        buttons = row(self.add, self.renew, more, STRETCH, actions.button("save", "Save", "small"), gap=3)
+        save = actions.button("save", "Save", "small")
+        for each in (self.add, self.renew, more, save):
+            each.setProperty("snug", True)
         self._editor = QWidget()
         self._editor.setLayout(
             column(
                 column(self.title, row(self.status, margins=(4, 0)), gap=3, margins=(14, 0)),
                 (column(self.list, self.empty, margins=(9, 0, 4, 0)), 5),
-                row(buttons, margins=(14, 0, 10, 0)),
+                row(self.add, self.renew, more, STRETCH, save, gap=5, margins=(14, 0)),
                 (column(self.notes, self.peek, margins=(14, 0)), 4),
                 gap=5,
                 margins=(0, 0, 0, 9),
@@ -118,14 +121,15 @@ class LessonPanel(QStackedWidget):
         status = ["Unsaved changes"] if document.modified else []
         if document.path:
             status.append(document.path.name)
-        self.status.setText(" · ".join(status) or "Save keeps a copy of your own")
+        untouched = "Save keeps a copy of your own" if document.slides else "Nothing in it yet"
+        self.status.setText(" · ".join(status) or untouched)
         set_tip(self.status, str(document.path or ""))
         rows.blockSignals(True)
         while rows.count() > len(document.slides):
             rows.takeItem(rows.count() - 1)
         rows.addItems([""] * (len(document.slides) - rows.count()))
         for index, slide in enumerate(document.slides):
-            rows.item(index).setText(f"{index + 1}  {slide_name(slide)}")
+            rows.item(index).setText(slide_name(slide))
         rows.setCurrentRow(document.index)
         rows.blockSignals(False)
         rows.setVisible(bool(document.slides))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from chancelab import Choice, Experiment, InputError, Integer, Puzzle
 from chancelab.lessons import Slide
+from chancelab.model.labelling import as_typed
 from chancelab.model.params import Numeric
-from chancelab.parsing import normal_name, number_text, parse_number
+from chancelab.parsing import normal_name, parse_number
 from chancelab.sweep.ranges import declaration, declarations, parse_range
 
 MAX_BYTES = 20_000_000
@@ -61,7 +62,7 @@ def suggested_values(experiment: Experiment, name: str) -> str:
     ):
         with suppress(InputError):
             allowed.append(experiment.changed(**{name: each}).params[name])
-    return ", ".join(map(number_text, sorted(allowed[:3])))
+    return ", ".join(as_typed(parameter, each) for each in sorted(allowed[:3]))
 
 
 def has_parameter(puzzle: Puzzle, vary: str) -> bool:
@@ -78,25 +79,24 @@ def variants(slide: Slide, puzzle: Puzzle, vary: str) -> Variants:
         raise InputError(
             f"A web page can offer {MAX_VALUES} values at most, and {values.text} has {len(values):,}."
         )
-    labelled = {
-        own.changed(**dict.fromkeys(values.names, value)): label
-        for value, label in zip(values.values, values.labels, strict=True)
-    }
+    offered = [own.changed(**dict.fromkeys(values.names, value)) for value in values.values]
+    labelled = dict(zip(offered, values.labels, strict=True))
     if own not in labelled:
-        labelled = {own: _own_label(own, values.names)} | labelled
+        labelled = {own: ""} | labelled
     if values.numeric:
-        labelled = dict(sorted(labelled.items(), key=lambda each: each[0].params[values.names[0]]))
+        labelled = dict.fromkeys(sorted(labelled, key=lambda each: each.params[values.names[0]]), "")
+    labels = tuple(label or _label(each, values.names) for each, label in labelled.items())
     # Another value makes other trials, to which a saved step, game or class's results do not belong.
     fresh = replace(slide, step=0, observed=None, view=replace(slide.view, game=0, choices=(), zoom=()))
     slides = (slide if each == own else replace(fresh, params=each.plain_params()) for each in labelled)
-    return Variants(values.title, tuple(labelled.values()), tuple(slides), list(labelled).index(own))
+    return Variants(values.title, labels, tuple(slides), list(labelled).index(own))
 
 
-def _own_label(own: Experiment, names: tuple[str, ...]) -> str:
-    if not all(name in own.params for name in names):
+def _label(experiment: Experiment, names: tuple[str, ...]) -> str:
+    if not all(isinstance(declaration(experiment.puzzle, name), Numeric) for name in names):
         return "As saved"
-    texts = (f"{name}={own.puzzle.parameter(name).text(own.params[name])}" for name in names)
-    return " and ".join(dict.fromkeys(parse_range(own.puzzle, text).labels[0] for text in texts))
+    texts = (as_typed(experiment.puzzle.parameter(name), experiment.params[name]) for name in names)
+    return " and ".join(dict.fromkeys(texts))
 
 
 def check_takes(takes: int, options: PageOptions) -> None:

@@ -67,6 +67,7 @@ class Recorder:
         self._met: dict[int, tuple[object, int]] = {}
         self._outlines: dict[tuple[float, ...], tuple[QPainterPath, int]] = {}
         self._frame: list[int] = []
+        self._reused: dict[Hashable, list[int]] = {}
         self._saved: list[tuple[Any, ...]] = []
         self._matrix, self._opacity, self._font = QTransform(), 1.0, (12, False)
         self._fill = self._pen = self._clip = self._place = _NONE
@@ -77,8 +78,16 @@ class Recorder:
         self.save()
         paint(Canvas(cast(QPainter, self), self.area, self.theme))
         self.restore()
-        self.drawn += len(self._frame)
         return self._frames[tuple(self._frame)]
+
+    def reuse(self, what: Hashable, draw: Callable[[], object]) -> None:
+        """For `Canvas.unchanging`."""
+        if (key := (what, self._here())) in self._reused:
+            self._frame += self._reused[key]
+            return
+        start = len(self._frame)
+        draw()
+        self._reused[key] = self._frame[start:]
 
     @property
     def words(self) -> list[str]:
@@ -201,6 +210,7 @@ class Recorder:
 
     def _add(self, kind: int, *rest: Any) -> None:
         if self._opacity > 0.004:
+            self.drawn += 1
             self._frame.append(self._marks[kind, self._here(), *rest])
 
 

@@ -25,8 +25,13 @@ _PLAYER_BYTES = 100_000
 
 def saving_apart(lesson: Lesson, options: PageOptions, path: Path) -> Steps[int]:
     """As `saving_page`, with workers of its own, so that it disturbs nothing that is on show."""
-    with closing(Lanes()) as lanes, closing(Backstage(lanes, lesson.slides[0].puzzle)) as backstage:
-        return (yield from saving_page(lesson, options, path, backstage))
+    lanes = Lanes()
+    try:
+        with closing(Backstage(lanes, lesson.slides[0].puzzle)) as backstage:
+            return (yield from saving_page(lesson, options, path, backstage))
+    finally:
+        lanes.close()
+        lanes.deleteLater()
 
 
 def saving_page(lesson: Lesson, options: PageOptions, path: Path, backstage: Backstage) -> Steps[int]:

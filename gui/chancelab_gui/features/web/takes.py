@@ -47,7 +47,7 @@ class Takes:
         parts: list[dict[str, Any]] = []
         for figure in (yield from within(self._figures(slide, now), 0.1, 0.12)):
             piece = yield from self._packing(sheets.figure_sheet(figure, self._theme))
-            parts.append({"kind": "figure", "name": figure.name, "piece": piece, "tells": tab != GAME.key})
+            parts.append({"kind": "figure", "name": figure.name, "piece": piece, "tells": True})
         if now.exhibit.explain and (whole or tab == EXPLAIN.key):
             pages = yield from within(self._explaining(now), 0.12, 0.15)
             part = {
@@ -58,7 +58,7 @@ class Takes:
                 "tells": True,
             }
             parts.insert(0 if tab == EXPLAIN.key else len(parts), part)
-        opens = parts[0] if parts and (tab not in STAGED or slide.view.table) else None
+        opens = parts[0] if parts and (tab not in (*STAGED, GAME.key) or slide.view.table) else None
         if whole or tab in (*STAGED, GAME.key) or not parts:
             parts.insert(0, (yield from within(self._playing(slide, now, trials), 0.15, 1)))
         return {
@@ -92,7 +92,8 @@ class Takes:
         if not (spec and spec.figures) or tab == EXPLAIN.key or (tab == GAME.key and not slide.view.choices):
             return []
         figures: list[Figure] = yield from self._backstage.working_out(partial(spec.figures, now))
-        return [each for each in figures if each.paint][:1]
+        # A picture of the game itself would have buttons that do nothing.
+        return [each for each in figures if each.paint and each.view != GAME.key][:1]
 
     def _explaining(self, now: Situation) -> Steps[int]:
         assert now.exhibit.explain

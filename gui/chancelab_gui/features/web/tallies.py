@@ -36,7 +36,7 @@ def histogram(now: Situation, data: HistogramData) -> dict[str, Any]:
     is_known, is_number = not math.isnan(bars.exact[0]), isinstance(now.asked.measure(now.measure), Amount)
     return {
         "title": now.statement.titled(now.statement.charts[now.measure]),
-        "measure": now.statement.labels[now.measure],
+        "measure": "" if bars.axis.sides else now.statement.labels[now.measure],
         "axisLabel": data.x_label,
         "span": span,
         "columns": [
@@ -67,7 +67,11 @@ def _ends(axis: Axis, slot: int, is_number: bool) -> dict[str, str]:
     label = axis.label(slot)
     if not is_number or axis.sides or axis.names or not 1 <= slot <= axis.bars:
         name = f"“{label}”"
-        return {"first": name, "last": name, "down": f"up to {name}", "up": f"from {name} on"}
+        ends = {"first": name, "last": name, "down": f"up to {name}", "up": f"from {name} on"}
+        value = axis.low + (slot - 1) * axis.width
+        if axis.sides and axis.step == axis.width and 1 <= slot <= axis.bars and value not in axis.names:
+            ends["down" if value < 0 else "up"] = f"{label} or more"
+        return ends
     start = axis.low + (slot - 1) * axis.width
     first, last = axis.text(start), axis.text(start + axis.width - axis.step)
     down = f"at most {last}" if axis.step or slot == axis.bars else f"under {last}"

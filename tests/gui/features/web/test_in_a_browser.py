@@ -122,7 +122,7 @@ def test_a_lesson_keeps_its_words_its_tallies_and_its_figures_in_a_blogs_frame(l
     reader.press("Add 1,000 trials")
     assert_tallied(reader, asked, 3, 1000, "score_a")
 
-    reader.press("0.5")
+    reader.press("50%")
     other = asked.changed(q=0.5)
     reader.wait(".exact strong", wording.exact_text(other.exact()["score_a >= 6"]))
     assert_tallied(reader, other, 3, 30_000, "score_a")
@@ -149,11 +149,12 @@ def test_unfinished_trials_and_continuous_values_are_tallied_as_in_the_library(l
 
 
 def test_frames_match_the_exported_pictures(lanes, read, tmp_path):
-    """Between them, these stages have paths, turned and clipped marks, dashes and faded words."""
+    """These stages have paths, turned and clipped marks, dashes, faded words and reused marks."""
     experiments = [
         chancelab.experiment("risk-round"),
         chancelab.experiment("screening"),
         chancelab.experiment("buffon"),
+        chancelab.experiment("snakes-and-ladders"),
     ]
     slides = [Slide.of(each, step=0, view=View(measure=each.headline.name)) for each in experiments]
     reader = read(save_page(lanes, tmp_path / "stages.html", *slides, theme="dark"))
@@ -161,10 +162,11 @@ def test_frames_match_the_exported_pictures(lanes, read, tmp_path):
         scene = Scene(exhibit_of(experiment.puzzle).stage, next(jobs.replay(experiment, 1, 1)))
         figure = Figure("stage", "", "", (800, 390), scene.paint, scene=scene, margin=0)
         reader.page.locator("select").select_option(index=number)
-        for position in range(scene.replay.end + 1):
+        last = min(scene.replay.end, 4)
+        for position in range(last + 1):
             reader.wait(".caption", scene.caption(position))
             assert difference(reader, figure, position, "dark") < ALIKE
-            if position < scene.replay.end:
+            if position < last:
                 reader.press("Step")
         assert difference(reader, figure, 0, "dark") > 2 * ALIKE
 

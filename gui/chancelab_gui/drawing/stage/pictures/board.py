@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from chancelab_gui.drawing.kit import Box, Canvas, Point, between, clamp, ease, lerp
 from chancelab_gui.drawing.stage.pictures import lettering
 from chancelab_gui.drawing.stage.pictures.tokens import Move, TokenPainter, initials, paint_token
+from chancelab_gui.drawing.theme import metrics
 
 _START = 28
 
@@ -16,7 +17,7 @@ class BoardPainter(TokenPainter):
     tall = True
 
     def paint(self, c: Canvas, box: Box, before: int, now: int, t: float) -> None:
-        theme, board = c.theme, self.history[max(now, 0)]
+        board = self.history[max(now, 0)]
         box, count = self.paint_key(c, box, now).inset(_START, 1, 0, 1), len(board.squares)
         across = _across(count)
         down = math.ceil(count / across)
@@ -25,11 +26,7 @@ class BoardPainter(TokenPainter):
         table = Box.around(box.cx, box.cy, across * width, down * height)
 
         def shape(square: int) -> Box:
-            if not square:
-                return Box(table.x - _START, table.bottom - height, _START - 2, height)
-            row, column = divmod(square - 1, across)
-            column = across - 1 - column if row % 2 else column
-            return Box(table.x + column * width, table.bottom - (row + 1) * height, width, height)
+            return _square(table, across, down, square)
 
         def centre(square: int) -> Point:
             """To the right of the square's number."""
@@ -41,15 +38,10 @@ class BoardPainter(TokenPainter):
             return between(*ends, u) if end > start else _along(*ends, girth, u)
 
         girth, moves = clamp(0.15 * height, 1.8, 5), self.moves(before, now)
-        c.rect(shape(0).inset(1, 1), None, theme.ghost, 1.2, radius=5, dashed=True)
-        for square in board.squares:
-            fill = theme.tint(theme.cool, 0.13 if square % 2 else 0.05)
-            fill = theme.tint(theme.good, 0.3) if square == count else fill
-            c.rect(shape(square).inset(0.6, 0.6), fill, radius=min(5, height / 6))
+        c.unchanging(_paint_squares, table, across, down, count)
         taken = {move.landing for move in moves if move.landing != move.end and t > 0.4}
         for start, end in sorted(board.jumps, key=lambda jump: (jump[0] in taken, jump[1] < jump[0])):
-            hue, paint = (theme.good, _ladder) if end > start else (theme.warm, _snake)
-            paint(c, centre(start), centre(end), girth, theme.tint(hue, 1 if start in taken else 0.55))
+            c.unchanging(_paint_jump, centre(start), centre(end), girth, end > start, start in taken)
         radius = clamp(0.42 * min(height, 0.62 * width), 4, 13)
         places = [move.place(t, centre, slide, 0.4 * height) for move in moves]
         places = [
@@ -58,15 +50,56 @@ class BoardPainter(TokenPainter):
         ]
         places = _kept_inside(places, Box(table.x - _START, 0, table.w + _START, 0), radius)
         size = lettering.size_for(c, str(count), 0.62 * width, clamp(0.36 * height, 10, 15))
-        for square in board.squares if height >= 12 and width >= 20 else ():
-            cell, text = shape(square), str(square)
-            half = c.text_width(text, size) / 2
-            x, y = cell.x + 3 + half, cell.y + min(height / 2, 3 + 0.45 * size)
+        for square, x, y, half in (
+            _numbers(table, across, down, count, size) if height >= 12 and width >= 20 else ()
+        ):
             if all(abs(px - x) > half + 0.7 * radius or abs(py - y) > 0.7 * radius + 4 for px, py in places):
-                c.text(x, y, text, size, theme.muted)
+                c.unchanging(_paint_number, x, y, square, size)
         for index, letter in enumerate(initials([move.name for move in moves])):
             is_covered = any(math.dist(places[index], other) < 1.3 * radius for other in places[index + 1 :])
             paint_token(c, places[index], radius, index, "" if is_covered else letter)
+
+
+def _square(table: Box, across: int, down: int, square: int) -> Box:
+    width, height = table.w / across, table.h / down
+    if not square:
+        return Box(table.x - _START, table.bottom - height, _START - 2, height)
+    row, column = divmod(square - 1, across)
+    column = across - 1 - column if row % 2 else column
+    return Box(table.x + column * width, table.bottom - (row + 1) * height, width, height)
+
+
+def _paint_squares(c: Canvas, table: Box, across: int, down: int, count: int) -> None:
+    theme = c.theme
+    c.rect(_square(table, across, down, 0).inset(1, 1), None, theme.ghost, 1.2, radius=5, dashed=True)
+    for square in range(1, count + 1):
+        fill = theme.tint(theme.cool, 0.13 if square % 2 else 0.05)
+        fill = theme.tint(theme.good, 0.3) if square == count else fill
+        c.rect(_square(table, across, down, square).inset(0.6, 0.6), fill, radius=min(5, table.h / down / 6))
+
+
+def _paint_jump(c: Canvas, start: Point, end: Point, girth: float, rises: bool, taken: bool) -> None:
+    hue, paint = (c.theme.good, _ladder) if rises else (c.theme.warm, _snake)
+    paint(c, start, end, girth, c.theme.tint(hue, 1 if taken else 0.55))
+
+
+@lru_cache(maxsize=4)
+def _numbers(
+    table: Box, across: int, down: int, count: int, size: float
+) -> list[tuple[int, float, float, float]]:
+    """Each square, the middle of its number, and half the width of that."""
+    found = []
+    for square in range(1, count + 1):
+        cell, half = (
+            _square(table, across, down, square),
+            metrics(round(size)).horizontalAdvance(str(square)) / 2,
+        )
+        found.append((square, cell.x + 3 + half, cell.y + min(cell.h / 2, 3 + 0.45 * size), half))
+    return found
+
+
+def _paint_number(c: Canvas, x: float, y: float, square: int, size: float) -> None:
+    c.text(x, y, str(square), size, c.theme.muted)
 
 
 def _across(count: int) -> int:
