@@ -14,6 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
 from chancelab.disk import folders
+from chancelab.workers.process import Worker
 from chancelab_gui import cli, windowed
 from chancelab_gui.app import display, last_words, system_fonts
 from chancelab_gui.cli import pipes
@@ -140,3 +141,14 @@ def test_menus_keep_our_typeface_where_the_system_has_one_for_them(open_window, 
     qapp.setFont(QFont("Serif"), "QMenuBar")
     app.window.commands["theme-dark"].trigger()
     assert qapp.font("QMenuBar").family() == qapp.font().family() == "Inter"
+
+
+def test_a_simulation_whose_worker_is_still_loading_is_not_called_endless(open_window, monkeypatch):
+    app = open_window()
+    watchdog = app.session.watchdog
+    with monkeypatch.context() as patch:
+        patch.setattr(type(app.session.tally), "silence", 100.0)
+        for warm_seconds in (0.0, 100.0):
+            patch.setattr(Worker, "warm_seconds", warm_seconds)
+            watchdog._look()
+            assert watchdog.overdue == bool(warm_seconds)
