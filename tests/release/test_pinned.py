@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support.pinned import PINS, pin
+from support.release import assert_still_holds, what_it_gives
 from support.truth import DATA
 
 import chancelab
@@ -67,3 +68,17 @@ def test_a_lesson_of_format_1_opens_with_the_counts_that_it_was_saved_with():
         assert [slide.title, slide.trial, slide.step, slide.hidden, slide.view.tab] == then["place"]
         assert {name: list(run[name].histogram.counts) for name in then["counts"]} == then["counts"]
         assert json.loads(json.dumps(experiment.replay(slide.seed, slide.trial).steps)) == then["steps"]
+
+
+def test_a_lesson_of_format_2_opens_whole_from_its_file_and_from_its_page():
+    folder = DATA / "release-1.1"
+    lesson = lessons.load(folder / "lesson-format-2.toml")
+    saved = json.loads((folder / "lesson-format-2.json").read_text(encoding="utf-8"))
+    assert_still_holds(list(map(what_it_gives, lesson.slides)), saved)
+    assert lessons.open_any(folder / "page-head.html") == lesson
+
+
+def test_a_choice_gives_the_same_items_as_ever():
+    t = Trial(stream.trial_state(7, 4711))
+    chosen = [t.choice("abcdefgh") for _ in range(8)] + [t.choice("xyz", [1, 2, 3]) for _ in range(8)]
+    assert "".join(chosen) == "dabceahfyxzzyxyz"

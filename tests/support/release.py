@@ -1,5 +1,6 @@
-"""What release 1.0 left with its users."""
+"""What releases left with their users."""
 
+import dataclasses
 import json
 
 import pytest
@@ -38,3 +39,19 @@ def assert_same_trials(experiment, then):
         assert (len(replay.steps), replay.verdict) == (trial["steps"], trial["verdict"])
     run = experiment.simulate(300, 7)
     assert {name: list(run[name].histogram.counts) for name in then["counts"]} == then["counts"]
+
+
+def what_it_gives(slide):
+    """All that a slide holds, with its tally and its trial, as JSON would have them."""
+    experiment = slide.experiment()
+    run = experiment.simulate(slide.trials, slide.seed)
+    choices = slide.view.choices or None
+    replay = experiment.replay(slide.seed, slide.view.game or slide.trial, choices=choices)
+    found = {
+        **dataclasses.asdict(dataclasses.replace(slide, puzzle=experiment.puzzle.title)),
+        "rejected": run.rejected,
+        "counts": {name: estimate.histogram.counts for name, estimate in run.items()},
+        "measures": dict(replay.measures),
+        "steps": len(replay.steps),
+    }
+    return json.loads(json.dumps(found))

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chancelab.building.storing import is_built_ref
+from chancelab.errors import InputError
 from chancelab.experiments import DEFAULT_SEED, Experiment, experiment
 from chancelab.lessons.novelty import uses_new
+from chancelab.model.puzzle import ONLY_HERE
 from chancelab.observed.results import Observed
 from chancelab.questions.inquiry import Inquiry
 from chancelab.sources.catalogue import is_first_id
@@ -126,6 +128,8 @@ class Slide:
     @classmethod
     def of(cls, experiment: Experiment, **fields: Any) -> "Slide":
         """Keeps every parameter, so that a later change of default cannot change the lesson."""
+        if not experiment.puzzle.origin.lasting:
+            raise InputError(ONLY_HERE)
         asked: dict[str, Any] = {"ask": experiment.inquiry.questions, "given": experiment.inquiry.given}
         return cls(experiment.puzzle.entry.ref, experiment.plain_params(), **asked | fields)
 

@@ -231,3 +231,12 @@ def test_the_documented_example_opens():
     first, second = lessons.loads(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]).slides
     assert first.experiment() == chancelab.experiment("duel", p=0.25) and first.hidden
     assert second.view.sweep == ("attackers,defenders=1..30",)
+
+
+def test_a_puzzle_with_no_file_is_refused_before_it_is_saved():
+    def play(trial, game):
+        return trial.die(6)
+
+    defined = chancelab.experiment(chancelab.define(play, parameters=[], measures=[chancelab.Count("face")]))
+    with pytest.raises(chancelab.InputError, match="write it as a puzzle file"):
+        Slide.of(defined)
