@@ -19,14 +19,15 @@ AT_LEAST, AT_MOST, EXACTLY, BETWEEN, OUTSIDE = "at least", "at most", "exactly",
 MORE, LESS, OTHER = "more than", "less than", "not"
 
 HOW_OFTEN_IS, HOW_OFTEN_DOES, AVERAGE_OF = "How often is", "How often does", "What is the average of"
+CHANCE_OF = {YES: "What is the chance of", NO: "What is the chance of not"}
 
 _VERBS = {
-    YES: ("happen", "happens"),
-    NO: ("not happen", "does not happen"),
+    YES: ("", "is true"),
+    NO: ("", "is false"),
     EXACTLY: ("come out as", "is"),
     OTHER: ("not come out as", "is not"),
 }
-"""In a question and in a condition."""
+"""In a question and in a condition. A question says its yes or no in `CHANCE_OF`."""
 _FORMS = {
     AT_LEAST: "{m} >= {a}",
     AT_MOST: "{m} <= {a}",
@@ -106,13 +107,15 @@ def relation_words(measure: Measure, relation: str, condition: bool = False) -> 
 
 def often(sentence: Sentence | None) -> str:
     """How a question about a chance begins. None stands for a formula."""
-    return HOW_OFTEN_DOES if sentence and not isinstance(sentence.measure, Amount) else HOW_OFTEN_IS
+    if sentence is None or isinstance(sentence.measure, Amount):
+        return HOW_OFTEN_IS
+    return CHANCE_OF.get(sentence.relation, HOW_OFTEN_DOES)
 
 
 def plain_question(measure: Measure, label: str) -> str:
     """About a measure as it is, without the question mark."""
     if isinstance(measure, YesNo):
-        return f"{HOW_OFTEN_DOES} “{label}” {relation_words(measure, YES)}"
+        return f"{CHANCE_OF[YES]} “{label}”"
     return f"What will “{label}” be" if isinstance(measure, Category) else f"{AVERAGE_OF} “{label}”"
 
 
@@ -184,11 +187,12 @@ def _how_often(sentence: Sentence | None, words: str, labels: Mapping[str, str])
         return f"{HOW_OFTEN_IS} “{words}” true"
     measure, label = sentence.measure, labels[sentence.measure.name]
     if not words.startswith(f"{label}: "):  # It has words of its own, such as "A failed attack".
-        return f"{HOW_OFTEN_DOES} “{words}” {_VERBS[YES][0]}"
+        return f"{CHANCE_OF[YES]} “{words}”"
     if isinstance(measure, Amount):
         return f"{HOW_OFTEN_IS} “{label}” {words.removeprefix(f'{label}: ')}"
-    value = f" “{sentence.first}”" * isinstance(measure, Category)
-    return f"{HOW_OFTEN_DOES} “{label}” {relation_words(measure, sentence.relation)}{value}"
+    if isinstance(measure, YesNo):
+        return f"{CHANCE_OF[sentence.relation]} “{label}”"
+    return f"{HOW_OFTEN_DOES} “{label}” {relation_words(measure, sentence.relation)} “{sentence.first}”"
 
 
 def restated(statement: Statement, puzzle: Puzzle, asked: Asked) -> Statement:

@@ -180,8 +180,8 @@ def test_a_question_is_put_into_words():
 @pytest.mark.parametrize(
     ("text", "question"),
     [
-        ("ill", "How often does “Unwell” happen?"),
-        ("not ill", "How often does “Unwell” not happen?"),
+        ("ill", "What is the chance of “Unwell”?"),
+        ("not ill", "What is the chance of not “Unwell”?"),
         ("ill and positive", "How often is “ill and positive” true?"),
     ],
 )

@@ -64,26 +64,27 @@ class Clause(QWidget):
         return self._typing or (bool(self._text) and self._sentence is None)
 
     @property
-    def often(self) -> str:
-        """The words before it in a question about a chance."""
-        return sentences.often(None if self.is_formula else self._sentence)
+    def sentence(self) -> Sentence | None:
+        """None while it shows a formula, or nothing."""
+        return None if self.is_formula else self._sentence
 
     def show_text(self, text: str) -> None:
         """This sets `name_width`, which the measure's name would like, and `other_width` for the rest."""
         lab = self._session.lab
         self._typing = self._typing and (text == self._text or self.formula.hasFocus())
         is_new, self._text = text != self._text, text
-        sentence = self._sentence = sentences.sentence_of(text, lab.puzzle) if text else None
+        self._sentence = sentences.sentence_of(text, lab.puzzle) if text else None
         labels = {each.name: lab.statement.labels[each.name] for each in lab.puzzle.measures}
         names = {each.name: sentences.mentioned(each, labels[each.name]) for each in lab.puzzle.measures}
         self.measure.offer(
             {**({ANYTHING: "anything"} if self._condition else {}), **names, FORMULA: "a formula"}
         )
-        sentence = None if self.is_formula else sentence
+        sentence = self.sentence
         self.measure.select(FORMULA if self.is_formula else sentence.measure.name if sentence else ANYTHING)
         is_named = sentence is not None and isinstance(sentence.measure, Category)
         operands = sentences.operands(sentence.relation) if sentence and not is_named else 0
-        has_relation = sentence is not None and sentence.relation != sentences.AVERAGE
+        in_the_lead = (sentences.AVERAGE, *(() if self._condition else sentences.CHANCE_OF))
+        has_relation = sentence is not None and sentence.relation not in in_the_lead
         if sentence and has_relation:
             relations = (
                 each for each in sentences.relations_of(sentence.measure) if each != sentences.AVERAGE

@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
 from chancelab import Amount, InputError, YesNo
-from chancelab.questions.sentences import AVERAGE_OF
+from chancelab.questions.sentences import AVERAGE_OF, CHANCE_OF, often
 from chancelab_gui.state.session import Session
 from chancelab_gui.tabs.play import asking
 from chancelab_gui.tabs.play.clause import Clause
@@ -111,10 +111,14 @@ class QuestionBar(QFrame):
         self._fit()
 
     def _show_lead(self) -> None:
-        asked = self._lab.asked
+        asked, sentence = self._lab.asked, self.question.sentence
         has_numbers = any(isinstance(each, Amount) for each in asked.measures)
-        self.lead.offer({OFTEN: self.question.often} | ({AVERAGE: AVERAGE_OF} if has_numbers else {}))
-        self.lead.select(AVERAGE if isinstance(asked.headline, Amount) else OFTEN)
+        if sentence and sentence.relation in CHANCE_OF:
+            chances, chosen = CHANCE_OF, sentence.relation
+        else:
+            chances, chosen = {OFTEN: often(sentence)}, OFTEN
+        self.lead.offer(chances | ({AVERAGE: AVERAGE_OF} if has_numbers else {}))
+        self.lead.select(AVERAGE if isinstance(asked.headline, Amount) else chosen)
         self.lead.fit_to_choice(1000)
 
     def _fit(self) -> None:
@@ -154,10 +158,12 @@ class QuestionBar(QFrame):
 
     def _pick_lead(self, lead: str) -> None:
         lab, headline = self._lab, self._lab.asked.headline
-        if (lead == AVERAGE) == isinstance(headline, Amount):
+        if lead not in CHANCE_OF and (lead == AVERAGE) == isinstance(headline, Amount):
             return
         try:
-            if lead == OFTEN:
+            if lead in CHANCE_OF and (sentence := self.question.sentence):
+                self._ask(sentence._replace(relation=lead).text)
+            elif lead == OFTEN:
                 self._ask(self.question.usual(headline).text)
             else:
                 numbers = (
