@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -17,10 +18,13 @@ from support.puzzle_files import write_rules
 
 import chancelab
 from chancelab import lessons
+from chancelab.building import storing
+from chancelab.building.design import Design, Record, Source, Step
 from chancelab.lessons import Lesson, Observed
 from chancelab_gui.drawing.plots.base import paint_chart
 from chancelab_gui.drawing.plots.histogram import HistogramChart
 from chancelab_gui.drawing.plots.two_way import TwoWayChart
+from chancelab_gui.drawing.plots.two_way_data import TwoWayData
 
 
 def filled(app, trials=1000, measure=""):
@@ -38,7 +42,7 @@ def at(plot, value):
 
 def cell(plot, row, column):
     """The pixel of a row's and a column's slots. None is beside the table."""
-    rows, columns = plot.data.slots
+    rows, columns = plot.chart.slots
     x = plot.chart.plot.x - 12 if column is None else plot.chart.x(columns.index(column) + 0.5)
     return x, plot.chart.plot.y - 8 if row is None else plot.chart.y(rows.index(row) + 0.5)
 
@@ -95,6 +99,18 @@ def test_a_threshold_inside_a_bar_is_not_rounded_to_its_edge(open_window):
     hits = sum(each["gap"] <= 7.321 for each in outcomes(app, 5000))
     assert f"{hits:,} of 5,000 trials" in words(app.play.histogram.plot)
     assert app.lab.solution.exact["gap <= 7.321"].mean == pytest.approx(1 - (1 - 7.321 / 30) ** 2)
+
+
+def test_the_lead_asks_for_a_yes_or_for_a_no(open_window):
+    app = open_window("duel")
+    bar = app.play.question
+    assert bar.lead.currentText() == "What is the chance of" and bar.question.relation.isHidden()
+    app.choose(bar.lead, "What is the chance of not")
+    app.choose(bar.condition.measure, "“Tie”")
+    app.choose(bar.condition.relation, "is false")
+    assert app.lab.asked.inquiry == (("not a_wins",), "not tie")
+    app.choose(bar.lead, "What is the chance of")
+    assert app.lab.asked.headline.name == "a_wins"
 
 
 def test_the_average_given_that_the_territory_falls(open_window):
@@ -432,3 +448,18 @@ def test_a_short_window_gives_the_question_bars_room_back(open_window):
     assert app.play.question.isVisible()
     app.click(app.play.question.dismiss)
     assert app.play.question.isHidden()
+
+
+def test_values_far_apart_make_a_table_without_its_empty_rows(qapp):
+    prizes = Design(
+        "Prizes",
+        sources=(Source("spinner", "0 70%, 5 25%, 100 5%"),),
+        steps=(Step("draw", 1, "2"),),
+        records=(Record("total"), Record("highest")),
+    )
+    exact = chancelab.experiment(storing.ref_of(prizes)).two_way("highest", "total")
+    exact = replace(exact, cells=exact.cells.astype(float))
+    data = TwoWayData(exact=exact, labels=("Total prize money won at the fair", "Total"))
+    texts = render(partial(paint_chart, partial(TwoWayChart, interactive=True), data), (440, 180))[1]
+    assert {"49%", "35%", "105", "200"} <= {text.replace(".0", "") for text, _ in texts}
+    assert not text_faults(texts, (440, 180))

@@ -10,7 +10,7 @@ from chancelab_gui.drawing.kit import Box, Canvas, clamp, ticks, translucent
 from chancelab_gui.drawing.kit.heat import paint_cells
 from chancelab_gui.drawing.plots.base import Chart, tick_width
 from chancelab_gui.drawing.plots.dots import Dots
-from chancelab_gui.drawing.plots.two_way_data import TwoWayData
+from chancelab_gui.drawing.plots.two_way_data import Slots, TwoWayData
 
 Place = tuple[int | None, int | None]
 """The slots of a row and a column. With None for one, it is all of the other."""
@@ -35,32 +35,39 @@ class TwoWayChart(Chart):
         super().__init__(interactive)
         self.data, self.is_table = data, False
         self.cursor: Place | None = None
+        self.slots: Slots = data.slots if data.source else ([], [])
 
     def lay_out(self) -> None:
         data, area = self.data, self.area
         if data.source is None:
             self.set_axes((0, 1), (0, 1), [], [], (20, 24, 20, 24))
             return
-        rows, columns = data.slots
-        widest = max(tick_width(_short(data.axes[0], slot)) for slot in rows)
-        left = 30 + clamp(widest + 8, 20, 0.27 * area.w)
-        total = clamp(tick_width(data.spellings(data.cells.sum())[0]) + 16, 44, 0.2 * area.w)
-        room = area.inset(left, _KEY + _HEADS, total + 8, 26)
-        cell = min(room.w / len(columns), _LARGEST_CELL[0]), min(room.h / len(rows), _LARGEST_CELL[1])
-        cell = cell[0], min(cell[1], max(1.2 * cell[0], 40))
-        self.is_table = (
-            data.way != "scatter" and cell[0] >= _SMALLEST_CELL[0] and cell[1] >= _SMALLEST_CELL[1]
-        )
-        if self.is_table:
-            plot = Box.around(room.cx, room.cy, cell[0] * len(columns), cell[1] * len(rows))
-            margins = plot.x, plot.y, area.w - plot.right, area.h - plot.bottom
-            self.set_axes((0, len(columns)), (len(rows), 0), [], [], margins)
-            return
+        for rows, columns in () if data.way == "scatter" else (data.slots, data.used_slots):
+            if plot := self._table_of(rows, columns):
+                self.is_table, self.slots = True, (rows, columns)
+                margins = plot.x, plot.y, area.w - plot.right, area.h - plot.bottom
+                self.set_axes((0, len(columns)), (len(rows), 0), [], [], margins)
+                return
+        self.is_table, self.slots = False, data.slots
+        rows, columns = self.slots
         up = _ticks(data.axes[0], rows, area.h - _KEY - 48, False)
         left = 34 + clamp(max((tick_width(text) for _, text in up), default=0), 10, 0.27 * area.w)
         across = _ticks(data.axes[1], columns, area.w - left - 16, True)
         self.set_axes((0, len(columns)), (0, len(rows)), across, up, (left, _KEY + 6, 16, 42))
         self.dots = self._scattered() if data.way == "scatter" and data.points else None
+
+    def _table_of(self, rows: list[int], columns: list[int]) -> Box | None:
+        """Where its cells go, if their numbers fit."""
+        data, area = self.data, self.area
+        widest = max(tick_width(_short(data.axes[0], slot)) for slot in rows)
+        left = 30 + clamp(widest + 8, 20, 0.27 * area.w)
+        total = clamp(tick_width(data.spellings(data.cells.sum())[0]) + 16, 44, 0.2 * area.w)
+        room = area.inset(left, _KEY + _HEADS, total + 8, 26)
+        wide = min(room.w / len(columns), _LARGEST_CELL[0])
+        high = min(room.h / len(rows), _LARGEST_CELL[1], max(1.2 * wide, 40))
+        if wide < _SMALLEST_CELL[0] or high < _SMALLEST_CELL[1]:
+            return None
+        return Box.around(room.cx, room.cy, wide * len(columns), high * len(rows))
 
     def _scattered(self) -> Dots:
         """Spaced values are shaken apart, or their dots would lie on each other."""
@@ -89,7 +96,7 @@ class TwoWayChart(Chart):
         """What the mouse or the keyboard's cursor is on. A row's name and its total stand for the row."""
         if self.data.source is None:
             return None
-        rows, columns = self.data.slots
+        rows, columns = self.slots
         if self.pointer is None:
             is_there = self.cursor and self.cursor[0] in (None, *rows) and self.cursor[1] in (None, *columns)
             return self.cursor if is_there else None
@@ -99,9 +106,10 @@ class TwoWayChart(Chart):
         return None if (row is None and column is None) or self.pointer[1] < _KEY else (row, column)
 
     def _box(self, place: Place) -> Box:
-        rows, columns = self.data.slots
-        ys = (0, len(rows)) if place[0] is None else (place[0] - rows[0], place[0] - rows[0] + 1)
-        xs = (0, len(columns)) if place[1] is None else (place[1] - columns[0], place[1] - columns[0] + 1)
+        ys, xs = (
+            (0, len(shown)) if slot is None else (shown.index(slot), shown.index(slot) + 1)
+            for slot, shown in zip(place, self.slots, strict=True)
+        )
         (left, right), (top, bottom) = (self.x(x) for x in xs), sorted(self.y(y) for y in ys)
         return Box(left, top, right - left, bottom - top)
 
@@ -110,7 +118,7 @@ class TwoWayChart(Chart):
         if data.source is None:
             self.paint_hint(c, data.hint or "Working it out…")
             return
-        rows, columns = data.slots
+        rows, columns = self.slots
         shown = data.cells[np.ix_(rows, columns)]
         strength = np.sqrt(shown / (shown.max() or 1))
         asked = np.zeros(shown.shape, bool) if data.asked is None else data.asked[np.ix_(rows, columns)]
@@ -136,20 +144,15 @@ class TwoWayChart(Chart):
         y = plot.y - _HEADS + 8 if self.is_table else plot.bottom + 32
         c.text(plot.cx, y, data.labels[1], 12, theme.muted, bold=self.is_table, room=c.area.w - plot.x)
         names = max(tick_width(_short(data.axes[0], slot)) for slot in rows)
-        with c.moved(max(16, plot.x - names - 24) if self.is_table else 16, plot.cy, angle=-90):
-            c.text(
-                0,
-                0,
-                data.labels[0],
-                12,
-                theme.muted,
-                bold=self.is_table,
-                room=min(plot.h + 70, 2 * (c.area.h - plot.cy) - 4),
-            )
+        room = c.area.h - _KEY - 4
+        half = min(c.text_width(data.labels[0], 12, self.is_table), room) / 2
+        y = clamp(plot.cy, _KEY + 2 + half, c.area.h - 2 - half)
+        with c.moved(max(16, plot.x - names - 24) if self.is_table else 16, y, angle=-90):
+            c.text(0, 0, data.labels[0], 12, theme.muted, bold=self.is_table, room=room)
 
     def _paint_table(self, c: Canvas, strength: Any, asked: Any, hue: QColor) -> None:
         data, plot, theme = self.data, self.plot, c.theme
-        (rows, columns), wide, high = data.slots, self.x.unit, self.y.unit
+        (rows, columns), wide, high = self.slots, self.x.unit, self.y.unit
         size = round(clamp(min(high * 0.42, wide * 0.2), 11 if high > 16 else 10, 24))
         across, down = data.cells.sum(axis=0), data.cells.sum(axis=1)
         brief = max(c.text_width(data.spellings(each)[0], size) for each in across.tolist()) > wide - 7

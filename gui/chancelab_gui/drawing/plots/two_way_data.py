@@ -13,6 +13,9 @@ from chancelab.model.axis import Axis
 from chancelab.model.two_way import TwoWay
 from chancelab.tables.questions import out_of
 
+Slots = tuple[list[int], list[int]]
+"""Those of the rows and of the columns."""
+
 _VISIBLE = 5e-4
 _ALL_NAMED = 12
 
@@ -63,8 +66,8 @@ class TwoWayData:
         return self.source.cells if is_counted else self.source.cells / (1 if self.is_exact else self.trials)
 
     @cached_property
-    def slots(self) -> tuple[list[int], list[int]]:
-        """Those of the rows and of the columns to show: from the first to the last that is not negligible."""
+    def slots(self) -> Slots:
+        """Those to show: from the first to the last that is not negligible."""
         found = []
         for side, axis in enumerate(self.axes):
             totals = self.cells.sum(axis=1 - side)
@@ -76,6 +79,13 @@ class TwoWayData:
             first, last = np.flatnonzero(used)[[0, -1]].tolist()
             found.append(list(range(first, last + 1)))
         return found[0], found[1]
+
+    @cached_property
+    def used_slots(self) -> Slots:
+        """Those of `slots` that a trial has landed in, or is known to be able to."""
+        used = self.cells + (self.exact.cells if self.exact else 0)
+        rows, columns = self.slots
+        return [row for row in rows if used[row].any()], [each for each in columns if used[:, each].any()]
 
     @property
     def heading(self) -> str:

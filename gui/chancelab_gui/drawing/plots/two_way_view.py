@@ -32,7 +32,7 @@ class TwoWayPlot(Plot[TwoWayChart]):
         """The names of the rows and of the columns are stops too."""
         if self.data.source is None:
             return False
-        stops: list[list[int | None]] = [[None, *each] for each in self.data.slots]
+        stops: list[list[int | None]] = [[None, *each] for each in self.chart.slots]
         moves, start = (-up if self.chart.is_table else up, across), self._cursor or (None, None)
         row, column = (
             each[((each.index(at) if at in each else 0) + move) % len(each)]

@@ -21,7 +21,7 @@ from chancelab_gui.widgets.basics import (
 )
 
 _WAYS = {"counts": "Counts", "shares": "Shares", "thousand": "Out of 1,000", "scatter": "Scatter Plot"}
-_OTHER_CONTROLS = 182
+_GAPS = 48
 
 
 class TableCard(QFrame):
@@ -46,9 +46,10 @@ class TableCard(QFrame):
         self.exact.triggered.connect(self._show_exact)
         self.close_button = button("×", actions["table"].trigger, "small", "Back to the convergence plot (T)")
         self.close_button.setAccessibleName("Close the table")
+        self._against = label("against")
         head = row(
             self.rows,
-            label("against"),
+            self._against,
             self.columns,
             STRETCH,
             self.view,
@@ -70,7 +71,8 @@ class TableCard(QFrame):
         lab = self._session.lab
         if not lab.pair:
             return
-        room = max(self.width() - _OTHER_CONTROLS, 100)
+        others = sum(each.sizeHint().width() for each in (self._against, self.view, self.close_button))
+        room = max(self.width() - others - _GAPS, 100)
         for picker, name in zip((self.rows, self.columns), lab.pair, strict=True):
             picker.offer(lab.statement.labels)
             picker.select(name)
