@@ -8,7 +8,7 @@ import chancelab
 from chancelab_gui.drawing.stage.general import general_stage
 from chancelab_gui.drawing.stage.scene import Scene
 
-SIZES = [(800, 390), (520, 280)]
+SIZES = [(800, 390), (520, 280), (630, 230)]
 
 
 def texts_at(tmp_path, body, position, size):

@@ -296,3 +296,11 @@ def test_a_stage_that_needs_less_room_is_magnified_no_more_than_others(box, area
 
     picture(Scene(Small, scene_of("one").replay), 0, box)
     assert areas == [pytest.approx(area)]
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_long_name_of_a_measure_is_written_in_full(size):
+    name = "Total prize money won at the fair"
+    built = design([USUAL["die"]], [draw(2)], Record("total"), Record("highest", name))
+    scene = Scene(BuiltStage, chancelab.experiment(storing.ref_of(built)).replay())
+    assert name in " ".join(words(scene, 0, size))

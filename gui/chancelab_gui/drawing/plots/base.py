@@ -78,7 +78,11 @@ class Chart:
         """Words in an empty plot, as near its middle as the marks at `clear_of` allow. False if none do."""
         plot = self.plot
         width = min(c.text_width(words, 14) + 28, plot.w)
-        height = 16 + 19 * len(c.wrap(words, width - 20, 14))
+        lines = len(c.wrap(words, width - 20, 14))
+        least = 28 + max(c.text_width(word, 14) for word in words.split(" "))
+        while lines > 1 and width - 12 > least and len(c.wrap(words, width - 32, 14)) == lines:
+            width -= 12  # So that no word is left alone on the last line.
+        height = 16 + 19 * lines
         for at in (0.5, 0.35, 0.65, 0.2, 0.8):
             box = Box.around(plot.cx, plot.y + at * plot.h, width, height)
             near = box.inset(-7, -7)

@@ -148,7 +148,9 @@ class HistogramLayout(Chart):
         is_short = self.area.h < _SHORT
         labelled = bars.axis.sides or (data.x_label and not (is_short and self._foot))
         bottom = (42 if labelled else 26) + self._foot_height
-        top = max(28 if is_short else 36, 22 + marks.BOX_ROW * sum(map(bool, data.boxes)))
+        # A bar may reach 100%, as the first trial's does. The trial's name must fit between it and the key.
+        headroom = (28 if is_short else 36) + (12 if is_short else 4) * min(max(10 * self._top - 9, 0), 1)
+        top = max(headroom, 22 + marks.BOX_ROW * sum(map(bool, data.boxes)))
         y_range, y_ticks = self._y_axis(bars, self.area.h - bottom - top)
         left = left_margin(y_ticks)
         unit = max(self.area.w - left - 20, 1) / (last - first + 2 * spare)

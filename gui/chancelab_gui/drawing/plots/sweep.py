@@ -18,6 +18,7 @@ from chancelab_gui.drawing.plots.sweep_data import Curve, SweepData, setting_tex
 
 _MOST_MARKERS = 400
 _NAME_ROOM = 150
+_ADVICE, _INTERVALS = "click a point to open it", ", with 95% intervals"
 _SCALE_ROOM = 40
 
 
@@ -120,8 +121,6 @@ class SweepChart(Chart):
         sweep = result.sweep
         c.text(plot.cx, plot.bottom + 33, sweep.ranges[0].title, 12, c.theme.muted, room=plot.w)
         key = self._paint_map(c, result) if self.data.is_map else self._paint_curves(c, result)
-        if self.interactive:
-            key.append("click a point to open it")
         if wrong := self.data.disagreements:  # It takes the place of the key and the heading.
             band = Box(plot.x, 1, c.area.right - 20 - plot.x, 20)
             words = f"{WRONG}: simulation and exact answer disagree at {wording.plural(wrong, 'point')}"
@@ -135,12 +134,16 @@ class SweepChart(Chart):
             self._paint_pointed(c, result, at)
 
     def _paint_key(self, c: Canvas, key: list[str]) -> None:
-        plot = self.plot
+        """The advice gives way to the heading first, and then the key's detail."""
+        room = c.area.right - 40 - self.plot.x
+        brief = [each.removesuffix(_INTERVALS) for each in key]
+        wordings = ["     ".join(each) for each in (key + [_ADVICE] * self.interactive, key, brief)]
+        spare = room - c.text_width(self.data.heading, 12, True)
+        words = next((each for each in wordings if c.text_width(each, 12) <= spare), "   ".join(brief))
         taken = c.text(
-            c.area.right - 20, 11, "     ".join(key), 12, c.theme.muted, align="right", room=plot.w
+            c.area.right - 20, 11, words, 12, c.theme.muted, align="right", room=max(spare, 0.55 * room)
         )
-        room = max(c.area.right - 40 - taken - plot.x, 1)
-        c.text(plot.x, 11, self.data.heading, 12, bold=True, align="left", room=room)
+        c.text(self.plot.x, 11, self.data.heading, 12, bold=True, align="left", room=max(room - taken, 1))
 
     def _paint_map(self, c: Canvas, result: SweepResult) -> list[str]:
         series, plot = result.series[self.data.measures[0]], self.plot
@@ -223,7 +226,7 @@ class SweepChart(Chart):
         if solved:
             key.append("lines: exact")
         if result.sweep.trials:
-            key.append("points: simulated, with 95% intervals")
+            key.append(f"points: simulated{_INTERVALS}")
         if self.data.ghost:
             key.append("dashes: pinned")
         return key

@@ -20,6 +20,8 @@ _SECONDS = {"shuffle": 2.0, "sample": 1.5, "streak": 2.0, "chance": 1.5, "weight
 _MOST_MEASURES = 9
 _LINE, _MOST_LINES = 18, 4
 _LEAST_STORY, _NARROW = 90, 330
+_PLAIN = (660.0, 190.0)
+"""The least room for draws, words and a few measures, whose type is then larger in a short window."""
 
 
 def general_stage(measures: tuple[Measure, ...]) -> type["GeneralStage"]:
@@ -43,6 +45,8 @@ class GeneralStage(Stage):
             if self.measures and measure.name in self.replay.labels
         ]
         self.slots = Slots(self.replay)
+        if not (self.slots.pictures or self.slots.scores) and len(self.declared) <= 4:
+            self.smallest = _PLAIN
 
     def _reading(self, measure: Measure) -> tuple[str, str, bool | None]:
         """A measure's label, its value in words, and whether it is a yes or a no."""
