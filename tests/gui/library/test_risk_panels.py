@@ -169,6 +169,13 @@ def test_a_path_is_typed_fought_and_taken_back(open_window):
     assert app.lab.experiment == battle(5, 4) and not desk.path.isVisible()
 
 
+def test_a_long_path_leaves_the_whole_map_in_sight(open_window):
+    app = open_window("risk-campaign")
+    app.window.resize(1280, 720)
+    desk = desk_at(app, "")
+    assert desk.map.visibleRegion().boundingRect() == desk.map.rect()
+
+
 def test_the_rules_are_chosen_on_the_desk(open_window):
     app = open_window("risk")
     desk = desk_at(app, "1 0 Tab 6")

@@ -47,6 +47,7 @@ class RuleBar(QWidget):
         super().__init__()
         self._session, puzzle = session, session.lab.puzzle
         self.sets, self.menu = menu_button("Classic", tip="Tick as many as apply in every territory")
+        self.sets.setProperty("role", "list")
         self.sets.setAccessibleName("Rules")
         offer_sets(self.menu, RULE_SETS.sets, self._toggle)
         self.pickers: dict[str, Picker] = {}

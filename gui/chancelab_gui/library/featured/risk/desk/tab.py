@@ -36,6 +36,7 @@ from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, column, frame, label, row, scrolling
 
 _TWO_COLUMNS = 890
+_LEAST_SIDE = 550
 
 
 class DeskTab(Panel):
@@ -91,7 +92,12 @@ class DeskTab(Panel):
             (card(label("HOW UNLUCKY WAS THAT?", "section"), ended, (self.luck, 1)), 3),
             gap=10,
         )
-        right = column(card(self.rules), (card((self.map, 1)), 5), (self._policy_card, 2), gap=10)
+        self._side = QWidget()
+        self._side.setLayout(
+            column(card(self.rules), (card((self.map, 1)), 5), (self._policy_card, 2), gap=10)
+        )
+        right = column((self._side, 1), gap=0)
+        right.addStretch(0)
         self._columns = row((left, 11), (right, 9), gap=10)
         self.setLayout(column(scrolling(self._columns)))
         for before, after in pairwise(
@@ -102,9 +108,10 @@ class DeskTab(Panel):
         self.setFocusProxy(self.entry.attackers)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where two columns will not fit, the map goes under the answers."""
+        """Where two columns will not fit, the map goes under the answers. A long path does not stretch it."""
         stacked, directions = self.width() < _TWO_COLUMNS, QBoxLayout.Direction
         self._columns.setDirection(directions.TopToBottom if stacked else directions.LeftToRight)
+        self._side.setMaximumHeight(max(self.height(), 2 * _LEAST_SIDE if stacked else _LEAST_SIDE))
         self.map.setMinimumHeight(380 if stacked else 260)
         self.policy.setMinimumHeight(150 if stacked else 100)
 
