@@ -1,5 +1,6 @@
 """Works with lessons in a window, as a teacher does."""
 
+from PySide6 import __version_info__
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
@@ -16,9 +17,10 @@ def drop(app, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     # Over a text field, which would take the drop for itself if it could.
-    place = app.window.sidebar.seed.mapTo(app.window, QPoint(5, 5)).toPointF()
-    for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(place, Qt.CopyAction | Qt.MoveAction, data, Qt.LeftButton, Qt.NoModifier)
+    place = app.window.sidebar.seed.mapTo(app.window, QPoint(5, 5))
+    entry = place.toPointF() if __version_info__ >= (6, 12) else place  # Before, only whole pixels.
+    for kind, at in ((QDragEnterEvent, entry), (QDropEvent, place.toPointF())):
+        event = kind(at, Qt.CopyAction | Qt.MoveAction, data, Qt.LeftButton, Qt.NoModifier)
         QApplication.sendEvent(app.window.windowHandle(), event)
         assert event.isAccepted() and event.dropAction() == Qt.CopyAction
     QApplication.processEvents()
@@ -40,4 +42,4 @@ def asking(app):
 
 def titles(app):
     rows = app.window.lessons.panel.list
-    return [rows.item(row).text()[3:] for row in range(rows.count())]
+    return [rows.item(row).text() for row in range(rows.count())]
