@@ -23,7 +23,7 @@ SOURCES = {
     "bag": "A bag",
     "cards": "A pack of cards",
     "data": "My data",
-    "even": "An even random number",
+    "even": "An evenly spread number",
     "bell": "A bell-shaped number",
     "wait": "A waiting time",
 }

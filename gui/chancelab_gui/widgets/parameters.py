@@ -12,7 +12,7 @@ from chancelab_gui.widgets.basics import STRETCH, Picker, button, column, label
 from chancelab_gui.widgets.controls import Control, choice_row
 
 _NONE = "This puzzle has no parameters."
-_NO_SLIDERS = "None yet. In Build, the button at the end of a line makes a slider of a number."
+_NO_SLIDERS = "None yet. In Build, the button at the end of a sentence makes a slider of a number."
 
 
 class ParameterPanel(QWidget):

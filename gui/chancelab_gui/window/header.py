@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from chancelab.building.storing import is_built_ref
+from chancelab.questions.sentences import plain_question
 from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import column, label, row, set_tip
 
@@ -28,7 +29,9 @@ class _Note(QLabel):
         wrapped = QRect(0, 0, self.width(), 1000), Qt.TextFlag.TextWordWrap
         while metrics.boundingRect(*wrapped, text).height() > 2.5 * metrics.lineSpacing() and room > 0:
             text, room = metrics.elidedText(self._text, Qt.TextElideMode.ElideRight, room), room - 20
-        self.setText(text)
+        by_sentence = text.replace(". ", ".\n", 1)
+        heights = {metrics.boundingRect(*wrapped, each).height() for each in (text, by_sentence)}
+        self.setText(by_sentence if len(heights) == 1 else text)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_text(self._text)
@@ -59,11 +62,14 @@ class Header(QWidget):
         statement, puzzle = lab.statement, lab.puzzle
         self.title.setText(puzzle.title)
         self.words.setHidden(self._session.room.crowded)
-        story, question = (html.escape(text[:1200]) for text in (statement.story, statement.question))
+        asks = statement.question
+        if not (asks or statement.story):
+            asks = f"{plain_question(puzzle.headline, statement.labels[puzzle.headline.name])}?"
+        story, question = (html.escape(text[:1200]) for text in (statement.story, asks))
         one_line = self.words.fontMetrics().horizontalAdvance(statement.story) < self.width()
         gap = "<br>" if story and one_line else " "
         self.words.setText(f'{story}{gap}<span style="color: {ink}; font-weight: 600">{question}</span>')
-        self.words.setAccessibleName(f"{statement.story} {statement.question}")
+        self.words.setAccessibleName(f"{statement.story} {asks}")
         # Two lines are kept, so that the cards stay put while a slider changes the wording.
         self.words.setMinimumHeight(2 * self.words.fontMetrics().lineSpacing() + 2)
         self.note.show_text(" ".join(filter(None, [puzzle.credit, puzzle.note]))[:600])

@@ -1,15 +1,19 @@
 """The Explain, Sweep and Rules in code tabs."""
 
 import inspect
+from functools import partial
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from support.pictures import render
+from support.pictures import render, text_faults
+from support.puzzle_files import write_rules
 
 import chancelab
 from chancelab.sweep import Sweep, sweepable
+from chancelab_gui.drawing.plots.base import paint_chart
+from chancelab_gui.drawing.plots.sweep import SweepChart
 from chancelab_gui.tabs.sweep.ranges import usual_values
 
 
@@ -40,6 +44,11 @@ def test_a_sweep_fills_in_and_a_click_opens_that_point(open_window):
     assert tab.result.done and series.exact[:2] == pytest.approx([1, 0.6833158263472942])
     assert np.abs(series.mean - series.exact).max() < 0.025
     plot = tab.plot
+    for width, advises in ((440, False), (900, True)):
+        chart = partial(paint_chart, partial(SweepChart, interactive=True), plot.data)
+        texts = render(chart, (width, 300))[1]
+        assert plot.data.heading in [text for text, _ in texts] and not text_faults(texts, (width, 300))
+        assert any("click a point" in text for text, _ in texts) == advises
     app.click(plot.viewport(), plot.chart.x(3), plot.chart.plot.cy)
     app.settle()
     assert (app.lab.view.tab, app.lab.experiment.params["life"]) == ("play", 3)
@@ -59,6 +68,13 @@ def test_two_ranges_give_a_map_or_curves_and_measures_overlay(open_window):
     app.click(tab.chips["rounds"])
     app.settle()
     assert len(tab.plot.data.curves()) == 4 and len(tab.figures()[0].table().rows) == 8
+
+
+def test_bare_rules_get_a_question_and_no_controls_for_a_sweep(open_window, tmp_path):
+    app = open_window(write_rules(tmp_path, "return trial.die()"))
+    assert "What is the average of" in app.window.header.words.text()
+    tab = open_tab(app, "sweep")
+    assert tab.controls.isHidden() and "PARAMETERS" in tab.plot.data.hint
 
 
 def test_only_the_ready_made_sweep_on_show_is_lit(open_window):

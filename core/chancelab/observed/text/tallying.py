@@ -75,7 +75,7 @@ def _account(plan: Plan, results: int, pairs: bool) -> str:
         order = "value and count" if plan.values[0] < plan.counter else "count and value"
         parts.append(f"as {order}{' lying sideways' * table.sideways}")
     elif results:
-        parts.append("some as value and count" if pairs else "one in each cell")
+        parts.append("some as value and count" if pairs else "as single values")
     if headers := [excerpt(text) for key, text in table.header.items() if key in used]:
         where = "beside" if table.sideways else "under"
         parts.append(f"{where} the header{'s' * (len(headers) > 1)} {some_of(headers)}")

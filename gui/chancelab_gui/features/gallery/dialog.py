@@ -15,7 +15,7 @@ from chancelab_gui.state.session import Session
 from chancelab_gui.widgets.basics import STRETCH, button, column, frame, label, row
 
 _TOPIC = Qt.ItemDataRole.UserRole
-_SIDE = 200
+_SIDE = 226
 
 
 class Gallery(QDialog):

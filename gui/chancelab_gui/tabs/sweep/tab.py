@@ -67,7 +67,8 @@ class SweepTab(Tab):
         self.controls = frame(
             "card", column(row(self._preset_row, STRETCH), *lines, self.problem, gap=8, margins=(16, 10))
         )
-        head = row(self._chip_row, STRETCH, actions.button("pin", "Pin", "small"), margins=(16, 0, 14, 0))
+        self._pin = actions.button("pin", "Pin", "small")
+        head = row(self._chip_row, STRETCH, self._pin, margins=(16, 0, 14, 0))
         figure = column(
             head, (self.plot, 1), row(self.progress, margins=(16, 0)), gap=4, margins=(2, 12, 2, 8)
         )
@@ -89,6 +90,8 @@ class SweepTab(Tab):
             each.show_range(lab.experiment, text)
         self.trials.show_value(f"{lab.view.sweep_trials:,}")
         self._complain("")
+        for part in (self.controls, self._pin, self.progress):
+            part.setVisible(bool(lab.puzzle.parameters))
         try:
             sweep = plan(self.now, ranges, measures)
         except InputError as error:
@@ -172,7 +175,7 @@ class SweepTab(Tab):
     def _no_range(self) -> str:
         if self.session.workbench.is_open:
             return "To sweep a number, first make it a slider in Build."
-        return "This puzzle has no parameter to sweep."
+        return "To sweep a number, first add it to PARAMETERS in the puzzle file."
 
     def _labelled(self, message: str) -> str:
         return with_labels(message, self.session.lab.puzzle.parameters)
