@@ -48,7 +48,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add_folder_options(parser)
     parser.add_argument("--only", choices=PARTS, action="append", help="check this bundle alone")
-    parser.add_argument("--quick", action="store_true", help="match the counts of a few puzzles, not of all")
+    parser.add_argument("--quick", action="store_true", help="try only a few puzzles and formats")
     parser.add_argument("--display", help="the X display to start, such as :7 (any that is free)")
     options = parser.parse_args()
     out, parts = options.out.resolve(), options.only or list(PARTS)

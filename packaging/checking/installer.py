@@ -2,13 +2,14 @@
 
 import hashlib
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from bundling import tools, windows
 from bundling.places import VERSION, WINDOWS, Products
 from checking.copies import OnWindows
 from checking.expecting import digests, eventually, expect, expect_same
-from checking.using import WINDOW, quit_window, use
+from checking.using import WINDOW, use
 from checking.wine import Wine
 
 KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Chancelab"
@@ -44,7 +45,8 @@ def check(products: Products, wine: Wine, quick: bool) -> None:
         copy.open_window()
         wine.screen.wait_for(WINDOW)
         expect(wine.start(products.installer, "/S").wait() == REFUSED, "An open copy was replaced.")
-        quit_window(copy)
+        wine.screen.close(WINDOW, "ctrl+q")
+        eventually(lambda: not _is_loaded(folder), "Chancelab to end")
     with tools.step("installer: uninstalling"):
         own = {each: digests(each) for each in (copy.documents, copy.settings)}
         _uninstall(folder, wine)
@@ -52,6 +54,15 @@ def check(products: Products, wine: Wine, quick: bool) -> None:
             expect_same(digests(each), files, "The user's files were changed")
         tools.remove([copy.settings, *copy.documents.glob("*")])
         expect_same(_names(wine), before, "These differ after uninstalling")
+
+
+def _is_loaded(folder: Path) -> bool:
+    """Whether any process has a program or a library from there."""
+    for maps in Path("/proc").glob("[0-9]*/maps"):
+        with suppress(OSError):
+            if bytes(folder) in maps.read_bytes():
+                return True
+    return False
 
 
 def _names(wine: Wine) -> dict[str, bool]:

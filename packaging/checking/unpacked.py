@@ -33,7 +33,7 @@ def check_linux(archive: Path, home: Path, screen: Screen, quick: bool) -> None:
 
 
 def check_portable(archive: Path, wine: Wine) -> None:
-    """It matches a few of the pins. The installer, whose files are the same, matches the rest."""
+    """A quick check. The installer, whose files are the same, gets the whole one."""
     folder = wine.drive / _AWKWARD / WINDOWS.folder
     with tools.step("portable: unpacking"), zipfile.ZipFile(archive) as opened:
         opened.extractall(folder.parent)

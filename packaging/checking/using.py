@@ -16,13 +16,14 @@ A_FEW = ("duel", "risk", "buffon")
 WINDOW = ". Chancelab$"
 LESSON = "Leçon à 2 dés.toml"
 _EXPORTS = {
-    "png": b"\x89PNG",
-    "svg": b"<svg",
-    "pdf": b"%PDF",
-    "gif": b"GIF89a",
-    "csv": b",",
-    "html": b"<!doctype html",
+    "risk.png": (b"\x89png", "--trials 1000"),
+    "risk.html": (b"<!doctype html", ""),
+    "risk.svg": (b"<svg", "--view explain"),
+    "risk.pdf": (b"%pdf", "--trials 1000"),
+    "risk.gif": (b"gif89a", "--size 320"),
+    "risk.csv": (b",", "--trials 1000"),
 }
+"""What each file has near its start, in small letters, and the options that make it."""
 
 
 def use(copy: Copy, quick: bool) -> None:
@@ -32,7 +33,7 @@ def use(copy: Copy, quick: bool) -> None:
         ("the window runs trials", _run_in_the_window),
         ("a lesson opens", _open_a_lesson),
         ("commands, and a puzzle of one's own", _run_commands),
-        ("exports", _export),
+        ("exports", lambda copy: _export(copy, quick)),
     ]:
         with tools.step(f"{copy.name}: {what}"):
             check(copy)
@@ -85,11 +86,8 @@ def _run_commands(copy: Copy) -> None:
     expect(run["trials"] == 1_000_000, f"A puzzle file gave {run}.")
 
 
-def _export(copy: Copy) -> None:
-    commands = {f"risk.{kind}": ("--trials", "1000") for kind in ("png", "svg", "pdf", "csv")}
-    more = {"risk.gif": ("--size", "320"), "risk.html": (), "explain.png": ("--view", "explain")}
-    for name, options in (commands | more).items():
-        copy.command("export", "risk", *options, "-o", name)
-        data = (copy.documents / name).read_bytes()
-        expect(_EXPORTS[name.partition(".")[2]].lower() in data[:400].lower(), f"{name} is of another kind.")
+def _export(copy: Copy, quick: bool) -> None:
+    for name, (mark, options) in list(_EXPORTS.items())[: 2 if quick else None]:
+        copy.command("export", "risk", *options.split(), "-o", name)
+        expect(mark in (copy.documents / name).read_bytes()[:400].lower(), f"{name} is of another kind.")
         shutil.copyfile(copy.documents / name, copy.screen.pictures / f"{copy.name}-{name}")
