@@ -173,7 +173,10 @@ def test_the_watching_pace_reaches_a_million_in_fifteen_seconds(monkeypatch):
 
 
 def simulate_in_a_new_process(cache):
-    code = "import chancelab; print(chancelab.experiment('exponential').simulate(1000)['value'].mean)"
+    """It prints every trial's value. The last bits of a mean depend on the sizes of the batches."""
+    code = (
+        "import chancelab; print(chancelab.experiment('exponential').simulate(1000)['value'].firsts.tolist())"
+    )
     return subprocess.Popen(
         [sys.executable, "-c", code],
         env=os.environ | {"CHANCELAB_CACHE": str(cache)},
@@ -184,7 +187,7 @@ def simulate_in_a_new_process(cache):
 
 
 def test_the_cache_is_used_and_survives_rivals_damage_and_absence(tmp_path):
-    expected = f"{chancelab.experiment('exponential').simulate(1000)['value'].mean}\n"
+    expected = f"{chancelab.experiment('exponential').simulate(1000)['value'].firsts.tolist()}\n"
     cache = tmp_path / "cache"
     rivals = [simulate_in_a_new_process(cache) for _ in range(2)]
     assert [rival.communicate()[0] for rival in rivals] == [expected] * 2

@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 from itertools import groupby
+from types import SimpleNamespace
 
 from support.claims import near
 from support.expected.checks import closing
@@ -77,7 +78,8 @@ def free_throws(p, m, steps):
 @closing({"prevalence": 0.5, "sensitivity": 0.5, "specificity": 0.5}, endings=4)
 def screening(p, m, steps):
     health, result = _drawn(steps)
-    return _built(m, ill=health == "ill", positive=result == "positive")
+    shown = SimpleNamespace(unwell=m.ill, positive=m.positive)
+    return _built(shown, unwell=health == "ill", positive=result == "positive")
 
 
 @closing({"stake": 2, "goal": 4}, endings=2)
