@@ -10,6 +10,8 @@ from support.puzzle_files import marked_line, write_rules
 
 import chancelab
 from chancelab import NeverMet, RulesNote, tables
+from chancelab.runners.count import counting
+from chancelab.runners.count.meter import Meter
 from chancelab.sweep import Sweep, run_sweep
 
 TWO_DICE = """
@@ -172,3 +174,13 @@ def test_captions_hold_plain_numbers(tmp_path):
     body = "a = np.arange(2)\ntrial.show(f'{list(a)} {[a]} {(a[0] == 0, a.mean())}')\nreturn 1"
     replay = chancelab.experiment(write_rules(tmp_path, body, "import numpy as np")).replay()
     assert replay.caption(1) == "[0, 1] [[0, 1]] (True, 0.5)"
+
+
+def test_a_snapshot_may_come_after_the_last_way_is_set_aside():
+    for dice in range(1, 5):
+        never = chancelab.experiment("dice-sum", dice=dice, sides=4).ask(given="total > 99")
+        count = counting.Count(never.rules, 0, ["total"])
+        with pytest.raises(chancelab.NeverMet):
+            for _ in count.run(Meter(), 10**6, distributions=True):
+                assert count.snapshot().unresolved == 1
+        assert count.snapshot().unresolved == 1

@@ -110,5 +110,7 @@ class Ledger:
         return self._unfinished / (self._kept or 1)
 
     def finding(self, measure: str) -> Finding:
-        """As of the last `settle`. Some probability must be left that is not set aside."""
+        """As of the last `settle`. With all set aside nothing is known, and the count will say why."""
+        if not self._kept:
+            return self._accounts[measure].finding(Fraction(1), Fraction(1))
         return self._accounts[measure].finding(self._unresolved / self._kept, self._kept)
