@@ -11,6 +11,7 @@ from chancelab.lessons import Lesson
 from chancelab_gui.features.export.backstage import Backstage
 from chancelab_gui.features.export.options import Options
 from chancelab_gui.features.export.sheet import Sheet
+from chancelab_gui.features.export.steps import carried_out
 from chancelab_gui.features.web.film import PICTURE
 from chancelab_gui.features.web.options import Detail, PageOptions
 from chancelab_gui.features.web.saving import saving_page
@@ -23,20 +24,16 @@ ALIKE = 48
 """Qt draws small type a little bolder than a browser does. A wrong digit or a missing pip gives over 100."""
 
 
-def finish(steps):
-    with closing(steps):
-        while True:
-            try:
-                if next(steps) is None:
-                    time.sleep(0.002)
-                    QApplication.processEvents()
-            except StopIteration as finished:
-                return finished.value
+def _breathe(share):
+    if share is None:
+        time.sleep(0.002)
+        QApplication.processEvents()
 
 
 def save_page(lanes, path, *slides, title="", detail=BRIEF, **options):
     with closing(Backstage(lanes, slides[0].puzzle)) as backstage:
-        finish(saving_page(Lesson(title, slides), PageOptions(detail=detail, **options), path, backstage))
+        steps = saving_page(Lesson(title, slides), PageOptions(detail=detail, **options), path, backstage)
+        carried_out(steps, _breathe)
     return path
 
 

@@ -8,24 +8,22 @@ from fractions import Fraction
 from typing import Any
 
 from chancelab.building import slots
-from chancelab.building.contents import as_entry, entries, read_items
+from chancelab.building.contents import as_entry, entries
 from chancelab.building.design import (
     COMPARED,
     CONTINUOUS,
     EMPTIED,
-    MAX_THINGS,
     PARTS,
     Design,
     Record,
     Sentence,
-    Slider,
     Source,
     Step,
 )
 from chancelab.building.kinds import CARD_WORDS
 from chancelab.building.names import record_ids, record_labels
 from chancelab.building.readings import with_identifiers
-from chancelab.building.slots import free_name, held_in, identifier, slots_of, value_names
+from chancelab.building.slots import held_in, identifier, value_names
 from chancelab.errors import InputError
 from chancelab.parsing import normal_name, number_text, parse_number
 from chancelab.questions import syntax
@@ -52,7 +50,7 @@ MOST_OFFERED = 24
 """A source with more kinds than this has them typed, and not listed."""
 
 
-def _with(design: Design, part: str, sentences: Any) -> Design:
+def with_part(design: Design, part: str, sentences: Any) -> Design:
     changes: dict[str, Any] = {part: tuple(sentences)}
     return replace(design, **changes)
 
@@ -60,7 +58,7 @@ def _with(design: Design, part: str, sentences: Any) -> Design:
 def with_values(design: Design, values: Mapping[str, Any]) -> Design:
     """With each slider's number as in `values`."""
     for part in PARTS:
-        design = _with(design, part, (slots.with_values(each, values) for each in design.part(part)))
+        design = with_part(design, part, (slots.with_values(each, values) for each in design.part(part)))
     return design
 
 
@@ -159,12 +157,12 @@ def added(design: Design, part: str, kind: str = "") -> Design:
         is_shuffled = any(each.kind == "groups" for each in design.steps)
         kinds = ["mean" if numeric else "count"] if is_shuffled else kinds
         sentence = _refitted(design, Record(next((each for each in kinds if each not in has), kinds[0])))
-    return _with(design, part, (*design.part(part), sentence))
+    return with_part(design, part, (*design.part(part), sentence))
 
 
 def removed(design: Design, part: str, index: int) -> Design:
     """What referred to it is left to be chosen anew, unless there is only one choice."""
-    after = _with(design, part, (each for at, each in enumerate(design.part(part)) if at != index))
+    after = with_part(design, part, (each for at, each in enumerate(design.part(part)) if at != index))
 
     def moved(number: int, lost: int = 0) -> int:
         return lost if number == index + 1 else number - (number > index + 1)
@@ -172,11 +170,11 @@ def removed(design: Design, part: str, index: int) -> Design:
     if part == "sources":
         lost = int(len(after.sources) == 1)
         steps = (replace(s, source=moved(s.source, lost), otherwise=moved(s.otherwise)) for s in after.steps)
-        return _refit_all(_with(after, "steps", steps))
+        return _refit_all(with_part(after, "steps", steps))
     if part == "steps":
-        after = _with(after, "steps", (replace(s, after=moved(s.after)) for s in after.steps))
+        after = with_part(after, "steps", (replace(s, after=moved(s.after)) for s in after.steps))
         records = (replace(r, step=moved(r.step), group=r.group * bool(moved(r.step))) for r in after.records)
-        return _refit_all(_with(after, "records", records))
+        return _refit_all(with_part(after, "records", records))
     return after
 
 
@@ -205,14 +203,14 @@ def changed(design: Design, part: str, index: int, **fields: Any) -> Design:
         )
     sentences = list(design.part(part))
     sentences[index] = new
-    after = _with(design, part, sentences)
+    after = with_part(design, part, sentences)
     if isinstance(new, Step) and new.kind != old.kind:
         after = _worth_recording(after)
     if "holds" in fields and "sliders" not in fields:
         after = _following_things(after, index, old)
     elif fields.keys() & {"kind", "source", "otherwise", "after", "step", "until"}:
         after = _refit_all(after)
-    return _following_measures(design, _still_asked(design, after))
+    return following_measures(design, _still_asked(design, after))
 
 
 def _worth_recording(design: Design) -> Design:
@@ -224,7 +222,7 @@ def _worth_recording(design: Design) -> Design:
             kind = "count"
         case _:
             return design
-    return _with(design, "records", [replace(record, kind=kind)])
+    return with_part(design, "records", [replace(record, kind=kind)])
 
 
 def _still_asked(before: Design, after: Design) -> Design:
@@ -257,7 +255,7 @@ def _completed(design: Design, index: int, step: Step, fields: Mapping[str, Any]
 
 
 def _refit_all(design: Design) -> Design:
-    design = _with(design, "steps", (_refitted(design, each) for each in design.steps))
+    design = with_part(design, "steps", (_refitted(design, each) for each in design.steps))
     records = []
     for record in design.records:
         sources = drawn_from(design, record.step)
@@ -265,7 +263,7 @@ def _refit_all(design: Design) -> Design:
         if is_usual and record.kind == "total" and not any(map(has_numbers, sources)):
             record = replace(record, kind="count")
         records.append(_refitted(design, record))
-    return _with(design, "records", records)
+    return with_part(design, "records", records)
 
 
 def _following_items(sentence: Any, was: str, now: str) -> Any:
@@ -312,12 +310,10 @@ def _following_things(design: Design, index: int, was: Source) -> Design:
     sliders = tuple(replace(each, slot=keys.get(each.slot, each.slot)) for each in source.sliders)
     sources = (replace(s, sliders=sliders) if at == index else s for at, s in enumerate(design.sources))
     gone = {old: new for old, new in renamed.items() if old not in left}
-    return _looking_for(_with(design, "sources", sources), index, gone, ("is", "not"))
+    return looking_for(with_part(design, "sources", sources), index, gone, ("is", "not"))
 
 
-def _looking_for(
-    design: Design, index: int, renamed: Mapping[str, str], relations: tuple[str, ...]
-) -> Design:
+def looking_for(design: Design, index: int, renamed: Mapping[str, str], relations: tuple[str, ...]) -> Design:
     """With other names for the things of one source, wherever one of these relations looks for them."""
 
     def followed(sentence: Any) -> Any:
@@ -334,8 +330,8 @@ def _looking_for(
                     value = value[:start] + as_entry(name) + value[start + len(entry) :]
         return replace(sentence, value=value)
 
-    return _with(
-        _with(design, "steps", map(followed, design.steps)), "records", map(followed, design.records)
+    return with_part(
+        with_part(design, "steps", map(followed, design.steps)), "records", map(followed, design.records)
     )
 
 
@@ -364,7 +360,7 @@ def reworded(text: str, names: Mapping[str, str]) -> str:
     return text
 
 
-def _following_measures(before: Design, after: Design) -> Design:
+def following_measures(before: Design, after: Design) -> Design:
     """Formulas follow a name, unless it now means two things."""
     labels = record_ids(after)
     if not (names := renames(before, after)) or len(set(labels)) < len(labels):
@@ -377,80 +373,8 @@ def _following_measures(before: Design, after: Design) -> Design:
         formula = reworded(plain, names)
         return record if formula == plain else replace(record, formula=" ".join(formula.split()))
 
-    after = _with(after, "records", map(followed, after.records))
+    after = with_part(after, "records", map(followed, after.records))
     return replace(after, ask=reworded(after.ask, names), given=reworded(after.given, names))
 
 
 # Sliders
-
-
-def usual_slider(design: Design, sentence: Sentence, key: str) -> Slider:
-    """With a free name, and a range around its number. Raises `InputError` if that cannot be read."""
-    slot = slots_of(sentence)[key]
-    value = parse_number(slot.text(sentence))
-    reach = next(each for each in (10, 20, 50, 100, 1000, 2 * abs(value)) if each >= 2 * abs(value))
-    low: Fraction | int = -reach if value < 0 or (value == 0 and slot.field == "low") else 0
-    if slot.sort == slots.CHANCE:
-        reach = 1
-    elif slot.sort == slots.COUNT:
-        low, reach = int(slot.field != "holds"), min(reach, MAX_THINGS)
-    elif slot.role in (slots.BOTTOM, slots.TOP):
-        item = read_items(getattr(sentence, slot.field))[slot.item]
-        first, length = int(item.thing), min(max(len(item.things), 10), MAX_THINGS - len(item.things))
-        if slot.role == slots.TOP:
-            low, reach = first, min(reach, first + MAX_THINGS - 1)
-        else:
-            low, reach = 0 if 0 < first <= length else first - length, item.last
-    taken = [*record_ids(design), *(slider.name for slider in design.sliders)]
-    ends = (slots.written(end, slot.sort == slots.CHANCE) for end in (low, reach))
-    return Slider(key, free_name(slot.name[:40], taken), *ends)
-
-
-def with_slider(design: Design, part: str, index: int, key: str, slider: Slider | None) -> Design:
-    """None makes the number a fixed one again."""
-    sentence = design.part(part)[index]
-    others = tuple(each for each in sentence.sliders if each.slot != key)
-    sliders = (*others, slider) if slider else others
-    if not isinstance(sentence, Source):
-        return changed(design, part, index, sliders=sliders)
-    source = _keeping_amounts(sentence, replace(sentence, sliders=sliders))
-    if slider and slots_of(sentence)[key].sort == slots.CHANCE:
-        source = replace(source, **_with_a_rest(source))
-    after = _with(design, part, (source if at == index else each for at, each in enumerate(design.sources)))
-    if key in slots_of(sentence) and (slot := slots_of(sentence)[key]).role == slots.VALUE:
-        after = _following_value(after, index, sentence, slot.item)
-    return _following_measures(design, after)
-
-
-def _keeping_amounts(was: Source, source: Source) -> Source:
-    """A count or a chance goes by its thing's name only while that is fixed."""
-    old = {key: slot.item for key, slot in slots_of(was).items() if slot.role == slots.HOW_MANY}
-    new = {slot.item: key for key, slot in slots_of(source).items() if slot.role == slots.HOW_MANY}
-    sliders = (
-        replace(each, slot=new[old[each.slot]]) if each.slot in old else each for each in source.sliders
-    )
-    return replace(source, sliders=tuple(sliders))
-
-
-def _following_value(design: Design, index: int, was: Source, item: int) -> Design:
-    """What looked for a number now looks for its slider, or the reverse, unless the number is still there."""
-    source = design.sources[index]
-    items, sliding = read_items(source.holds, source.kind == "data"), value_names(source)
-    old, new = (names.get(item, items[item].name) for names in (value_names(was), sliding))
-    fixed = (each for at, each in enumerate(items) if at not in sliding)
-    if item not in value_names(was) and any(items[item].thing in each.things for each in fixed):
-        return design
-    return _looking_for(design, index, {old.casefold(): new}, ("is", "not", "among"))
-
-
-def _with_a_rest(source: Source) -> dict[str, Any]:
-    """When one chance moves, another must give way."""
-    held, sliding = held_in(source), slots.sliding_items(source)
-    fixed = [
-        slot for key, slot in slots_of(source).items() if slot.sort == slots.CHANCE and key not in sliding
-    ]
-    if None in held.amounts or not fixed:
-        return {}
-    before, after = source.holds[: fixed[-1].span[0]], source.holds[fixed[-1].span[1] :]
-    is_first = not before.strip() or before.rstrip()[-1] in ",;"
-    return {"holds": before + after.lstrip() if is_first else before.rstrip(" :") + after}

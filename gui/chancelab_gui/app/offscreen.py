@@ -21,7 +21,7 @@ from chancelab_gui.drawing.figure import Figure
 from chancelab_gui.features.export.backstage import Backstage
 from chancelab_gui.features.export.options import STAGE, TRIALS, UNTALLIED_TABS, WINDOW, Options
 from chancelab_gui.features.export.sheet import Sheet
-from chancelab_gui.features.export.steps import Steps
+from chancelab_gui.features.export.steps import Steps, carried_out
 from chancelab_gui.features.export.subjects import Subject, subjects, subjects_of
 from chancelab_gui.features.export.writing import saving
 from chancelab_gui.library import exhibit_of
@@ -65,16 +65,12 @@ class Studio:
         self.puzzle = self.run(self.backstage.puzzle(ref))
 
     def run(self, steps: Steps[T], progress: Progress = float) -> T:
-        with closing(steps):
-            while True:
-                try:
-                    share = next(steps)
-                except StopIteration as finished:
-                    result: T = finished.value
-                    return result
-                self._breathe(idle=share is None)
-                if share is not None:
-                    progress(share)
+        def between(share: float | None) -> None:
+            self._breathe(idle=share is None)
+            if share is not None:
+                progress(share)
+
+        return carried_out(steps, between)
 
     def set_up(self, slide: Slide, view: str, options: Options, guess: str, progress: Progress) -> Subject:
         """Show the slide, and give the figure named `view`, or with no name the one that suits the format."""

@@ -361,5 +361,6 @@ class Player(QObject):
     def _forget(self) -> None:
         """An edit leaves the old picture until the new one is there, so that the stage does not blink."""
         self._halt()
+        self.loading = True  # Until the restart, the old trial must not pass for one of the new rules.
         if not self._lab.edited:
             self.scene, self.position = None, 0.0

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from support.random_builds_check import built, check_copy
 
-from chancelab.building import editing
+from chancelab.building import editing, sliding
 from chancelab.building.code.play import page_of
 from chancelab.building.design import Design, Flaw, Record, Slider, Source, Step
 from chancelab.building.plan import plan_of
@@ -99,8 +99,8 @@ def test_every_typed_number_has_a_slot(sentence):
 def test_a_chance_keeps_its_slider_when_its_value_gets_one():
     made = design(Source("spinner", "100 5%, 0"), Step("draw"), Record("total"))
     for key in ("of 100", "value 1"):
-        slider = editing.usual_slider(made, made.sources[0], key)
-        made = editing.with_slider(made, "sources", 0, key, slider)
+        slider = sliding.usual_slider(made, made.sources[0], key)
+        made = sliding.with_slider(made, "sources", 0, key, slider)
     made = editing.with_values(made, {"slice_value": 30})
     assert built(made, chance_of_100="1/2").exact()["total"].fraction == 15
 

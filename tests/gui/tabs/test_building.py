@@ -284,3 +284,12 @@ def test_ten_thousand_values_come_from_a_csv_file(builder, tmp_path):
     builder.set("steps", 1, count="1")
     builder.set("records", 1, kind="the mean")
     assert builder.answer == sum(values) / 10_000
+
+
+def test_the_last_trial_is_not_asked_about_measures_that_it_lacks(builder):
+    app = builder.app
+    app.until(lambda: app.player.replay)
+    app.player.seek(app.player.replay.end)
+    builder.set("sources", 0, holds="2 green, 1 white")
+    app.settle()
+    assert not app.notice and app.player.replay.measures.keys() == {m.name for m in app.lab.puzzle.measures}

@@ -28,14 +28,16 @@ def within(steps: Steps[T], start: float, end: float) -> Steps[T]:
             yield None if share is None else min(start + (end - start) * done, end)
 
 
-def at_once(steps: Steps[T]) -> T:
-    """The result of steps that wait for no worker."""
-    while True:
-        try:
-            next(steps)
-        except StopIteration as finished:
-            result: T = finished.value
-            return result
+def carried_out(steps: Steps[T], between: Callable[[float | None], object] = str) -> T:
+    """Their result. If they wait for a worker, `between` must let its answers through."""
+    with closing(steps):
+        while True:
+            try:
+                share = next(steps)
+            except StopIteration as finished:
+                result: T = finished.value
+                return result
+            between(share)
 
 
 def start(function: Callable[..., T], *args: Any) -> Future[T]:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QMenu, QWidget
 
 from chancelab import InputError
-from chancelab.building import editing
+from chancelab.building import sliding
 from chancelab.building.design import MAX_NAME, MAX_SLIDERS, Flaw, Slider, one_line
 from chancelab.building.plan import plan_of
 from chancelab.building.slots import slots_of
@@ -44,11 +44,11 @@ def _make(session: Session, part: str, index: int, key: str) -> None:
     try:
         if len(session.lab.puzzle.parameters) >= MAX_SLIDERS:
             raise InputError(f"An experiment may have {MAX_SLIDERS} sliders at most")
-        slider = editing.usual_slider(design, design.part(part)[index], key)
+        slider = sliding.usual_slider(design, design.part(part)[index], key)
     except InputError as error:
         session.notices.report(InputError(f"{capitalised(str(error))}."))
         return
-    bench.edit(editing.with_slider(design, part, index, key, slider), "New Slider")
+    bench.edit(sliding.with_slider(design, part, index, key, slider), "New Slider")
     if not bench.flaw:
         session.offer_undo(
             f"“{capitalised(slider.name)}” is now a slider under Parameters, and can be swept."
@@ -90,12 +90,12 @@ class SliderDialog(QDialog):
         self.setMinimumWidth(360)
 
     def _remove(self) -> None:
-        self._bench.edit(editing.with_slider(self._bench.design, *self._place, None), "Removal of a Slider")
+        self._bench.edit(sliding.with_slider(self._bench.design, *self._place, None), "Removal of a Slider")
         super().accept()
 
     def accept(self) -> None:
         slider = replace(self._slider, name=self.name.text(), low=self.low.text(), high=self.high.text())
-        design = editing.with_slider(self._bench.design, *self._place, slider)
+        design = sliding.with_slider(self._bench.design, *self._place, slider)
         try:
             plan_of(design)
         except Flaw as flaw:

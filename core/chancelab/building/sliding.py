@@ -1,0 +1,93 @@
+"""Makes a slider of a number in a design, changes it, or takes it away."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from chancelab.building import slots
+from chancelab.building.contents import read_items
+from chancelab.building.design import (
+    MAX_THINGS,
+    Design,
+    Sentence,
+    Slider,
+    Source,
+)
+from chancelab.building.editing import following_measures, looking_for, with_part
+from chancelab.building.names import record_ids
+from chancelab.building.slots import free_name, held_in, slots_of, value_names
+from chancelab.parsing import parse_number
+
+
+def usual_slider(design: Design, sentence: Sentence, key: str) -> Slider:
+    """With a free name, and a range around its number. Raises `InputError` if that cannot be read."""
+    slot = slots_of(sentence)[key]
+    value = parse_number(slot.text(sentence))
+    reach = next(each for each in (10, 20, 50, 100, 1000, 2 * abs(value)) if each >= 2 * abs(value))
+    low: Fraction | int = -reach if value < 0 or (value == 0 and slot.field == "low") else 0
+    if slot.sort == slots.CHANCE:
+        reach = 1
+    elif slot.sort == slots.COUNT:
+        low, reach = int(slot.field != "holds"), min(reach, MAX_THINGS)
+    elif slot.role in (slots.BOTTOM, slots.TOP):
+        item = read_items(getattr(sentence, slot.field))[slot.item]
+        first, length = int(item.thing), min(max(len(item.things), 10), MAX_THINGS - len(item.things))
+        if slot.role == slots.TOP:
+            low, reach = first, min(reach, first + MAX_THINGS - 1)
+        else:
+            low, reach = 0 if 0 < first <= length else first - length, item.last
+    taken = [*record_ids(design), *(slider.name for slider in design.sliders)]
+    ends = (slots.written(end, slot.sort == slots.CHANCE) for end in (low, reach))
+    return Slider(key, free_name(slot.name[:40], taken), *ends)
+
+
+def with_slider(design: Design, part: str, index: int, key: str, slider: Slider | None) -> Design:
+    """None makes the number a fixed one again."""
+    sentence = design.part(part)[index]
+    others = tuple(each for each in sentence.sliders if each.slot != key)
+    sliders = (*others, slider) if slider else others
+    if not isinstance(sentence, Source):
+        return changed(design, part, index, sliders=sliders)
+    source = _keeping_amounts(sentence, replace(sentence, sliders=sliders))
+    if slider and slots_of(sentence)[key].sort == slots.CHANCE:
+        source = replace(source, **_with_a_rest(source))
+    after = with_part(
+        design, part, (source if at == index else each for at, each in enumerate(design.sources))
+    )
+    if key in slots_of(sentence) and (slot := slots_of(sentence)[key]).role == slots.VALUE:
+        after = _following_value(after, index, sentence, slot.item)
+    return following_measures(design, after)
+
+
+def _keeping_amounts(was: Source, source: Source) -> Source:
+    """A count or a chance goes by its thing's name only while that is fixed."""
+    old = {key: slot.item for key, slot in slots_of(was).items() if slot.role == slots.HOW_MANY}
+    new = {slot.item: key for key, slot in slots_of(source).items() if slot.role == slots.HOW_MANY}
+    sliders = (
+        replace(each, slot=new[old[each.slot]]) if each.slot in old else each for each in source.sliders
+    )
+    return replace(source, sliders=tuple(sliders))
+
+
+def _following_value(design: Design, index: int, was: Source, item: int) -> Design:
+    """What looked for a number now looks for its slider, or the reverse, unless the number is still there."""
+    source = design.sources[index]
+    items, sliding = read_items(source.holds, source.kind == "data"), value_names(source)
+    old, new = (names.get(item, items[item].name) for names in (value_names(was), sliding))
+    fixed = (each for at, each in enumerate(items) if at not in sliding)
+    if item not in value_names(was) and any(items[item].thing in each.things for each in fixed):
+        return design
+    return looking_for(design, index, {old.casefold(): new}, ("is", "not", "among"))
+
+
+def _with_a_rest(source: Source) -> dict[str, Any]:
+    """When one chance moves, another must give way."""
+    held, sliding = held_in(source), slots.sliding_items(source)
+    fixed = [
+        slot for key, slot in slots_of(source).items() if slot.sort == slots.CHANCE and key not in sliding
+    ]
+    if None in held.amounts or not fixed:
+        return {}
+    before, after = source.holds[: fixed[-1].span[0]], source.holds[fixed[-1].span[1] :]
+    is_first = not before.strip() or before.rstrip()[-1] in ",;"
+    return {"holds": before + after.lstrip() if is_first else before.rstrip(" :") + after}
