@@ -6,14 +6,8 @@ from typing import Any
 
 from chancelab.building import slots
 from chancelab.building.contents import read_items
-from chancelab.building.design import (
-    MAX_THINGS,
-    Design,
-    Sentence,
-    Slider,
-    Source,
-)
-from chancelab.building.editing import following_measures, looking_for, with_part
+from chancelab.building.design import MAX_THINGS, Design, Sentence, Slider, Source
+from chancelab.building.editing import changed, following_measures, looking_for, with_part
 from chancelab.building.names import record_ids
 from chancelab.building.slots import free_name, held_in, slots_of, value_names
 from chancelab.parsing import parse_number

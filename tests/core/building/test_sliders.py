@@ -4,11 +4,13 @@ import itertools
 from fractions import Fraction
 
 import pytest
-from support.random_builds_check import built, check_copy
+from support import random_builds
+from support.random_builds_check import built, check_copy, opened, outcomes
 
 from chancelab.building import editing, sliding
 from chancelab.building.code.play import page_of
-from chancelab.building.design import Design, Flaw, Record, Slider, Source, Step
+from chancelab.building.contents import read_items
+from chancelab.building.design import PARTS, Design, Flaw, Record, Slider, Source, Step
 from chancelab.building.plan import plan_of
 from chancelab.building.slots import slots_of, with_number
 from chancelab.errors import ParameterError
@@ -109,3 +111,25 @@ def test_a_slider_may_not_share_its_name_with_a_thing():
     source = Source("bag", "red, 5", sliders=(Slider("value 2", "red", "0", "9"),))
     with pytest.raises(Flaw, match="could be something that is drawn"):
         plan_of(design(source, Step("draw"), Record("different")))
+
+
+def repeats_a_thing(sentence):
+    """Equal things are drawn as one kind until one of them slides, so their order may change."""
+    items = read_items(sentence.holds, sentence.kind == "data") if getattr(sentence, "holds", "") else ()
+    things = [thing for item in items for thing in item.things]
+    return len(set(things)) < len(things)
+
+
+def test_a_number_in_any_sentence_becomes_a_slider_and_no_trial_changes():
+    tried = set()
+    for made in filter(opened, map(random_builds.design, range(16))):
+        truth = [each and pytest.approx(each) for each in outcomes(built(made), 3)]
+        for part in PARTS:
+            for index, sentence in enumerate(made.part(part)):
+                for key in sorted(slots_of(sentence).keys() - {each.slot for each in sentence.sliders})[:3]:
+                    slider = sliding.usual_slider(made, sentence, key)
+                    experiment = built(sliding.with_slider(made, part, index, key, slider))
+                    assert len(experiment.params) == len(made.sliders) + 1
+                    assert repeats_a_thing(sentence) or outcomes(experiment, 3) == truth
+                    tried.add(part)
+    assert tried == set(PARTS)
