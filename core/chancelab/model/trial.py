@@ -63,15 +63,17 @@ def pool(items: Items) -> NDArray[Any]:
 
 def indexed(items: Any) -> Sequence[Any]:
     """`items` as something to pick from by position: a set in sorted order, and 0 to n − 1 for a number n."""
+    if type(items) is Hand:
+        # A hand gives Python's own values already, and a long one is too slow to copy for each draw.
+        kept: Any = items
+        is_long = len(kept) > 100 and kept.ndim == 1 and kept.dtype.kind in "if"
+        return kept if is_long else list(items.tolist())
     if isinstance(items, int | np.integer):
         return range(items)
     if isinstance(items, list | tuple | range | str):
         return items
     if isinstance(items, np.ndarray):
-        # A hand gives Python's own values already, and a long one is too slow to copy for each draw.
-        kept: Any = items
-        is_long = type(kept) is Hand and len(kept) > 100 and kept.ndim == 1 and kept.dtype.kind in "if"
-        return kept if is_long else list(items.tolist())
+        return list(items.tolist())
     return sorted(items) if isinstance(items, set | frozenset) else list(items)
 
 
@@ -206,7 +208,7 @@ class Trial:
             return options[self._below(len(options))]
         if len(weights) != len(options):
             raise ValueError("choice needs one weight for each item")
-        return options[self._pick(weights)]
+        return options[self._pick(indexed(weights))]
 
     def given(self, condition: object) -> None:
         """Set this trial aside unless `condition` holds. Results are over the other trials."""
