@@ -139,6 +139,19 @@ function drawText(c, reel, mark) {
   c.textAlign = "center";
   c.fillStyle = reel.pens[mark[3]][0];
   c.fillText(text, x + width / 2, y, width + 0.5);
+  const thicker = thickening(size * (bold ? 0.135 : 0.087));
+  if (thicker <= 0) return;
+  [c.strokeStyle, c.lineWidth, c.lineJoin] = [c.fillStyle, thicker, "round"];
+  c.setLineDash([]);
+  c.strokeText(text, x + width / 2, y, width + 0.5);
+}
+
+/**
+ * In the app, FreeType thickens the thin stems of small type. This is its curve, in pixels.
+ * @param {number} stem
+ */
+function thickening(stem) {
+  return 0.275 * Math.min(1, (2.333 - stem) / 0.667);
 }
 
 /**
@@ -174,7 +187,11 @@ function outlineOf(reel, mark) {
   if (kind === RECT) shape.roundRect(n[0], n[1], n[2], n[3], n[4] ?? 0);
   if (kind === ELLIPSE) shape.arc(n[0], n[1], n[2], 0, 2 * Math.PI);
   if (kind === POLYLINE || kind === POLYGON) {
-    for (let at = 0; at < n.length; at += 2) shape.lineTo(n[at], n[at + 1]);
+    let [x, y] = [0, 0];
+    for (let at = 0; at < n.length; at += 2) {
+      [x, y] = [x + n[at], y + n[at + 1]];
+      shape.lineTo(x, y);
+    }
   }
   if (kind === POLYGON) shape.closePath();
   return shape;

@@ -1,6 +1,9 @@
 // What gui/chancelab_gui/features/web/ records. A number named `piece` or `film` is that of a piece.
 
-/** A kind, a place, a fill and a pen, and then what that kind needs. −1 is no fill, pen or clip. */
+/**
+ * A kind, a place, a fill and a pen, and then what that kind needs. −1 is no fill, pen or clip.
+ * A line or a polygon has the step to each corner from the one before.
+ */
 type Mark = [number, number, number, number, ...(number | string)[]];
 
 interface Reel {

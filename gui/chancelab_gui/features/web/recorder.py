@@ -1,5 +1,6 @@
 """Stands in for a `QPainter`, and keeps what is drawn as plain data for `resources/web/drawing.js`."""
 
+import operator
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, cast
@@ -26,6 +27,9 @@ RECT, ELLIPSE, POLYLINE, POLYGON, PATH, TEXT = range(6)
 """The kinds of mark."""
 
 _NONE = -1
+_LONG = 20
+_A_MARK = 10
+"""So many numbers in a long line take as long to record as a mark does."""
 
 
 class Register(dict[Any, int]):
@@ -51,6 +55,16 @@ def _short(value: Any, places: int) -> Any:
         return value
     value = round(float(value), places)
     return int(value) if value.is_integer() else value
+
+
+def _brief(mark: tuple[Any, ...], places: int) -> list[Any]:
+    """Corners become steps from the one before, which pack well. A long line needs a place less."""
+    if mark[0] not in (POLYLINE, POLYGON):
+        return [_short(value, places) for value in mark]
+    scale = 10 ** (places - (len(mark) > _LONG))
+    corners = [round(value * scale) for value in mark[4:]]
+    steps = map(operator.sub, corners, [0, 0, *corners])
+    return [*mark[:4], *(step / scale if step % scale else step // scale for step in steps)]
 
 
 class Recorder:
@@ -104,7 +118,7 @@ class Recorder:
             "paths": list(self._paths),
             "places": places,
             "clips": [[_short(value, 2) for value in clip] for clip in self._clips],
-            "marks": [[_short(value, digits[mark[1]]) for value in mark] for mark in self._marks],
+            "marks": [_brief(mark, digits[mark[1]]) for mark in self._marks],
             "frames": list(map(_runs, self._frames)),
         }
 
@@ -210,7 +224,7 @@ class Recorder:
 
     def _add(self, kind: int, *rest: Any) -> None:
         if self._opacity > 0.004:
-            self.drawn += 1
+            self.drawn += 1 + len(rest) // _A_MARK
             self._frame.append(self._marks[kind, self._here(), *rest])
 
 

@@ -43,13 +43,14 @@ class Takes:
         tab = slide.view.tab
         trials = 0 if tab in UNTALLIED_TABS else slide.trials
         needs_run = trials > self._detail.trials or _extra_view(slide)
-        now = yield from within(self._situation(slide, trials if needs_run else 0), 0, 0.1)
+        plays = whole or tab in (*STAGED, GAME.key)
+        now = yield from within(self._situation(slide, trials if needs_run else 0, plays), 0, 0.22)
         parts: list[dict[str, Any]] = []
-        for figure in (yield from within(self._figures(slide, now), 0.1, 0.12)):
+        for figure in (yield from within(self._figures(slide, now), 0.22, 0.24)):
             piece = yield from self._packing(sheets.figure_sheet(figure, self._theme))
             parts.append({"kind": "figure", "name": figure.name, "piece": piece, "tells": True})
         if now.exhibit.explain and (whole or tab == EXPLAIN.key):
-            pages = yield from within(self._explaining(now), 0.12, 0.15)
+            pages = yield from within(self._explaining(now), 0.24, 0.27)
             part = {
                 "kind": "explain",
                 "name": "Explain",
@@ -59,8 +60,8 @@ class Takes:
             }
             parts.insert(0 if tab == EXPLAIN.key else len(parts), part)
         opens = parts[0] if parts and (tab not in (*STAGED, GAME.key) or slide.view.table) else None
-        if whole or tab in (*STAGED, GAME.key) or not parts:
-            parts.insert(0, (yield from within(self._playing(slide, now, trials), 0.15, 1)))
+        if plays or not parts:
+            parts.insert(0, (yield from within(self._playing(slide, now, trials), 0.27, 1)))
         return {
             "puzzle": now.puzzle.title,
             "story": now.statement.story,
@@ -72,11 +73,20 @@ class Takes:
             "opens": parts.index(opens) if opens and not slide.veiled else 0,
         }
 
-    def _situation(self, slide: Slide, trials: int) -> Steps[Situation]:
-        """With nothing hidden, and so many trials in the tally."""
+    def _situation(self, slide: Slide, trials: int, plays: bool = False) -> Steps[Situation]:
+        """With nothing hidden, and so many trials in the tally. The sample is played while it is solved."""
         yield from self._backstage.showing(replace(slide, trials=trials, hidden=False, exact_hidden=False))
-        yield from self._backstage.settling()
+        if plays:
+            yield from within(self._sample(Situation.of(self._backstage.session)), 0, 0.6)
+        yield from within(self._backstage.settling(), 0.6 * plays, 1)
         return Situation.of(self._backstage.session)
+
+    def _sample(self, now: Situation) -> Steps[Sample]:
+        if (key := (now.asked, now.seed)) not in self._samples:
+            self._samples[key] = (
+                yield from self._backstage.answers(samples.sample, *key, self._detail.trials)
+            )[-1]
+        return self._samples[key]
 
     def _packing(self, data: Any) -> Steps[int]:
         return (yield from awaiting(start(self._pieces.add, data)))
@@ -106,13 +116,10 @@ class Takes:
         return (yield from self._packing(found))
 
     def _playing(self, slide: Slide, now: Situation, trials: int) -> Steps[dict[str, Any]]:
-        if (key := (now.asked, now.seed)) not in self._samples:
-            work = self._backstage.answers(samples.sample, *key, self._detail.trials)
-            self._samples[key] = (yield from within(work, 0, 0.15))[-1]
-        sample, saved = self._samples[key], None
+        sample, saved = (yield from within(self._sample(now), 0, 0.02)), None
         if trials > sample.run.trials:
             if not now.run or now.run.trials != trials:
-                now = yield from within(self._situation(slide, trials), 0.15, 0.2)
+                now = yield from within(self._situation(slide, trials), 0.02, 0.1)
             saved = now.run
         now = now._replace(
             run=saved or sample.run, view=replace(now.view, dots=False), observed=None, pinned=None
@@ -122,7 +129,7 @@ class Takes:
             raise InputError(f"“{now.puzzle.title}” has no histogram to record. {data.hint}")
         examples = [min(column.examples) for column in data.bars.columns if column.examples]
         firsts = range(1, min(self._detail.watched, sample.run.trials) + 1)
-        films = yield from within(self._filming(now, [slide.trial, *firsts, *examples], slide.veiled), 0.2, 1)
+        films = yield from within(self._filming(now, [slide.trial, *firsts, *examples], slide.veiled), 0.1, 1)
         recorded = {
             "seed": now.seed,
             "films": films,
