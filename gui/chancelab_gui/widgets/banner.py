@@ -1,7 +1,7 @@
 """Shows the current notice without getting in the way: no dialog to dismiss in front of a class."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QMainWindow
 
 from chancelab_gui.state.notices import Notices
 from chancelab_gui.widgets.basics import button, label, literal, row
@@ -13,16 +13,17 @@ _LONGEST_TEXT = 900
 
 
 class Banner(QFrame):
-    """Floats at the foot of its parent, so that nothing moves when it appears."""
+    """Floats at the foot of the window, so that nothing moves. A brief one tries beside the menus."""
 
-    def __init__(self, notices: Notices, parent: QWidget) -> None:
+    def __init__(self, notices: Notices, parent: QMainWindow) -> None:
         super().__init__(parent)
-        self._notices, self._zoom = notices, 1.0
+        self._notices, self._zoom, self._menus = notices, 1.0, parent.menuBar()
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.action = button("", self._act, "small")
         dismiss = button("Dismiss", notices.clear, "small")
-        self.setLayout(row((self.text, 1), self.action, dismiss, gap=10, margins=(14, 9, 10, 9)))
+        self._row = row((self.text, 1), self.action, dismiss, gap=10)
+        self.setLayout(self._row)
         self.setAccessibleName("Message")
         self._timer = QTimer(self, singleShot=True, interval=_BRIEF_MS)
         self._timer.timeout.connect(notices.clear)
@@ -59,10 +60,22 @@ class Banner(QFrame):
             self.action.sizeHint().width() + 10 if self.action.isVisibleTo(self) else 0
         )
         wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + buttons
-        width = min(wanted, round(_WIDEST * self._zoom), parent.width() - 40)
-        height = max(self.heightForWidth(width), 44)
-        self.setGeometry((parent.width() - width) // 2, parent.height() - height - 26, width, height)
+        notice = self._notices.current
+        is_slim = bool(notice and notice.brief) and wanted <= self._beside_menus()
+        self._row.setContentsMargins(*((14, 1, 6, 1) if is_slim else (14, 9, 10, 9)))
+        if is_slim:
+            self.setGeometry(parent.width() - wanted - 4, 1, wanted, self.heightForWidth(wanted))
+        else:
+            width = min(wanted, round(_WIDEST * self._zoom), parent.width() - 40)
+            height = max(self.heightForWidth(width), 44)
+            self.setGeometry((parent.width() - width) // 2, parent.height() - height - 26, width, height)
         self.raise_()
+
+    def _beside_menus(self) -> int:
+        menus, offer = self._menus, self._menus.cornerWidget()
+        if menus.isNativeMenuBar() or not menus.isVisible() or (offer and offer.isVisible()):
+            return 0
+        return menus.width() - menus.actionGeometry(menus.actions()[-1]).right() - 20
 
     def _act(self) -> None:
         notice = self._notices.current
