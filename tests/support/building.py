@@ -34,7 +34,7 @@ class Builder:
 
     def slide(self, part, number, words):
         """Choose the entry that has these words from a sentence's menu of sliders."""
-        menu = self.row(part, number).sliders.menu()
+        menu = (self.form if part == "question" else self.row(part, number)).sliders.menu()
         menu.aboutToShow.emit()
         (action,) = (each for each in menu.actions() if words in each.text())
         action.trigger()

@@ -279,7 +279,8 @@ class Monkey:
         if self.session.lab.view.tab != "build" or not tab.isVisible():
             self.window.commands["new-experiment"].trigger()
         elif self.random.random() < 0.15:
-            menu = self.random.choice([row for rows in tab.form.rows.values() for row in rows]).sliders.menu()
+            rows = [tab.form, *(row for rows in tab.form.rows.values() for row in rows)]
+            menu = self.random.choice(rows).sliders.menu()
             menu.aboutToShow.emit()
             for action in self.random.sample(menu.actions(), min(len(menu.actions()), 1)):
                 action.trigger()

@@ -1,7 +1,7 @@
 """A built experiment as data: its sentences just as they were typed, whether or not they make sense yet."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from chancelab.errors import InputError
 
@@ -147,7 +147,16 @@ class Record:
     sliders: tuple[Slider, ...] = ()
 
 
-Sentence: TypeAlias = Source | Step | Record
+@dataclass(frozen=True)
+class Threshold:
+    """A number that the question or its condition calls by the name of its slider. No trial depends on it."""
+
+    value: str
+    sliders: tuple[Slider, ...] = ()
+    kind: ClassVar[str] = "threshold"
+
+
+Sentence: TypeAlias = Source | Step | Record | Threshold
 
 
 @dataclass(frozen=True)
@@ -162,10 +171,11 @@ class Design:
     records: tuple[Record, ...] = ()
     ask: str = ""
     given: str = ""
+    thresholds: tuple[Threshold, ...] = ()
 
     @property
     def sliders(self) -> list[Slider]:
-        return [slider for part in PARTS for each in self.part(part) for slider in each.sliders]
+        return [slider for part in EVERY_PART for each in self.part(part) for slider in each.sliders]
 
     def part(self, name: str) -> tuple[Sentence, ...]:
         sentences: tuple[Sentence, ...] = getattr(self, name)
@@ -173,18 +183,19 @@ class Design:
 
 
 PARTS = {"sources": "Source", "steps": "Step", "records": "Measure"}
+EVERY_PART = PARTS | {"thresholds": "Threshold"}
 MOST = {"sources": MAX_SOURCES, "steps": MAX_STEPS, "records": MAX_RECORDS}
 
 
 class Flaw(InputError):
-    """What is wrong with a design: in which of its `PARTS`, at which index there, and in which field."""
+    """What is wrong with a design: in which of its parts, at which index there, and in which field."""
 
     def __init__(self, cause: str, field: str = "", part: str = "", index: int = -1) -> None:
         super().__init__(cause, field, part, index)
         self.cause, self.field, self.part, self.index = cause, field, part, index
 
     def __str__(self) -> str:
-        return f"{PARTS[self.part]} {self.index + 1}: {self.cause}" if self.index >= 0 else self.cause
+        return f"{EVERY_PART[self.part]} {self.index + 1}: {self.cause}" if self.index >= 0 else self.cause
 
 
 def one_line(text: str) -> str:

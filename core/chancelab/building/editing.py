@@ -13,7 +13,7 @@ from chancelab.building.design import (
     COMPARED,
     CONTINUOUS,
     EMPTIED,
-    PARTS,
+    EVERY_PART,
     Design,
     Record,
     Sentence,
@@ -57,7 +57,7 @@ def with_part(design: Design, part: str, sentences: Any) -> Design:
 
 def with_values(design: Design, values: Mapping[str, Any]) -> Design:
     """With each slider's number as in `values`."""
-    for part in PARTS:
+    for part in EVERY_PART:
         design = with_part(design, part, (slots.with_values(each, values) for each in design.part(part)))
     return design
 
@@ -231,7 +231,15 @@ def _still_asked(before: Design, after: Design) -> Design:
     pairs = zip(record_ids(before), before.records, after.records, strict=True)
     gone = {name: "gone" for name, old, new in pairs if old.kind != new.kind or kinds[0] != kinds[1]}
     ask, given = (text if reworded(text, gone) == text else "" for text in (after.ask, after.given))
-    return replace(after, ask=ask, given=given)
+    return without_idle_thresholds(replace(after, ask=ask, given=given))
+
+
+def without_idle_thresholds(design: Design) -> Design:
+    asked, kept = f"{design.ask} {design.given}", []
+    for threshold in design.thresholds:
+        if reworded(asked, {identifier(each.name): "?" for each in threshold.sliders}) != asked:
+            kept.append(threshold)
+    return with_part(design, "thresholds", kept)
 
 
 def _completed(design: Design, index: int, step: Step, fields: Mapping[str, Any]) -> Step:
@@ -340,7 +348,7 @@ def renames(before: Design, after: Design) -> dict[str, str]:
     found = {}
     if len(before.records) == len(after.records):
         found = dict(zip(record_ids(before), record_ids(after), strict=True))
-    for part in PARTS:
+    for part in EVERY_PART:
         if len(before.part(part)) == len(after.part(part)):
             for old, new in zip(before.part(part), after.part(part), strict=True):
                 names = {each.slot: identifier(each.name) for each in new.sliders}
@@ -375,6 +383,3 @@ def following_measures(before: Design, after: Design) -> Design:
 
     after = with_part(after, "records", map(followed, after.records))
     return replace(after, ask=reworded(after.ask, names), given=reworded(after.given, names))
-
-
-# Sliders

@@ -51,5 +51,6 @@ def plan_of(design: Design) -> Plan:
     if (plan := _plans.get(design)) is None:
         reader = Reader(design)
         readings = read_records(reader)
+        reader.read_thresholds()
         plan = Plan(design, reader.table, tuple(reader.parameters), reader.supplies, reader.actions, readings)
     return _plans.setdefault(design, plan)

@@ -96,6 +96,12 @@ class Reader:
         self.parameters.append(kind(name, value, low, high, label=label))
         return Number(value, name)
 
+    def read_thresholds(self) -> None:
+        for index, threshold in enumerate(self.design.thresholds):
+            with at("thresholds", index):
+                if not self.number(threshold, "value").slider:
+                    raise Flaw("It needs a slider, whose slot is “value”.", "value")
+
     # Sources
 
     def _parameter(self, name: str) -> Numeric:

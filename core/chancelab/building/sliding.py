@@ -1,16 +1,28 @@
 """Makes a slider of a number in a design, changes it, or takes it away."""
 
+import math
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from chancelab.building import slots
 from chancelab.building.contents import read_items
-from chancelab.building.design import MAX_THINGS, Design, Sentence, Slider, Source
-from chancelab.building.editing import changed, following_measures, looking_for, with_part
+from chancelab.building.design import MAX_THINGS, Design, Sentence, Slider, Source, Threshold
+from chancelab.building.editing import (
+    changed,
+    following_measures,
+    looking_for,
+    reworded,
+    with_part,
+    without_idle_thresholds,
+)
 from chancelab.building.names import record_ids
-from chancelab.building.slots import free_name, held_in, slots_of, value_names
+from chancelab.building.slots import Slot, free_name, held_in, identifier, slots_of, value_names
+from chancelab.errors import InputError
 from chancelab.parsing import parse_number
+from chancelab.questions import syntax
+from chancelab.questions.sentences import signed_tokens
 
 
 def usual_slider(design: Design, sentence: Sentence, key: str) -> Slider:
@@ -40,6 +52,8 @@ def with_slider(design: Design, part: str, index: int, key: str, slider: Slider 
     sentence = design.part(part)[index]
     others = tuple(each for each in sentence.sliders if each.slot != key)
     sliders = (*others, slider) if slider else others
+    if isinstance(sentence, Threshold):
+        return _with_threshold(design, index, replace(sentence, sliders=sliders))
     if not isinstance(sentence, Source):
         return changed(design, part, index, sliders=sliders)
     source = _keeping_amounts(sentence, replace(sentence, sliders=sliders))
@@ -51,6 +65,45 @@ def with_slider(design: Design, part: str, index: int, key: str, slider: Slider 
     if key in slots_of(sentence) and (slot := slots_of(sentence)[key]).role == slots.VALUE:
         after = _following_value(after, index, sentence, slot.item)
     return following_measures(design, after)
+
+
+def numbers_asked(design: Design) -> list[Slot]:
+    """Those in the question and in its condition. Each is named as it is written, without spaces."""
+    found = []
+    for field in ("ask", "given"):
+        text = getattr(design, field)
+        with suppress(InputError):
+            tokens = signed_tokens(text)
+            for token, end in zip(tokens, [*(each.place for each in tokens[1:]), len(text)], strict=False):
+                if token.kind == syntax.NUMBER:
+                    span = token.place, len(text[:end].rstrip())
+                    found.append(Slot(field, span, slots.AMOUNT, token.text))
+    return found
+
+
+def asking_by_slider(design: Design, number: Slot, reach: tuple[float, float] | None) -> Design:
+    """With a slider's name for one of `numbers_asked`. It is the last slider, and covers any `reach`."""
+    threshold, text = Threshold(number.name), getattr(design, number.field)
+    slider = usual_slider(without_idle_thresholds(design), threshold, "value")
+    if reach and reach[0] < reach[1]:
+        slider = replace(slider, low=str(math.floor(reach[0])), high=str(math.ceil(reach[1])))
+    parts = text[: number.span[0]].rstrip(), identifier(slider.name), text[number.span[1] :].lstrip()
+    worded: dict[str, Any] = {number.field: " ".join(parts).strip()}
+    thresholds = (*without_idle_thresholds(design).thresholds, replace(threshold, sliders=(slider,)))
+    return replace(design, thresholds=thresholds, **worded)
+
+
+def _with_threshold(design: Design, index: int, threshold: Threshold) -> Design:
+    """One that has lost its slider goes back into the question as a number."""
+    others = list(design.thresholds)
+    if threshold.sliders:
+        others[index] = threshold
+        return following_measures(design, with_part(design, "thresholds", others))
+    names, value, texts = [identifier(each.name) for each in others.pop(index).sliders], threshold.value, []
+    for text in (design.ask, design.given):
+        needs_brackets = "/" in value and bool(set(text) & set("/÷"))
+        texts.append(reworded(text, dict.fromkeys(names, f"({value})" if needs_brackets else value)))
+    return replace(design, thresholds=tuple(others), ask=texts[0], given=texts[1])
 
 
 def _keeping_amounts(was: Source, source: Source) -> Source:

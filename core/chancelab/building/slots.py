@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from chancelab.building.contents import Contents, Item, Span, entries, read_contents, read_items
-from chancelab.building.design import COMPARED, MATCHING, Record, Sentence, Source, Step, one_line
+from chancelab.building.design import COMPARED, MATCHING, Record, Sentence, Source, Step, Threshold, one_line
 from chancelab.errors import InputError
 from chancelab.parsing import number_text, parse_number
 from chancelab.questions import syntax
@@ -54,6 +54,8 @@ def slots_of(sentence: Sentence) -> dict[str, Slot]:
     with suppress(InputError):
         if isinstance(sentence, Source):
             return _in_source(sentence)
+        if isinstance(sentence, Threshold):
+            return _field(sentence, "value", AMOUNT, "threshold")
         return _in_step(sentence) if isinstance(sentence, Step) else _in_record(sentence)
     return {}
 

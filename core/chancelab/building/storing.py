@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from chancelab.building import design as words
-from chancelab.building.design import Design, Record, Slider, Source, Step
+from chancelab.building.design import Design, Record, Slider, Source, Step, Threshold
 from chancelab.errors import InputError, unknown
 from chancelab.parsing import normal_name, parse_whole, quoted
 
@@ -17,6 +17,7 @@ _TABLES = {
     "sources": ("source", Source),
     "steps": ("step", Step),
     "records": ("measure", Record),
+    "thresholds": ("threshold", Threshold),
     "sliders": ("slider", Slider),
 }
 _KINDS = {Source: words.SOURCES, Step: words.STEPS, Record: words.RECORDS}

@@ -132,7 +132,7 @@ def operands(relation: str) -> int:
 def sentence_of(text: str, puzzle: Puzzle) -> Sentence | None:
     """None for a formula that fits no sentence."""
     with suppress(InputError):
-        found = _signed_tokens(text)
+        found = signed_tokens(text)
         named = {normal_name(each.name): each for each in puzzle.measures}
         used = {
             named[key].name for t in found if t.kind == syntax.NAME and (key := normal_name(t.text)) in named
@@ -144,18 +144,22 @@ def sentence_of(text: str, puzzle: Puzzle) -> Sentence | None:
     return None
 
 
-def _signed_tokens(text: str) -> list[syntax.Part]:
+def signed_tokens(text: str) -> list[syntax.Part]:
     """With a minus sign that begins a number joined to it, and a fraction as one number."""
     found: list[syntax.Part] = []
     for token in syntax.tokens(text)[:-1]:
         kinds = [each.kind for each in found[-2:]]
         if token.kind == syntax.NUMBER and kinds[-1:] == ["-"] and set(kinds[:-1]) <= {*syntax.COMPARISONS}:
-            found[-1] = token._replace(text=f"-{token.text}")
-        elif token.kind == syntax.NUMBER and kinds == [syntax.NUMBER, "/"] and "/" not in found[-2].text:
-            found[-2:] = [token._replace(text=f"{found[-2].text}/{token.text}")]
+            found[-1] = token._replace(text=f"-{token.text}", place=found[-1].place)
+        elif token.kind == syntax.NUMBER and kinds == [syntax.NUMBER, "/"] and not _divided(found[-3:-1]):
+            found[-2:] = [found[-2]._replace(text=f"{found[-2].text}/{token.text}")]
         else:
             found.append(token)
     return found
+
+
+def _divided(tokens: list[syntax.Part]) -> bool:
+    return any(each.kind == "/" or "/" in each.text for each in tokens)
 
 
 def _matched(found: list[syntax.Part], measure: Measure, relation: str) -> Sentence | None:

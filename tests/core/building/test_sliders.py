@@ -1,11 +1,12 @@
 """Sliders of values and of the ends of ranges, against answers worked out by hand."""
 
 import itertools
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 from support import random_builds
-from support.random_builds_check import built, check_copy, opened, outcomes
+from support.random_builds_check import built, check_copy, check_saving, opened, outcomes
 
 from chancelab.building import editing, sliding
 from chancelab.building.code.play import page_of
@@ -133,3 +134,41 @@ def test_a_number_in_any_sentence_becomes_a_slider_and_no_trial_changes():
                     assert repeats_a_thing(sentence) or outcomes(experiment, 3) == truth
                     tried.add(part)
     assert tried == set(PARTS)
+
+
+@pytest.mark.parametrize(
+    ("ask", "given", "numbers"),
+    [
+        ("total >= 7", "", ["7"]),
+        ("-1 / 3<total<= 7.5", "total != 4", ["-1/3", "7.5", "4"]),
+        ("total / 2 / 3 > 50%", "total - 3 > 0", ["2", "3", "50%", "3", "0"]),
+        ("total / (2/3) > 9", "", ["2/3", "9"]),
+    ],
+)
+def test_a_number_of_the_question_becomes_a_slider_and_comes_back_with_the_same_answer(
+    ask, given, numbers, tmp_path
+):
+    def answer(made):
+        asked = built(made).ask(made.ask, given=made.given)
+        return asked.exact()[asked.headline.name].fraction
+
+    made = replace(
+        design(Source("die", "1-6"), Step("draw", count="2"), Record("total")), ask=ask, given=given
+    )
+    assert [each.name for each in sliding.numbers_asked(made)] == numbers
+    for number in sliding.numbers_asked(made):
+        after = sliding.asking_by_slider(made, number, None)
+        back = sliding.with_slider(after, "thresholds", 0, "value", None)
+        assert "threshold" in getattr(after, number.field) and not back.thresholds
+        assert answer(after) == answer(back) == answer(made)
+    check_copy(built(after), tmp_path, 5)
+    check_saving(built(after), tmp_path)
+
+
+def test_a_sweep_of_the_questions_number_gives_every_tail_until_another_measure_is_asked_about():
+    made = replace(design(Source("die", "1-6"), Step("draw"), Record("total")), ask="total >= 3")
+    made = sliding.asking_by_slider(made, *sliding.numbers_asked(made), (1, 6))
+    tails = [built(made, threshold=n).ask(made.ask).exact()[made.ask].fraction for n in range(1, 7)]
+    assert tails == [Fraction(7 - n, 6) for n in range(1, 7)]
+    assert editing.changed(made, "steps", 0, count="2").thresholds
+    assert not editing.changed(made, "records", 0, kind="different").thresholds

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import comb
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -187,6 +187,27 @@ def test_a_prize_becomes_a_slider_and_what_looked_for_it_follows(builder):
     builder.slide("sources", 1, "“Slice value”")
     app.click(app.dialog.fix)
     assert builder.row("records", 1).controls["relation"].currentText() == "7" and not builder.complaints
+
+
+def test_the_questions_number_becomes_a_slider_and_a_number_again(builder):
+    app = builder.app
+    builder.slide("question", 0, "the 1")
+    assert [(p.name, p.default, p.low, p.high) for p in app.lab.puzzle.parameters] == [("threshold", 1, 0, 2)]
+    banner = app.window.banner
+    assert banner.isVisible() and banner.geometry().bottom() < builder.tab.mapTo(app.window, QPoint()).y()
+    app.set_parameter("threshold", "2")
+    assert builder.answer == Fraction(3, 10)
+    builder.slide("question", 0, "Change")
+    app.dialog.name.setText("Wanted")
+    app.dialog.accept()
+    assert app.lab.asked.headline.name == "reds >= wanted" and builder.answer == Fraction(3, 10)
+    builder.set("records", 1, name="Wanted")
+    app.until(builder.form.problem.isVisible)
+    assert "“Wanted” is taken" in builder.form.problem.text()
+    app.press("Ctrl+Z")
+    builder.slide("question", 0, "Change")
+    app.click(app.dialog.fix)
+    assert app.lab.asked.headline.name == "reds >= 2" and not app.lab.puzzle.parameters
 
 
 def test_both_ends_of_a_range_become_sliders(builder):

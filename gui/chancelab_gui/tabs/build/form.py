@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QLayout, QPushButton, QVBoxLayout, QWidget
 
-from chancelab.building import editing
+from chancelab.building import editing, sliding
 from chancelab.building.design import CONTINUOUS, MOST, PARTS, SOURCES, Design
 from chancelab_gui.state.session import Session
-from chancelab_gui.tabs.build.pieces import Flow
+from chancelab_gui.tabs.build.pieces import LINE, Flow
 from chancelab_gui.tabs.build.sentence import SentenceRow
+from chancelab_gui.tabs.build.sliders import fill_question_menu
 from chancelab_gui.tabs.play.question_bar import QuestionBar
 from chancelab_gui.widgets.actions import Actions
 from chancelab_gui.widgets.basics import STRETCH, button, column, frame, label, menu_button, row
@@ -79,6 +80,11 @@ class Form(QWidget):
         self.adders["records"] = button("+ Another measure", partial(self._add, "records"), "link")
         self.hints = {part: label(role="hint", wrap=True) for part in PARTS}
         self.question = QuestionBar(session, actions, folded=True)
+        self.sliders, menu = menu_button("", "slide", "Make a number a slider")
+        self.sliders.setAccessibleName("Sliders of the question")
+        self.sliders.setFixedHeight(LINE)
+        menu.aboutToShow.connect(self._offer_sliders)
+        self.problem = label(role="error", wrap=True)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._show_flaw)
         self._chain: list[QWidget] = []
@@ -107,7 +113,8 @@ class Form(QWidget):
         heading = _heading(len(PARTS) + 1, "What do you want to know?")
         heading.addLayout(row(STRETCH, self.question.unfold, 6))
         advice = row(label(_ADVICE, "hint", wrap=True), margins=(32, 0, 0, 0))
-        _add_spaced(layout, heading, 4, row(self.question, margins=(18, 0, 0, 0)), advice)
+        question = row((self.question, 1), self.sliders, gap=0, margins=(18, 0, 0, 0))
+        _add_spaced(layout, heading, 4, question, row(self.problem, margins=(32, 0, 0, 0)), advice)
         layout.addStretch(1)
         self.setLayout(layout)
 
@@ -142,6 +149,7 @@ class Form(QWidget):
                 adder.setEnabled(len(rows) < MOST[part])
             self.hints[part].setText(hint := _hint(design, part))
             self.hints[part].setVisible(bool(hint))
+        self.sliders.setVisible(bool(design.thresholds or sliding.numbers_asked(design)))
         is_typing = any(each.is_typing for rows in self.rows.values() for each in rows)
         self._patience.start() if is_typing and self._bench.flaw else self._show_flaw()
         self._chain_stops()
@@ -153,7 +161,7 @@ class Form(QWidget):
         chain: list[QWidget] = []
         for part, rows in self.rows.items():
             chain += [*(stop for each in rows for stop in each.stops), *self._adders_of(part)]
-        chain += self.question.stops
+        chain += [*self.question.stops, self.sliders]
         if chain != self._chain:
             # Into the place in the window's chain where the first heading's buttons were made.
             QWidget.setTabOrder(self, chain[0])
@@ -164,11 +172,16 @@ class Form(QWidget):
     def _show_flaw(self) -> None:
         self._patience.stop()
         flaw = self._bench.flaw
+        self.problem.setText(flaw.cause if flaw and flaw.part == "thresholds" else "")
+        self.problem.setVisible(bool(self.problem.text()))
         for part, rows in self.rows.items():
             for each in rows:
                 each.show_flaw(
                     flaw if flaw and (flaw.part, max(flaw.index, 0)) == (part, each.index) else None
                 )
+
+    def _offer_sliders(self) -> None:
+        fill_question_menu(self.sliders.menu(), self._session)
 
     def _add(self, part: str, kind: str = "") -> None:
         by_keyboard = QApplication.focusWidget() in self._adders_of(part)

@@ -56,7 +56,9 @@ def parts_of(design: Design, part: str, index: int) -> list[Part]:
     sentence = design.part(part)[index]
     if isinstance(sentence, Source):
         return _source(design, index, sentence)
-    return _step(design, index, sentence) if isinstance(sentence, Step) else _record(design, index, sentence)
+    if isinstance(sentence, Step):
+        return _step(design, index, sentence)
+    return _record(design, index, design.records[index])
 
 
 def _choice(sentence: Any, field: str, name: str, options: Mapping[Any, str]) -> Choice:
