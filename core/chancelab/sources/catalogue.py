@@ -64,6 +64,8 @@ def find_puzzle(puzzle: str | PathLike[str] | Puzzle) -> Puzzle:
     """The puzzle with this id or ref, or the one in this file. A puzzle file is run if its text is new."""
     if isinstance(puzzle, Puzzle):
         return puzzle
+    if callable(puzzle):
+        raise InputError("A function is not yet a puzzle. Make one of it with chancelab.define.")
     if isinstance(puzzle, str | PathLike) and is_kept_file(puzzle):
         return built_puzzle(ref_of(read_design(Path(puzzle))))
     if not (isinstance(puzzle, str | PathLike) and is_puzzle_file(puzzle)):

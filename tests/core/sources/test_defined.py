@@ -161,6 +161,27 @@ def test_a_users_module_is_copied_too(tmp_path, monkeypatch):
         del sys.modules["my_dice"]
 
 
+def test_what_is_looked_up_by_its_name_or_its_type_is_copied_or_refused(tmp_path, monkeypatch):
+    (tmp_path / "my_rules.py").write_text("BONUS = 5\ndef low(dice):\n    return min(dice)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    my_rules, factor = importlib.import_module("my_rules"), 1
+    del sys.modules["my_rules"]
+    worth = functools.singledispatch(lambda value: 0)
+    worth.register(int, lambda value: value * factor)
+
+    def play(trial, game):
+        rule = getattr(my_rules, "LOW".lower())
+        return worth(rule([trial.die(), trial.die()])) + getattr(my_rules, "BONUS", 0)
+
+    puzzle = define(play, measures=X)
+    my_rules.BONUS = factor = 100
+    assert experiment(puzzle).exact()["x"].fraction == Fraction(91, 36) + 5
+    with pytest.raises(RulesError, match=r"cannot tell what globals\(\) will use"):
+        define(lambda trial, game: trial.die() * globals().get("K", 1), measures=X)
+    with pytest.raises(ValueError, match=r"with chancelab\.define"):
+        experiment(play)
+
+
 def test_lambdas_on_one_line_are_told_apart():
     one, other = (lambda trial, game: trial.die(2)), (lambda trial, game: trial.die(4))
     assert [mean(one), mean(other)] == [Fraction(3, 2), Fraction(5, 2)]

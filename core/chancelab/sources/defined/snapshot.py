@@ -35,7 +35,10 @@ from chancelab.sources.defined.scopes import Scope, is_users
 
 _ATOMS = frozenset([int, float, complex, bool, str, bytes, range, type(None), type(...), CodeType, Puzzle])
 _CACHED = type(functools.cache(len))
+_DISPATCHING = functools.singledispatch(len).__code__  # type: ignore[attr-defined]
 _WRAPPERS = (staticmethod, classmethod, property)
+_LOOKING_UP = ("getattr", "hasattr", "vars", "dir", "__dict__", "attrgetter", "methodcaller", "getmembers")
+_SEEING_ALL = ("globals", "eval", "exec")
 _FIXED_AT_BIRTH = ("__qualname__", "__doc__", "__slots__", "__orig_bases__")
 
 
@@ -50,7 +53,7 @@ class Snapshot:
         self._unfilled: deque[tuple[FunctionType, FunctionType]] = deque()
         self._imported: list[Scope] = []
         self._attributes: set[str] = set()
-        self._with_numpy = False
+        self._with_numpy = self._looks_up = False
 
     @property
     def modules(self) -> list[str]:
@@ -63,8 +66,9 @@ class Snapshot:
         while self._unfilled:
             self._fill(*self._unfilled.popleft())
             for scope in self._imported:
-                for name in sorted(self._attributes & scope.live.keys()):
-                    self._take(scope, name)
+                for name in sorted(scope.live):
+                    if name in self._attributes or (self._looks_up and not name.startswith("__")):
+                        self._take(scope, name)
         for scope in self._scopes.values():
             scope.finish(self._with_numpy)
         return made
@@ -108,6 +112,11 @@ class Snapshot:
 
     def _code(self, value: Any) -> Any:
         """None for an object that merely can be called."""
+        if _is_dispatching(value) and self._wraps_users(value):
+            made = functools.singledispatch(self._copy(value.registry[object]))
+            for kind, function in value.registry.items():
+                made.register(self._copy(kind), self._copy(function))
+            return made
         if isinstance(value, FunctionType):
             return self._function(value)
         if isinstance(value, type):
@@ -159,10 +168,18 @@ class Snapshot:
             return
         for each in instructions(code):
             name, line = each.argval, each.positions and each.positions.lineno
-            if each.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            is_global = "GLOBAL" in each.opname or each.opname == "LOAD_NAME"
+            is_attribute = each.opname in ("LOAD_ATTR", "LOAD_METHOD")
+            self._looks_up |= (is_global or is_attribute) and name in _LOOKING_UP
+            if is_attribute:
                 self._attributes.add(name)
-            elif ("GLOBAL" in each.opname or each.opname == "LOAD_NAME") and name in function.__globals__:
+            elif is_global and name in function.__globals__:
                 self._take(self._scope(function.__globals__), name, file, line)
+            elif is_global and name in _SEEING_ALL:
+                cause = (
+                    f"define cannot tell what {name}() will use. Put what it needs in a dict, and read that."
+                )
+                raise RulesError(cause, file, line)
             elif each.opname == "IMPORT_NAME" and name in sys.modules and is_users(vars(sys.modules[name])):
                 cause = f"define cannot keep a copy of {name} if it is imported here. Import it at the top."
                 raise RulesError(cause, file, line)
@@ -174,7 +191,7 @@ class Snapshot:
                 scope.lines.append(f"{name} = njit({value.__name__})")
 
     def _module(self, module: ModuleType) -> ModuleType:
-        """That of a user gets only the members that some function names."""
+        """That of a user gets the members that some function names, or all if one looks them up."""
         if not self._is_users(vars(module)):
             return module
         self._imported.append(self._scope(vars(module)))
@@ -278,3 +295,7 @@ class Snapshot:
 
 def _is_jitted(value: Any) -> bool:
     return type(value).__name__ == "CPUDispatcher"
+
+
+def _is_dispatching(value: Any) -> bool:
+    return type(value) is FunctionType and value.__code__ is _DISPATCHING
