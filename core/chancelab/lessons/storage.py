@@ -18,11 +18,14 @@ _START = 512
 
 
 def load(path: str | PathLike[str]) -> Lesson:
-    """The lesson in a TOML file. Raises `InputError` naming the file, the place and the cause."""
+    """The lesson in a TOML file or a web page. Raises `InputError` naming file, place and cause."""
     path = Path(path)
     with naming(str(path)):
-        data = read_bytes(path, MAX_BYTES, too_large())
-    return loads(data, str(path), path.parent)
+        data = read_bytes(path, MAX_BYTES + 1)
+        is_page = pages.is_page(data[:_START])
+        if len(data) > MAX_BYTES and not is_page:
+            raise too_large()
+    return open_any(path) if is_page else loads(data, str(path), path.parent)
 
 
 def open_any(path: str | PathLike[str]) -> Lesson:
