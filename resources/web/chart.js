@@ -4,6 +4,7 @@ import { clamp, furnish, isCalm, svg } from "./dom.js";
 import { number } from "./wording.js";
 
 const TYPE = 12;
+const LETTER = 6.6;
 const EASING = 0.25;
 
 /**
@@ -69,7 +70,7 @@ export class Chart {
     const tallest = (shares) =>
       Math.max(
         0,
-        ...shares.filter((_, at) => this.bars.columns[at].x > first && this.bars.columns[at].x < last),
+        ...shares.filter((_, at) => this.bars.columns[at].x >= first && this.bars.columns[at].x <= last),
       );
     const top = Math.min(1, Math.max(1.15 * tallest(this.rings()), 1.04 * tallest(goal))) || 1;
     const ease = () => {
@@ -151,7 +152,14 @@ export class Chart {
     const [, ticks] = bars.ticks.findLast(([width]) => width <= plot.right - plot.left) ?? bars.ticks[0];
     const found = ticks
       .filter(([x]) => x >= bars.span[0] && x <= bars.span[1])
-      .map(([x, text]) => svg("text", { x: this.across(x), y: plot.bottom + 17 }, text));
+      .map(([x, text]) => {
+        const half = (LETTER * text.length) / 2;
+        return svg(
+          "text",
+          { x: clamp(this.across(x), half, plot.right + 10 - half), y: plot.bottom + 17 },
+          text,
+        );
+      });
     const y = plot.bottom + 35;
     if (!bars.sides) return [...found, svg("text", { x: (plot.left + plot.right) / 2, y }, bars.axisLabel)];
     const zero = clamp(this.across(bars.sides.x), plot.left, plot.right);
@@ -193,8 +201,8 @@ export class Chart {
     const over = [];
     bars.columns.forEach((column, at) => {
       const x = this.across(column.x);
-      if (x < plot.left || x > plot.right) return;
-      const [left, right] = [x - wide / 2, x + wide / 2];
+      if (column.x < bars.span[0] || column.x > bars.span[1]) return;
+      const [left, right] = [Math.max(x - wide / 2, plot.left), Math.min(x + wide / 2, plot.right)];
       if (at === pointed) found.push(box("pointed", left - 0.09 * unit, right + 0.09 * unit, plot.top));
       if (!tally.trials && rings[at] > 0) found.push(box("room", left, right, up(rings[at])));
       if (tally.counts[at] || this.heights[at] > 0) {

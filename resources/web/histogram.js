@@ -155,10 +155,11 @@ export class Histogram {
   describe(at) {
     const { bars, tally } = this;
     const from = bars.cumulative ? 0 : at;
+    const { label, ends } = bars.columns[at];
     const [count, kept] = [sum(tally.counts.slice(from, at + 1)), tally.trials - tally.rejected];
-    const found = [`${bars.cumulative ? "up to " : ""}${bars.columns[at].label}`];
+    const found = [bars.cumulative ? (ends?.down ?? `all, with the ${label}`) : label];
     if (kept) found.push(`${number(count)} of ${number(kept)}: ${percent(count / kept)}`);
-    if (bars.beyond && bars.columns[at].ends && !this.veil.hidden) {
+    if (bars.beyond && ends && !this.veil.hidden) {
       const chances = bars.columns.map((column) => column.exact ?? 0);
       const exact = sum(chances.splice(from, at + 1 - from));
       found.push(`exact: ${percent(exact, sum([...chances, ...bars.beyond, 1 - bars.ending]))}`);
@@ -169,12 +170,13 @@ export class Histogram {
   /** @param {[number, number]} range */
   answerTo(range) {
     const { name, count, exact } = rangeOf(this.bars, this.tally, range);
-    const { finished } = this.tally;
+    const { finished, trials, rejected } = this.tally;
+    const noun = finished < trials - rejected ? "finished trial" : "trial";
     const [share] = estimate(count / finished, null, finished, true);
     return [
       html("span", { class: "asking" }, `${[this.bars.measure, name].filter(Boolean).join(": ")} `),
       finished ? html("strong", {}, share) : "",
-      finished ? ` (${number(count)} of ${plural(finished, "trial")}) ` : "",
+      finished ? ` (${number(count)} of ${plural(finished, noun)}) ` : "",
       exact && !this.veil.hidden
         ? html("strong", { class: "good" }, `exact ${percent(exact[0], exact[1])}`)
         : "",

@@ -94,8 +94,14 @@ export class Lesson {
     const focused = document.activeElement?.id;
     const isAsked = !title.endsWith("?") && take.question;
     this.head.replaceChildren(
-      html("h1", {}, title || take.puzzle),
-      html("p", { class: "story" }, take.story, " ", isAsked && html("strong", {}, take.question)),
+      html("h1", { dir: "auto" }, title || take.puzzle),
+      html(
+        "p",
+        { class: "story", dir: "auto" },
+        take.story,
+        " ",
+        isAsked && html("strong", {}, take.question),
+      ),
       html(
         "div",
         { class: "choosing" },
@@ -114,7 +120,9 @@ export class Lesson {
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
     this.foot.replaceChildren(
       ...take.remarks.map((text) => html("p", { class: "remark" }, text)),
-      notes ? html("details", { class: "card" }, html("summary", {}, "Notes"), html("p", {}, notes)) : "",
+      notes
+        ? html("details", { class: "card" }, html("summary", {}, "Notes"), html("p", { dir: "auto" }, notes))
+        : "",
       html("p", {}, [take.puzzle, take.setting, "Made with Chancelab"].filter(Boolean).join(" · ")),
     );
     return this.showPart();

@@ -26,7 +26,7 @@ export function resultsOf({ lines, highlights, wrong, given }, tally, { hidden }
     html("p", { class: look }, html("strong", {}, value), html("span", {}, words));
   const kept = tally.trials - tally.rejected;
   const remarks = [
-    tally.rejected && `Over the ${plural(kept, "trial")} ${given || "not set aside"}.`,
+    tally.rejected && `Over the ${plural(tally.finished, "trial")} ${given || "not set aside"}.`,
     kept > tally.finished && `Unfinished, and left out: ${number(kept - tally.finished)}.`,
     !hidden && note,
   ].filter(Boolean);
@@ -43,6 +43,8 @@ export function resultsOf({ lines, highlights, wrong, given }, tally, { hidden }
         html("p", { class: "warning" }, `Simulation and exact answer disagree on ${words}`),
       ),
     ),
-    rows.length ? table(["Measure", "simulated", "95% interval", "exact"], rows) : "",
+    rows.length
+      ? html("div", { class: "rows" }, table(["Measure", "simulated", "95% interval", "exact"], rows))
+      : "",
   ];
 }

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from types import SimpleNamespace
 
+import pytest
 from support.browsing import LAPTOP, PHONE
 from support.pages import ALIKE, difference, save_page
 from support.puzzle_files import write_rules
@@ -146,6 +147,22 @@ def test_unfinished_trials_and_continuous_values_are_tallied_as_in_the_library(l
     assert +Counter(reader.bars()) == expected and expected["unfinished"] > 50
     assert abs(float(reader.text(".simulated strong").replace(",", "")) - sum(values) / len(values)) <= 5e-4
     assert reader.text(".headline h2") == "<i>Wait</i> (mean)"
+    reader.page.get_by_role("listbox").press("Shift+End")
+    assert f"of {len(values)} finished trials" in reader.text(".readout")
+
+
+def test_the_bars_at_the_edges_of_a_zoom_have_their_true_heights(lanes, read, tmp_path):
+    dice = chancelab.experiment("dice-sum")
+    view = View(measure="total", zoom=(4, 7))
+    file = save_page(lanes, tmp_path / "zoom.html", Slide.of(dice, trials=1000, view=view))
+    reader = read(file)
+    reader.wait(".plot", "1,000")
+    heights = reader.page.locator(".plot .bar").evaluate_all(
+        "bars => bars.map(b => +b.getAttribute('height'))"
+    )
+    shown = [reader.bars()[str(total)] for total in range(4, 8)]
+    assert [each / heights[0] for each in heights] == pytest.approx([each / shown[0] for each in shown])
+    assert lessons.load(file).slides[0].view == view
 
 
 def test_frames_match_the_exported_pictures(lanes, read, tmp_path):
