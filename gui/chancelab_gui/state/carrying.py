@@ -3,8 +3,10 @@
 import dataclasses
 from contextlib import suppress
 
-from chancelab import Experiment, InputError, Puzzle
+from chancelab import Category, Experiment, InputError, Puzzle
 from chancelab.lessons import View
+from chancelab.questions.inquiry import Inquiry
+from chancelab.questions.sentences import EXACTLY, Sentence
 from chancelab_gui.state.exhibit import Exhibit
 from chancelab_gui.state.settings import Settings
 
@@ -44,3 +46,23 @@ def as_remembered(experiment: Experiment, exhibit: Exhibit, settings: Settings) 
         with suppress(InputError):
             experiment = experiment.changed(**{name: settings.get(f"choice.{name}", experiment.params[name])})
     return experiment
+
+
+def _stand_in(puzzle: Puzzle) -> tuple[str, ...]:
+    first = puzzle.headline
+    return (Sentence(first, EXACTLY, first.names[0]).text,) if isinstance(first, Category) else ()
+
+
+def as_shown(experiment: Experiment) -> Experiment:
+    """Categories have no mean, so where there is nothing else, the chance of the first is the headline."""
+    inquiry = experiment.inquiry
+    questions = inquiry.questions or _stand_in(experiment.puzzle)
+    return (
+        experiment if questions == inquiry.questions else experiment.asking(Inquiry(questions, inquiry.given))
+    )
+
+
+def users_inquiry(experiment: Experiment) -> Inquiry:
+    """Without what `as_shown` adds."""
+    inquiry = experiment.inquiry
+    return inquiry._replace(questions=()) if inquiry.questions == _stand_in(experiment.puzzle) else inquiry

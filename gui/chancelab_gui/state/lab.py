@@ -18,7 +18,14 @@ from chancelab.questions.inquiry import Inquiry
 from chancelab.questions.sentences import restated
 from chancelab.workers import pins
 from chancelab.workers.jobs import Solution
-from chancelab_gui.state.carrying import as_remembered, declared_names, fitting, reopened
+from chancelab_gui.state.carrying import (
+    as_remembered,
+    as_shown,
+    declared_names,
+    fitting,
+    reopened,
+    users_inquiry,
+)
 from chancelab_gui.state.exhibit import Exhibits
 from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.notices import Notice, Notices
@@ -68,7 +75,7 @@ class Lab(QObject):
         self.exhibits, self.exhibit = exhibits, exhibits(experiment.puzzle)
         self._visited: dict[str, Experiment] = {}
         self._classes: dict[str, Observed] = {}
-        self.asked, self.seed = experiment, seed
+        self.asked, self.seed = as_shown(experiment), seed
         self._solver = Solver(experiment, lanes, notices, self)
         self._solver.found.connect(self._take_solution)
         self._restated: tuple[Statement, Experiment, Statement] | None = None
@@ -128,6 +135,11 @@ class Lab(QObject):
         return None
 
     @property
+    def inquiry(self) -> Inquiry:
+        """What the user has asked."""
+        return users_inquiry(self.asked)
+
+    @property
     def puzzle(self) -> Puzzle:
         return self.experiment.puzzle
 
@@ -175,7 +187,7 @@ class Lab(QObject):
         experiment = self._visited.get(puzzle.entry.ref)
         if puzzle.entry.ref == self.puzzle.entry.ref:
             experiment = self.asked
-        inquiry = experiment.inquiry if experiment else Inquiry(*puzzle.origin.opening)
+        inquiry = users_inquiry(experiment) if experiment else Inquiry(*puzzle.origin.opening)
         first = self.exhibits(puzzle).first
         if first and self.view.tab == "play" and puzzle is not self.puzzle:
             self.view = View(tab=first.key)
@@ -213,6 +225,7 @@ class Lab(QObject):
     def show(
         self, experiment: Experiment, seed: int | None = None, view: View | None = None, edited: bool = False
     ) -> None:
+        experiment = as_shown(experiment)
         switched, self.edited = experiment.puzzle is not self.puzzle, edited
         before, ref = self.puzzle.entry.ref, experiment.puzzle.entry.ref
         if switched:
@@ -257,10 +270,9 @@ class Lab(QObject):
         Raises `QuestionError` and changes nothing if one is bad. `view` changes in the same step.
         """
         before = self.asked.inquiry
-        asked = self.asked.asking(
-            Inquiry().adding(*questions, given=before.given if given is None else given)
-        )
-        if asked is self.asked:
+        wanted = Inquiry().adding(*questions, given=before.given if given is None else given)
+        asked = as_shown(self.asked.asking(wanted))
+        if asked.inquiry == before:
             self.set_view(**view)
             return
         shown = self.measure

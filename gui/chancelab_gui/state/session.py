@@ -17,6 +17,7 @@ from chancelab.sources import catalogue
 from chancelab.sources.puzzle_files import is_puzzle_file
 from chancelab.workers import jobs
 from chancelab_gui.state.appearance import Appearance
+from chancelab_gui.state.carrying import fitting
 from chancelab_gui.state.exhibit import Exhibits
 from chancelab_gui.state.games import Games
 from chancelab_gui.state.history import History
@@ -137,7 +138,7 @@ class Session(QObject):
             lab.set_observed(slide.observed)
 
         if slide.puzzle == lab.puzzle.entry.ref:
-            view = slide.view if slide.inquiry != lab.asked.inquiry else lab.view
+            view = slide.view if slide.inquiry != lab.inquiry else lab.view
             view = replace(view, tab=lab.view.tab, game=slide.view.game, choices=slide.view.choices)
             slide = replace(slide, view=replace(view, sides=slide.view.sides) if view.game else view)
             self._deliver(put_back, lambda: lab.puzzle)
@@ -157,8 +158,9 @@ class Session(QObject):
         step = None if player.at_end or position == END else math.floor(position)
         view = lab.view if lab.is_playing else replace(lab.view, game=0, choices=(), sides=View.sides)
         view = view if view.tab == "strategy" else replace(view, strategy=())
+        unsaid = lab.asked.asking(lab.inquiry)
         return Slide.of(
-            lab.asked,
+            lab.asked if lab.observed or fitting(view, unsaid) != view else unsaid,
             title=title,
             notes=notes,
             seed=lab.seed,

@@ -18,6 +18,7 @@ from chancelab.sources import catalogue
 from chancelab.sources.built import Built, built_entry, title_of
 from chancelab.sources.kept import free_path, write_design
 from chancelab.sources.puzzle_files import personal_entries
+from chancelab_gui.state.carrying import as_shown
 from chancelab_gui.state.history import History
 from chancelab_gui.state.lab import Lab
 from chancelab_gui.state.settings import Settings
@@ -94,7 +95,7 @@ class Workbench(QObject):
             design = state.typed
             params = {name: value for name, value in params.items() if value != state.params.get(name)}
         if not (state and state.typed and state.inquiry == inquiry):
-            design = replace(design, ask="".join(inquiry.questions[:1]), given=inquiry.given)
+            design = replace(design, ask="".join(lab.inquiry.questions[:1]), given=inquiry.given)
         return with_values(design, params)
 
     # Editing
@@ -159,7 +160,7 @@ class Workbench(QObject):
         try:
             if is_other:
                 self._relist()
-            if asked != self._lab.asked:
+            if as_shown(asked) != self._lab.asked:
                 self._lab.show(asked, edited=is_on_show)
         finally:
             self._busy = False

@@ -107,7 +107,7 @@ class QuestionCommands(QObject):
             actions[key].setChecked(getattr(view, key))
         actions["table"].setChecked(lab.pair is not None)
         enabled = {
-            "clear-question": bool(lab.asked.inquiry),
+            "clear-question": bool(lab.inquiry),
             "table": lab.pair is not None or len(lab.asked.measures) > 1,
             "wider": self._other_width(1) is not None,
             "narrower": self._other_width(-1) is not None,

@@ -210,6 +210,13 @@ def test_the_questions_number_becomes_a_slider_and_a_number_again(builder):
     assert app.lab.asked.headline.name == "reds >= 2" and not app.lab.puzzle.parameters
 
 
+def test_the_last_of_some_words_is_answered_with_a_chance_through_further_edits(builder):
+    builder.set("records", 1, kind="the last draw")
+    assert builder.answer == Fraction(3, 5)
+    builder.set("sources", 1, holds="1 green, 3 gold")
+    assert builder.answer == Fraction(1, 4) and not builder.complaints
+
+
 def test_both_ends_of_a_range_become_sliders(builder):
     app = builder.app
     builder.set("sources", 1, kind="A die", holds="1-6")

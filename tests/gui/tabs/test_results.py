@@ -87,6 +87,32 @@ def test_a_rare_event_and_the_bars_off_the_axis():
     assert ticks == [str(value) for value in range(17)]
 
 
+SKY = 'Category("sky", names=["Sunny all day", "Fog", "Thunderstorms", "Hail", "Light showers", "Snow"])'
+
+
+@pytest.mark.parametrize("unit", [120, 50, 20])
+def test_a_category_is_never_labelled_with_its_place(unit, tmp_path, qapp):
+    weather = chancelab.experiment(write_rules(tmp_path, "return trial.integer(0, 5)", measures=SKY))
+    ticks, names = Bars.of("sky", solved(weather), None).ticks((0.4, 6.6), unit), weather.measures[0].names
+    assert len(ticks) == 6 if unit > 20 else 0 < len(ticks) < 6
+    assert all(names[round(x) - 1].startswith(text.rstrip("…")) and text[0].isalpha() for x, text in ticks)
+
+
+def test_with_only_a_category_the_headline_is_a_chance_and_the_lesson_has_nothing_new(open_window, tmp_path):
+    app = open_window()
+    file = write_rules(tmp_path, "return trial.weighted([5, 1, 2, 1, 3, 1])", measures=SKY)
+    app.lab.open_puzzle(chancelab.experiment(file).puzzle)
+    app.until(lambda: app.session.settled)
+    for _ in range(2):
+        line = result_lines(app.lab, None)[0]
+        assert (line.label, line.remark) == ("Sky: Sunny all day", "5/13")
+        assert not app.session.capture().inquiry
+        app.lab.ask('sky == "Fog"')
+        assert app.session.capture().ask == ('sky == "Fog"',)
+        app.press("Ctrl+Z")
+        app.until(lambda: app.session.settled and not app.lab.inquiry)
+
+
 def test_the_exact_distribution_also_names_a_bar_off_the_axis(tmp_path):
     path = write_rules(tmp_path, "return trial.integer(1, 6)", measures="Count('x', span=(2, 4))")
     bars = Bars.of("x", solved(chancelab.experiment(path)), None)

@@ -13,12 +13,14 @@ from chancelab.model.axis import Axis
 from chancelab.model.regrouping import first_trials, regrouped, with_width
 from chancelab.workers.jobs import Solution
 from chancelab_gui.drawing.kit import ticks
-from chancelab_gui.drawing.plots.base import Ticks, tick_width
+from chancelab_gui.drawing.measuring import elided
+from chancelab_gui.drawing.plots.base import TICK_SIZE, Ticks, tick_width
 
 UNFINISHED = -1
 """The slot of the column for trials that passed the cap on draws."""
 
 _VISIBLE_TAIL = 1e-9
+_NARROWEST_NAME = 38
 _APART = 0.6
 
 MOST_DOTS = 300
@@ -160,12 +162,18 @@ class Bars:
     def ticks(self, span: tuple[float, float], unit: float) -> Ticks:
         """Labels that stay clear of each other, when one bar is `unit` wide and the plot covers `span`."""
         axis = self.axis
+        is_named = len(axis.names) >= axis.bars and not axis.sides
         wanted = [(c.x, self._short_label(c.slot)) for c in self.columns if not 1 <= c.slot <= axis.bars]
         if axis.step == axis.width:
             values = [
                 axis.low + axis.width * bar for bar in range(math.ceil(span[0]) - 1, math.floor(span[1]))
             ]
             wanted += [(self.x_of(value), axis.names[int(value)]) for value in values if value in axis.names]
+            if is_named:  # A number would be only a place in the list.
+                clear = _clear_of_each_other(wanted, unit)
+                if len(clear) == len(wanted) or unit < _NARROWEST_NAME:
+                    return clear
+                return sorted((x, elided(text, unit - 5, TICK_SIZE)) for x, text in wanted)
             needed = (max(tick_width(self._value_label(value)) for value in values) + 7) / unit
             every = next(stride for stride in _strides(axis.width) if stride >= needed)
             values = [value for value in values if math.floor(value / axis.width + 1e-3) % every == 0]
@@ -182,13 +190,7 @@ class Bars:
             value for value in values if first <= self.x_of(value) <= last and not (axis.sides and not value)
         ]
         wanted += [(self.x_of(value), self._value_label(value)) for value in numbered]
-        kept: list[tuple[float, str]] = []
-        for x, text in wanted:
-            if all(
-                abs(x - at) * unit >= (tick_width(text) + tick_width(other)) / 2 + 5 for at, other in kept
-            ):
-                kept.append((x, text))
-        return sorted(kept)
+        return _clear_of_each_other(wanted, unit)
 
     def _value_label(self, value: float) -> str:
         return self.axis.text(abs(value) if self.axis.sides else value)
@@ -199,3 +201,11 @@ class Bars:
         if self.axis.sides and slot != UNFINISHED:
             return "more"
         return self.label(slot).replace("under ", "<").replace("over ", ">")
+
+
+def _clear_of_each_other(wanted: Ticks, unit: float) -> Ticks:
+    kept: list[tuple[float, str]] = []
+    for x, text in wanted:
+        if all(abs(x - at) * unit >= (tick_width(text) + tick_width(other)) / 2 + 5 for at, other in kept):
+            kept.append((x, text))
+    return sorted(kept)

@@ -5,12 +5,11 @@ picture on screen and in every format, at any scale.
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Any
 
 from chancelab_gui.drawing.kit import Box, Canvas, Point, Scale, clamp
+from chancelab_gui.drawing.measuring import width_of
 from chancelab_gui.drawing.plots.dots import Dots
-from chancelab_gui.drawing.theme import metrics
 
 Ticks = Sequence[tuple[float, str]]
 TICK_SIZE = 12
@@ -121,9 +120,8 @@ def paint_chart(kind: Callable[[Any], Chart], data: object, c: Canvas) -> None:
         chart.paint(Canvas(c.painter, chart.area, c.theme, c.audit))
 
 
-@lru_cache(maxsize=2048)
 def tick_width(text: str) -> float:
-    return metrics(TICK_SIZE).horizontalAdvance(text)
+    return width_of(text, TICK_SIZE)
 
 
 def left_margin(ticks: Ticks) -> float:

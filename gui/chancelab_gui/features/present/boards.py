@@ -36,7 +36,7 @@ class Heading(Surface):
 
     def _refresh(self) -> None:
         lab, slide, document = self.session.lab, self._lessons.opener.on_show, self._lessons.document
-        is_as_saved = slide and slide.inquiry == lab.asked.inquiry
+        is_as_saved = slide and slide.inquiry in (lab.inquiry, lab.asked.inquiry)
         title = (slide and is_as_saved and slide.title.strip()) or lab.statement.question or lab.puzzle.title
         # The story gives one value for each parameter, which a sweep does not keep to.
         story = lab.puzzle.title if lab.view.tab == SWEEP.key else lab.statement.story

@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Hashable
-from functools import lru_cache
 from typing import Any, cast
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -10,7 +9,6 @@ from PySide6.QtGui import (
     QBrush,
     QColor,
     QFont,
-    QFontMetricsF,
     QPaintEngine,
     QPainter,
     QPainterPath,
@@ -20,7 +18,8 @@ from PySide6.QtGui import (
 )
 
 from chancelab_gui.drawing.kit import Box, Canvas
-from chancelab_gui.drawing.theme import Theme, metrics
+from chancelab_gui.drawing.measuring import width_of
+from chancelab_gui.drawing.theme import Theme
 from chancelab_gui.features.export.vector import path_data
 
 RECT, ELLIPSE, POLYLINE, POLYGON, PATH, TEXT = range(6)
@@ -42,12 +41,6 @@ class Register(dict[Any, int]):
 
 def _css(colour: QColor) -> str:
     return colour.name() + (f"{colour.alpha():02x}" if colour.alpha() < 255 else "")
-
-
-@lru_cache(maxsize=4096)
-def _width(text: str, size: int, bold: bool) -> float:
-    known: QFontMetricsF = metrics(size, bold)
-    return known.horizontalAdvance(text)
 
 
 def _short(value: Any, places: int) -> Any:
@@ -212,7 +205,7 @@ class Recorder:
     def drawText(self, start: QPointF, text: str) -> None:
         size, bold = self._font
         self._add(
-            TEXT, _NONE, self._pen, start.x(), start.y(), size, int(bold), _width(text, size, bold), text
+            TEXT, _NONE, self._pen, start.x(), start.y(), size, int(bold), width_of(text, size, bold), text
         )
 
     def _here(self) -> int:

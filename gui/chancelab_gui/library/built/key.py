@@ -5,9 +5,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from chancelab_gui.drawing.kit import Box, Canvas
+from chancelab_gui.drawing.measuring import elided, width_of
 from chancelab_gui.library.built.looks import Look, colours
 from chancelab_gui.library.built.pieces import paint_piece, piece_width
-from chancelab_gui.library.built.words import LINE, elided, width_of
+from chancelab_gui.library.built.words import LINE
 
 _CHIP, _STRIPE, _SPACE, _GAP = 17, 3, 4, 11
 _MOST = 24

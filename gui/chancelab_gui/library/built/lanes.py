@@ -10,10 +10,11 @@ import numpy as np
 from chancelab.building.declaring import feasible
 from chancelab.building.meaning import Site
 from chancelab_gui.drawing.kit import Box
+from chancelab_gui.drawing.measuring import elided, width_of
 from chancelab_gui.library.built.history import History
 from chancelab_gui.library.built.looks import Looks
 from chancelab_gui.library.built.pieces import piece_width
-from chancelab_gui.library.built.words import LINE, elided, width_of
+from chancelab_gui.library.built.words import LINE
 
 _LEAST, _LEAST_CARD, _LEAST_NAMED = 18, 28, 26
 _MOST_SHOWN, _MOST_CARDS, _MOST_LATEST, _MOST_MEASURED = 200, 104, 100, 120

@@ -7,10 +7,10 @@ import numpy as np
 
 from chancelab import wording
 from chancelab_gui.drawing.kit import Box, Canvas, Point, Scale, between, clamp, token
+from chancelab_gui.drawing.measuring import width_of
 from chancelab_gui.library.built.history import History
 from chancelab_gui.library.built.lanes import Lane
 from chancelab_gui.library.built.sources.axis import AXIS, paint_axis, tick_text
-from chancelab_gui.library.built.words import width_of
 
 _BUCKETS = 140
 

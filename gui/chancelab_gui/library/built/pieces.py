@@ -5,8 +5,9 @@ from PySide6.QtGui import QColor, QPainterPath
 
 from chancelab.building.kinds import RANKS
 from chancelab_gui.drawing.kit import Box, Canvas, blend, clamp, die, translucent
+from chancelab_gui.drawing.measuring import width_of
 from chancelab_gui.library.built.looks import Look, colours
-from chancelab_gui.library.built.words import size_for, width_of
+from chancelab_gui.library.built.words import size_for
 
 CARD_WIDTH = 0.72
 LETTERED = 15

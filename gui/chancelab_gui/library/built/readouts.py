@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor
 from chancelab.building.meaning import Reading
 from chancelab.wording import scientific
 from chancelab_gui.drawing.kit import Box, Canvas, blend, clamp, phase, pulse
-from chancelab_gui.library.built.words import SMALL, width_of, write
+from chancelab_gui.drawing.measuring import SMALL, width_of
+from chancelab_gui.library.built.words import write
 
 _NARROWEST, _WIDEST = 76, 170
 _DOT, _LEADING = 12, 14

@@ -5,6 +5,7 @@ import math
 from chancelab.building.meaning import Site, Supply
 from chancelab.building.telling import Teller
 from chancelab_gui.drawing.kit import Box, Canvas, lerp, phase
+from chancelab_gui.drawing.measuring import elided, width_of
 from chancelab_gui.drawing.stage import Moment
 from chancelab_gui.library.built.history import History
 from chancelab_gui.library.built.looks import Looks
@@ -14,7 +15,7 @@ from chancelab_gui.library.built.sources.data import Numbers, Words
 from chancelab_gui.library.built.sources.density import Density
 from chancelab_gui.library.built.sources.spinner import Spinner
 from chancelab_gui.library.built.sources.thrown import Coin, Die, Pack
-from chancelab_gui.library.built.words import LINE, elided, width_of, write
+from chancelab_gui.library.built.words import LINE, write
 
 _VIEWS: dict[str, type[SourceView]] = {
     "coin": Coin,

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 from chancelab.building.telling import Teller, value_text
 from chancelab_gui.drawing.kit import Box, Canvas, clamp, ease, phase
+from chancelab_gui.drawing.measuring import width_of
 from chancelab_gui.drawing.stage import Moment
 from chancelab_gui.library.built.flight import Target
 from chancelab_gui.library.built.history import History
@@ -15,7 +16,7 @@ from chancelab_gui.library.built.marks import Marks
 from chancelab_gui.library.built.missing import Missing
 from chancelab_gui.library.built.path import Path
 from chancelab_gui.library.built.sources.base import LEAVES
-from chancelab_gui.library.built.words import LINE, fitting, width_of, write
+from chancelab_gui.library.built.words import LINE, fitting, write
 
 
 class Tray:

@@ -98,7 +98,7 @@ class QuestionBar(QFrame):
         if self._shown == (shown := (lab.asked.inquiry, labels, self.width())):
             return
         self._shown = shown
-        self.clear.setVisible(bool(lab.asked.inquiry))
+        self.clear.setVisible(bool(lab.inquiry))
         usual = headline.name if isinstance(headline, Amount | YesNo) else self.question.usual(headline).text
         self.question.show_text(questions[0] if questions else usual)
         self.condition.show_text(given)

@@ -2,7 +2,7 @@
 
 from chancelab.wording import signed
 from chancelab_gui.drawing.kit import Box, Canvas, Scale, clamp, ticks
-from chancelab_gui.library.built.words import width_of
+from chancelab_gui.drawing.measuring import width_of
 
 AXIS, FLAG = 20, 24
 """The room that each takes."""

@@ -9,10 +9,11 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
 from chancelab_gui.drawing.kit import Box, Canvas, Point, between, blend, clamp, ease, lerp, noise, phase
+from chancelab_gui.drawing.measuring import width_of
 from chancelab_gui.library.built.key import Entry, paint_key
 from chancelab_gui.library.built.pieces import LETTERED, paint_piece
 from chancelab_gui.library.built.sources.base import LEAVES, SourceView, Spot, Turn
-from chancelab_gui.library.built.words import LINE, width_of
+from chancelab_gui.library.built.words import LINE
 
 _MOST = 110
 _MOUTH: Point = (0, 9)

@@ -10,11 +10,12 @@ import numpy as np
 from chancelab.building.meaning import Supply
 from chancelab.wording import short_percent
 from chancelab_gui.drawing.kit import Box, Canvas
+from chancelab_gui.drawing.measuring import width_of
 from chancelab_gui.drawing.stage import Moment
 from chancelab_gui.library.built.history import History, Indices
 from chancelab_gui.library.built.key import Entry, key_lines
 from chancelab_gui.library.built.looks import Look, Looks
-from chancelab_gui.library.built.words import LINE, width_of, write
+from chancelab_gui.library.built.words import LINE, write
 
 LEAVES = 0.5
 """How far a step has come when its source has chosen, and the thing sets off for its place."""

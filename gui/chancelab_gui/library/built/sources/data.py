@@ -8,12 +8,13 @@ import numpy as np
 
 from chancelab_gui.drawing.kit import Box, Canvas, Scale, clamp, ease, lerp, phase
 from chancelab_gui.drawing.kit.graphs import tick_step
+from chancelab_gui.drawing.measuring import width_of
 from chancelab_gui.library.built.history import Floats, Indices
 from chancelab_gui.library.built.looks import colours
 from chancelab_gui.library.built.pieces import paint_piece, paint_place, piece_width
 from chancelab_gui.library.built.sources.axis import AXIS, FLAG, paint_axis, paint_flag
 from chancelab_gui.library.built.sources.base import LEAVES, SourceView, Spot, Turn
-from chancelab_gui.library.built.words import LINE, width_of, write
+from chancelab_gui.library.built.words import LINE, write
 
 _MOST_CHIPS, _MOST_DOTS = 40, 200
 

@@ -3,10 +3,11 @@
 import math
 
 from chancelab_gui.drawing.kit import Box, Canvas, Scale, clamp, ease, lerp, phase, translucent
+from chancelab_gui.drawing.measuring import width_of
 from chancelab_gui.library.built.looks import colours
 from chancelab_gui.library.built.sources.axis import AXIS, FLAG, paint_axis, paint_flag, tick_text
 from chancelab_gui.library.built.sources.base import LEAVES, SourceView, Spot, Turn
-from chancelab_gui.library.built.words import LINE, width_of
+from chancelab_gui.library.built.words import LINE
 
 _PIECES, _RUG = 48, 40
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from chancelab_gui.drawing.kit import Box, Canvas, ease_out, lerp, noise, on_circle, phase
+from chancelab_gui.drawing.measuring import width_of
 from chancelab_gui.library.built.history import Floats
 from chancelab_gui.library.built.key import paint_key
 from chancelab_gui.library.built.looks import colours
 from chancelab_gui.library.built.sources.base import LEAVES, SourceView, Spot, Turn
-from chancelab_gui.library.built.words import LINE, width_of, write
+from chancelab_gui.library.built.words import LINE, write
 
 _MOST_SLICES = 60
 _LABEL = 0.64

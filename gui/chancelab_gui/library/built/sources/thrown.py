@@ -5,11 +5,12 @@ from functools import cached_property
 
 from chancelab.wording import plural
 from chancelab_gui.drawing.kit import Box, Canvas, blend, ease, ease_out, noise, phase, pulse
+from chancelab_gui.drawing.measuring import width_of
 from chancelab_gui.library.built.key import Entry, paint_key
 from chancelab_gui.library.built.looks import Look, colours
 from chancelab_gui.library.built.pieces import CARD_WIDTH, paint_back, paint_piece, paint_place
 from chancelab_gui.library.built.sources.base import LEAVES, SourceView, Spot, Turn
-from chancelab_gui.library.built.words import LINE, width_of, write
+from chancelab_gui.library.built.words import LINE, write
 
 
 def _paint_face(c: Canvas, look: Look, size: float) -> None:
