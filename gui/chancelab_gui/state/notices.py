@@ -3,11 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from chancelab.errors import ChancelabError, NoStrategy, ParameterError
 from chancelab.model.labelling import with_labels
 from chancelab.model.params import Parameter
+from chancelab.workers.sending import Outdated
+
+_RELOADING_MS = 1500
+"""A worker may find a file changed just before the window reloads it, which is nothing to complain of."""
 
 
 class Notice(NamedTuple):
@@ -33,8 +37,14 @@ class Notices(QObject):
         self._notes: dict[str, list[str]] = {}
         self._told: set[str] = set()
         self._noted: Notice | None = None
+        self._held, self._holding = Notice(""), QTimer(self, singleShot=True, interval=_RELOADING_MS)
+        self._holding.timeout.connect(self._show_held)
+
+    def _show_held(self) -> None:
+        self.show(self._held)
 
     def show(self, notice: Notice | None) -> None:
+        self._holding.stop()
         self.current = notice
         self.changed.emit()
 
@@ -45,7 +55,10 @@ class Notices(QObject):
         known = isinstance(error, ChancelabError)
         text = with_labels(str(error), self.parameters) if isinstance(error, ParameterError) else str(error)
         text = text if known else f"Something went wrong: {type(error).__name__}: {error}"
-        if not isinstance(error, NoStrategy):  # The stage and the results say so, and the game is still on.
+        if isinstance(error, Outdated):
+            self._held = Notice(text, True)
+            self._holding.start()
+        elif not isinstance(error, NoStrategy):  # The stage and the results say so, and the game is still on.
             self.show(Notice(text, True))
         self.failed.emit(error)
 

@@ -120,8 +120,8 @@ def test_every_way_of_saving_reloads_and_the_edited_rules_run(open_rules, tmp_pa
         (tmp_path / "new").replace(file)
         shows(app, value)
     app.settle()
-    errors = []
-    app.session.notices.failed.connect(errors.append)
+    notices, shown = app.session.notices, []
+    notices.changed.connect(lambda: shown.append(notices.current))
     file.write_text("")
     app.qtbot.wait(120)
     file.write_text(text.replace("100", "500"))
@@ -130,7 +130,7 @@ def test_every_way_of_saving_reloads_and_the_edited_rules_run(open_rules, tmp_pa
     shows(app, 507)
     app.tally.run_to(1000)
     app.until(lambda: app.tally.trials == 1000)
-    assert app.tally.run["x"].mean == 507 and not errors
+    assert app.tally.run["x"].mean == 507 and not any(shown)
 
 
 def test_a_reload_keeps_the_parameters_that_fit_and_the_trial(open_rules):
