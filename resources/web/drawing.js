@@ -5,6 +5,7 @@ import { areTwins, marksOf, slid, turned } from "./tweening.js";
 
 const [RECT, ELLIPSE, POLYLINE, POLYGON, PATH, TEXT] = [0, 1, 2, 3, 4, 5];
 const MOST_PIXELS = 4096;
+const LARGEST_THICKENED = 64;
 
 /** @type {WeakMap<object, Path2D>} */
 const outlines = new WeakMap();
@@ -140,7 +141,8 @@ function drawText(c, reel, mark) {
   c.fillStyle = reel.pens[mark[3]][0];
   c.fillText(text, x + width / 2, y, width + 0.5);
   const thicker = thickening(size * (bold ? 0.135 : 0.087));
-  if (thicker <= 0) return;
+  const { a, b } = c.getTransform();
+  if (thicker <= 0 || size * Math.hypot(a, b) > LARGEST_THICKENED) return;
   [c.strokeStyle, c.lineWidth, c.lineJoin] = [c.fillStyle, thicker, "round"];
   c.setLineDash([]);
   c.strokeText(text, x + width / 2, y, width + 0.5);
