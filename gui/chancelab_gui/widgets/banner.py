@@ -62,9 +62,9 @@ class Banner(QFrame):
         wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + buttons
         notice = self._notices.current
         is_slim = bool(notice and notice.brief) and wanted <= self._beside_menus()
-        self._row.setContentsMargins(*((14, 1, 6, 1) if is_slim else (14, 9, 10, 9)))
+        self._row.setContentsMargins(*((14, 0, 6, 0) if is_slim else (14, 9, 10, 9)))
         if is_slim:
-            self.setGeometry(parent.width() - wanted - 4, 1, wanted, self.heightForWidth(wanted))
+            self.setGeometry(parent.width() - wanted - 4, 0, wanted, self.heightForWidth(wanted))
         else:
             width = min(wanted, round(_WIDEST * self._zoom), parent.width() - 40)
             height = max(self.heightForWidth(width), 44)
