@@ -16,7 +16,7 @@ from chancelab_gui.state.lanes import Lanes
 from chancelab_gui.state.session import Session
 from chancelab_gui.state.settings import Settings
 
-SHARED = ("solver", "replay", "engine", "sweep", "explain", "tab", "tab2", "loader")
+SHARED = ("solver", "replay", "engine", "sweep", "explain", "tab", "tab2")
 """The other workers start when a test needs them, as in the app, and so see that test's folders."""
 
 
