@@ -34,6 +34,8 @@ from chancelab_gui.state.settings import Settings
 from chancelab_gui.state.solver import Solver
 
 _REST_MS = 150
+REMEMBERED_PUZZLES = 100
+"""So many reopen as they were left. Each holds its rules in memory, and every new build counts as one."""
 
 
 class Lab(QObject):
@@ -231,7 +233,8 @@ class Lab(QObject):
         if switched:
             self.exhibit = self.exhibits(experiment.puzzle)
         if not edited:
-            self._visited[before] = self.asked
+            others = [each for each in self._visited.items() if each[0] != before]
+            self._visited = dict([*others[1 - REMEMBERED_PUZZLES :], (before, self.asked)])
         elif observed := self._classes.get(before):
             with suppress(InputError):
                 self._classes[ref] = fitted_results(observed, experiment)
