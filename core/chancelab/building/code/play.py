@@ -44,10 +44,15 @@ class _Writer:
             self.page.add("")
             self.page.add("", remark=Teller(plan).action(action))
             for site in action.sites:
-                if site.keeps and site.supply not in self._decks:
+                if site.keeps and site.supply not in self._decks and not self._deals_alone(site):
                     self._shuffle(site.supply)
             getattr(self, f"_{action.kind}")(action)
         self._finish()
+
+    def _deals_alone(self, site: Site) -> bool:
+        """Whether only this branch uses its source. It then shuffles, or trees would show unmade draws."""
+        users = [each for each in self._plan.sites if each.supply is site.supply]
+        return site.keeps and site.action.kind == "if" and len(users) == 1
 
     def _shuffle(self, supply: Supply) -> None:
         page, pool = self.page, self._things.pool(supply)
@@ -75,12 +80,12 @@ class _Writer:
             self._note(site)
 
     def _if(self, action: Action) -> None:
-        count, (site, *others) = self._things.count("draws", action.count), action.sites
-        with self.page.block(f"if {self._flags[action.index]}"):
-            self._repeat(site, count)
-        for other in others:
-            with self.page.block("else"):
-                self._repeat(other, count)
+        count = self._things.count("draws", action.count)
+        for site, head in zip(action.sites, (f"if {self._flags[action.index]}", "else"), strict=False):
+            with self.page.block(head):
+                if self._deals_alone(site):
+                    self._shuffle(site.supply)
+                self._repeat(site, count)
 
     def _groups(self, action: Action) -> None:
         """Sorted groups are counted as sets. Dealing one by one suits a mere count of matches better."""
