@@ -108,13 +108,19 @@ def _followed(oracle, replay):
     return draws
 
 
-def _is_rounded(experiment):
-    sources = experiment.puzzle.origin.design.sources
-    return any(each.first or "0.123" in each.holds for each in sources)
+def _rounded(design, draws=()):
+    """The measures that cover a source of 16-digit values, or one of these draws that is a random number."""
+    steps = {each.step for each in draws if isinstance(each.thing, float)}
+    for at, step in enumerate(design.steps, 1):
+        sources = [step.source, *[step.otherwise] * (step.kind == "if" and step.otherwise > 0)]
+        steps |= {at for source in sources if "0.123" in design.sources[source - 1].holds}
+    covering = [each for each in design.records if each.kind != "formula" and each.step in (0, *steps)]
+    found = {each.name for each in covering if steps}
+    return found | {each.name for each in design.records if found and each.kind == "formula"}
 
 
 def check_replays(experiment, trials):
-    oracle, is_rounded = _oracle(experiment), _is_rounded(experiment)
+    oracle = _oracle(experiment)
     for number in range(1, trials + 1):
         try:
             replay = experiment.replay(SEED, number)
@@ -124,12 +130,12 @@ def check_replays(experiment, trials):
         if replay.steps[_LONGEST:]:
             return
         assert all(replay.caption(at) for at in range(replay.end + 1))
-        truth = _as_returned(experiment, oracle.measures(_followed(oracle, replay)))
+        draws = _followed(oracle, replay)
+        truth = _as_returned(experiment, oracle.measures(draws))
         _check_declared(experiment, truth)
         floats = {name: float(value) for name, value in truth.items()}
-        assert replay.measures == (pytest.approx(floats, abs=1e-9) if is_rounded else floats), (
-            f"Trial {number}"
-        )
+        near = {name: pytest.approx(floats[name], abs=1e-9) for name in _rounded(oracle.design, draws)}
+        assert replay.measures == floats | near, f"Trial {number}"
 
 
 def check_counting(experiment, most=3000):
@@ -145,16 +151,16 @@ def check_counting(experiment, most=3000):
         with pytest.raises(RulesError, match="divides by zero"):
             experiment.count()
         return ["dividing by zero"]
-    counted, exact = experiment.count(tolerance=0), experiment.exact()
+    counted, exact, rounded = experiment.count(tolerance=0), experiment.exact(), _rounded(oracle.design)
     for truth, _ in truths:
         _check_declared(experiment, truth)
     for name in truths[0][0]:
         shares = _added((truth[name], chance) for truth, chance in truths)
         mean = sum(value * chance for value, chance in shares.items())
         assert float(exact[name].mean) == pytest.approx(float(mean), rel=1e-12, abs=1e-12), name
-        if not _is_rounded(experiment):
+        if name not in rounded:
             assert (dict(counted[name].distribution), exact[name].fraction) == (shares, mean), name
-    if _is_rounded(experiment) or (listing := list_outcomes(experiment.rules)) is None:
+    if rounded or (listing := list_outcomes(experiment.rules)) is None:
         return ["counted"]
     names = list(truths[0][0])
     listed = _added((tuple(way.measures[name] for name in names), way.chance) for way in listing.ways)

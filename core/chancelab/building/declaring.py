@@ -32,9 +32,13 @@ def _feasible(plan: Plan, values: tuple[tuple[str, Any], ...]) -> Feasibility:
 
 
 def _is_fixed(found: Feasibility, reading: Reading) -> bool:
-    """Whether each of its sites always draws equally many things, and those have exact values."""
+    """Whether each of its sites always draws equally many things."""
     extents = (found.extents[site] for site in reading.sites if site.action.kind in ("draw", "groups"))
-    return not found.plan.rounded and sum(least == most for least, most in extents) == len(reading.sites)
+    return sum(least == most for least, most in extents) == len(reading.sites)
+
+
+def _is_exact(reading: Reading) -> bool:
+    return all(site.supply.is_exact for site in reading.sites)
 
 
 def _limits(plan: Plan, reading: Reading, params: Params) -> tuple[Any, Any] | None:
@@ -48,7 +52,7 @@ def _limits(plan: Plan, reading: Reading, params: Params) -> tuple[Any, Any] | N
             plan.table.alike(k, reading.by) for site in reading.sites for k in site.supply.amounts(params)
         }
         return min(least, 1), min(most, len(kinds)) if kind == "different" else most
-    if kind in ("formula", "gap") or plan.rounded:
+    if kind in ("formula", "gap") or not _is_exact(reading):
         return None
     ends = [found.values(site.supply) for site in reading.sites]
     if kind in ("total", "mean") and _is_fixed(found, reading):
@@ -66,6 +70,8 @@ def _step(plan: Plan, reading: Reading, params: Params) -> Fraction | None:
     draws = found.draws(reading).least
     if reading.kind == "share":
         return Fraction(1, draws)
+    if not _is_exact(reading):
+        return None
     held = [[found.table.units[kind] for kind in site.supply.amounts(params)] for site in reading.sites]
     gap = math.gcd(*(unit - units[0] for units in held for unit in units)) or 1
     return Fraction(gap, found.table.scale * (draws if reading.kind == "mean" else 1))

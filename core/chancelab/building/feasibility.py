@@ -66,7 +66,7 @@ class Feasibility:
             return
         for stretch in supply.stretches:
             self._check_ends(stretch.ends, "holds")
-        if supply.has_sliding_values and self.table.rounded and not self.plan.rounded:
+        if supply.has_sliding_values and supply.is_exact and self.plan.table.overflows(self.params):
             raise Flaw("A slider’s value is too large, or has too many decimals, to be added up exactly.")
         amounts = supply.amounts(self.params)
         total = sum(each for each in amounts.values() if each > 0)

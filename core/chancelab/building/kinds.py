@@ -20,23 +20,26 @@ CARD_WORDS = (*SUITS, "red", "black", "face cards", *(f"{rank}s" for rank in RAN
 
 _OWN_PLACE = 1000
 """Whole numbers from 0 to this are their own kinds, which makes the rules easier to read."""
-_MOST_UNITS = 4 * 10**12
+MOST_UNITS = 4 * 10**12
 """A million of these still add up within 64 bits."""
 
 
 class Sliding(NamedTuple):
-    """A thing whose value is a `parameter`, which sentences know by its `name`."""
+    """A thing whose value is a `parameter`, which sentences know by its `name`, and the list it is in."""
 
     parameter: str
     name: str
     is_whole: bool
+    held_in: int
 
 
 class Kinds:
     """First the numbers in rising order, then those that are `sliding`, then any cards, then the words.
 
-    Values are whole multiples of 1 / `scale`, so that totals and ties are exact. Only if they are too fine
-    or too large for that are they `rounded`. Those that slide have values only in the table that `at` gives.
+    Values are whole multiples of 1 / `scale`. Those that slide have values only in the table that `at` gives.
+
+    The rules add up whole multiples of 1 / `exact_scale`, so that totals and ties are exact. It serves as
+    many lists as it can, the simplest first. The table is `rounded` if any is too fine or too large for it.
     """
 
     def __init__(self, lists: Sequence[Contents], cards: bool, sliding: Sequence[Sliding] = ()) -> None:
@@ -47,7 +50,15 @@ class Kinds:
             self.units = list(range(self.units[-1] + 1))
         self._places: dict[int | str, int] = {unit: at for at, unit in enumerate(self.units)}
         self.sliding = dict(enumerate(sliding, len(self.units)))
-        self.is_whole = self.scale == 1 and all(each.is_whole for each in sliding)
+        self.exact_scale = 1
+        self._largest = Fraction(len(RANKS) if cards else 1)
+        for each in sorted(lists, key=lambda each: each.scale * _largest(each)):
+            scale, largest = math.lcm(self.exact_scale, each.scale), max(self._largest, _largest(each))
+            if scale * largest <= MOST_UNITS:
+                self.exact_scale, self._largest = scale, largest
+        self.rounded = any(map(self.rounds, lists))
+        self.exact_sliding = {k: s for k, s in self.sliding.items() if not self.rounds(lists[s.held_in])}
+        self.is_whole = self.exact_scale == 1 and all(each.is_whole for each in self.exact_sliding.values())
         self.units += [0] * len(sliding)
         self.numbers = len(self.units)
         self._same: dict[int, int] = {}
@@ -57,7 +68,6 @@ class Kinds:
         for word in (thing for each in lists for thing in each.things if isinstance(thing, str)):
             if self._places.setdefault(word.casefold(), len(self)) == len(self):
                 self.words.append(word)
-        self.rounded = max([self.scale, *map(abs, self.units)]) > _MOST_UNITS
 
     def __len__(self) -> int:
         return len(self.units) + len(self.words)
@@ -73,7 +83,22 @@ class Kinds:
         for kind, value in zip(self.sliding, values, strict=True):
             self.units[kind] = int(value * scale)
         self._same = {kind: self.units.index(self.units[kind]) for kind in self.sliding}
-        self.rounded = max([scale, *map(abs, self.units)]) > _MOST_UNITS
+
+    def rounds(self, contents: Contents) -> bool:
+        """Whether the values of one of its lists are added up in floating point."""
+        return bool(self.exact_scale % contents.scale) or _largest(contents) > self._largest
+
+    @property
+    def exact_units(self) -> list[int]:
+        """On the `exact_scale`. Those of a rounded list may be cut off or capped, and are not to be used."""
+        units = (unit * self.exact_scale // self.scale for unit in self.units)
+        return [max(min(unit, MOST_UNITS), -MOST_UNITS) for unit in units] if self.rounded else list(units)
+
+    def overflows(self, params: Params) -> bool:
+        """Whether its sliders stand at values too fine or too large to be added up exactly."""
+        values = [getattr(params, each.parameter) for each in self.exact_sliding.values()]
+        scale = math.lcm(self.exact_scale, *(each.denominator for each in values))
+        return bool(scale * max([self._largest, *map(abs, values)]) > MOST_UNITS)
 
     def same(self, kind: int) -> int:
         """A thing that has slid to the value of an earlier one is drawn as that one."""
@@ -144,6 +169,12 @@ class Kinds:
     def _numbered(self, things: Iterable[Fraction | int | str]) -> set[int]:
         units = (each * self.scale for each in things if not isinstance(each, str))
         return {self._places[int(unit)] for unit in units if unit.denominator == 1 and unit in self._places}
+
+
+def _largest(contents: Contents) -> Fraction:
+    """How far its values reach from 0, and 1 at least."""
+    units = (abs(each) for each in contents.things if isinstance(each, int))
+    return Fraction(max([contents.scale, *units]), contents.scale)
 
 
 def _colour(suit: int) -> str:

@@ -60,6 +60,7 @@ class Supply:
         stretches: The ranges that have sliders, or the one that is all it holds.
         settings: Those of a random number.
         once_each: Whether it is a mere list of different words, with no number in it that could change.
+        rounded: Whether its values are too fine or too large to be added up exactly.
     """
 
     index: int
@@ -74,10 +75,15 @@ class Supply:
     stretches: tuple[Stretch, ...] = ()
     settings: tuple[Number, ...] = ()
     once_each: bool = False
+    rounded: bool = False
 
     @property
     def continuous(self) -> bool:
         return self.kind in CONTINUOUS
+
+    @property
+    def is_exact(self) -> bool:
+        return not (self.continuous or self.rounded)
 
     @property
     def numeric(self) -> bool:

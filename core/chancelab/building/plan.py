@@ -33,11 +33,6 @@ class Plan:
     def sites(self) -> list[Site]:
         return [site for action in self.actions for site in action.sites]
 
-    @cached_property
-    def rounded(self) -> bool:
-        """Whether the rules work in floating point."""
-        return self.table.rounded or any(site.supply.continuous for site in self.sites)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return plan_of, (self.design,)
 

@@ -129,9 +129,10 @@ class Reader:
         return source
 
     def _sliding(self) -> Iterator[Sliding]:
-        for name in (name for each in self.design.sources for name in slots.value_names(each).values()):
-            parameter = self._parameter(identifier(name))
-            yield Sliding(parameter.name, name, isinstance(parameter, Integer))
+        for index, source in enumerate(each for each in self.design.sources if each.kind in _EXAMPLES):
+            for name in slots.value_names(source).values():
+                parameter = self._parameter(identifier(name))
+                yield Sliding(parameter.name, name, isinstance(parameter, Integer), index)
 
     def _supply(
         self, index: int, names: tuple[str, str], widest: Source, numbers: dict[str, Number]
@@ -172,7 +173,8 @@ class Reader:
                 )
         is_plain = not any(each.amount_span for each in items) and held.amounts == (1,) * len(words)
         supply = Supply(index, source.kind, *names, table, tuple(kinds), held.amounts, held.shares, sliders)
-        return replace(supply, stretches=tuple(stretches), once_each=is_plain and source.kind != "coin")
+        once_each = is_plain and source.kind != "coin"
+        return replace(supply, stretches=tuple(stretches), once_each=once_each, rounded=table.rounds(held))
 
     # Steps
 

@@ -117,8 +117,7 @@ def _of_draws(reader: Reader, record: Record, reading: Reading) -> Reading:
         places = {kind: names.index(table.likeness(kind, record.by)) for kind in kinds}
         more |= {"sort": "category", "names": tuple(names), "places": places}
     elif is_pick or (record.kind in OF_NUMBERS and reading.sort == "count"):
-        is_rounded = table.rounded or any(s.supply.continuous for each in reader.actions for s in each.sites)
-        more["sort"] = "amount" if is_rounded or not table.is_whole else "count"
+        more["sort"] = "count" if table.is_whole and all(each.is_exact for each in supplies) else "amount"
     return replace(reading, sites=tuple(sites), **more)
 
 

@@ -16,6 +16,7 @@ from chancelab.wording import capitalised, listed, signed
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _VERBS = {"coin": "toss", "die": "roll", "spinner": "spin"}
 _DRAWN = _VERBS | {"cards": "card", "data": "value", "even": "number", "bell": "number", "wait": "wait"}
+_ADDING = ("total", "mean", "median", "best", "gap")
 _MOST_LISTED, _LONGEST_LABEL = 8, 24
 
 
@@ -27,7 +28,13 @@ class Teller:
 
     def story(self) -> str:
         used = dict.fromkeys(site.supply for site in self._plan.sites)
-        return " ".join([*map(self.supply, used), *map(self.action, self._plan.actions)])
+        return " ".join([*map(self.supply, used), *map(self.action, self._plan.actions), *self._rounding()])
+
+    def _rounding(self) -> list[str]:
+        added = [site for site in self._plan.sites if site.action.until == "total"]
+        added += [site for each in self._plan.readings if each.kind in _ADDING for site in each.sites]
+        names = list(dict.fromkeys(site.supply.name for site in added if site.supply.rounded))
+        return [f"The values in {listed(names)} have too many digits to add up exactly."] if names else []
 
     def _number(self, number: Number, is_chance: bool = False) -> str:
         if number.slider and self._params is None:

@@ -6,6 +6,7 @@ Each keeps as little as it can, since whatever it keeps multiplies the states of
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from chancelab.building.code.arithmetic import Arithmetic
 from chancelab.building.code.places import Places
 from chancelab.building.code.things import Ratio, Things, product
 from chancelab.building.meaning import Match, Reading, Site
@@ -30,12 +31,11 @@ class Recipe(NamedTuple):
 
 
 class Recipes:
-    """For each step with a total, `ends` has its code and that of its upper end, and `starts` its start."""
+    """For each step with a total, `ends` has its code and that of its upper end."""
 
     def __init__(self, things: Things, places: Mapping[Site, Places]) -> None:
         self._things, self._page, self._places = things, things.page, places
         self.ends: dict[int, tuple[str, str]] = {}
-        self.starts: dict[int, str] = {}
 
     def of(self, reading: Reading) -> Recipe:
         recipe: Recipe = getattr(self, f"_{reading.kind}")(reading)
@@ -69,17 +69,21 @@ class Recipes:
             [f"{name} = False"], lambda site: [f"{name} |= {self._things.test(match, site)}"], Ratio(name)
         )
 
-    def _sum(self, zero: str = "") -> Recipe:
-        recipe = self._adding("total", self._things.value, zero or self._things.zero)
-        return recipe._replace(result=Ratio(recipe.result.top, self._things.scale))
+    def _values(self, reading: Reading) -> Arithmetic:
+        return self._things.arithmetic(*reading.sites)
+
+    def _sum(self, reading: Reading, zero: str = "") -> Recipe:
+        values = self._values(reading)
+        recipe = self._adding("total", values.value, zero or values.zero)
+        return recipe._replace(result=Ratio(recipe.result.top, values.scale))
 
     def _total(self, reading: Reading) -> Recipe:
         """With whatever a step's total starts at."""
-        steps = dict.fromkeys(site.action.index for site in reading.sites)
-        return self._sum(" + ".join(self.starts[step] for step in steps if step in self.starts))
+        steps = (site.action for site in reading.sites if site.action.until == "total")
+        return self._sum(reading, " + ".join(map(self._values(reading).start, steps)))
 
     def _mean(self, reading: Reading) -> Recipe:
-        return self._over_draws(self._sum(), reading)
+        return self._over_draws(self._sum(reading), reading)
 
     def _gap(self, reading: Reading) -> Recipe:
         means = first, second = self._mean(reading), self._mean(reading)
@@ -90,41 +94,35 @@ class Recipes:
         result = Ratio(" - ".join(tops), product(first.result.bottom, second.result.bottom))
         return Recipe(first.start + second.start, lambda site: means[site.branch].each(site), result, "None")
 
-    def _extreme(self, name: str, better: str, worse: str) -> Recipe:
-        things, page = self._things, self._page
-        if things.plan.rounded:
-            start = f"{'-' * (better == 'max')}np.inf"
-        else:
-            start = page.field(f"{worse}_value", things.extreme(lowest=better == "max"))
-        name = page.fresh(name)
+    def _extreme(self, reading: Reading, better: str) -> Recipe:
+        values, name = self._values(reading), self._page.fresh(reading.kind)
         return Recipe(
-            [f"{name} = {start}"],
-            lambda site: [f"{name} = {better}({name}, {things.value(site)})"],
-            Ratio(name, things.scale),
+            [f"{name} = {values.extreme(lowest=better == 'max')}"],
+            lambda site: [f"{name} = {better}({name}, {values.value(site)})"],
+            Ratio(name, values.scale),
         )
 
     def _highest(self, reading: Reading) -> Recipe:
-        return self._extreme("highest", "max", "least")
+        return self._extreme(reading, "max")
 
     def _lowest(self, reading: Reading) -> Recipe:
-        return self._extreme("lowest", "min", "greatest")
+        return self._extreme(reading, "min")
 
     def _median(self, reading: Reading) -> Recipe:
         self._page.helpers["middle_two"] = _MIDDLE
-        name = self._page.fresh("kept")
-        ratio = Ratio(f"middle_two(sorted({name}))", product("2", self._things.scale))
+        values, name = self._values(reading), self._page.fresh("kept")
+        ratio = Ratio(f"middle_two(sorted({name}))", product("2", values.scale))
         so_far = f"{ratio.value} if len({name}) <= {_MOST_SORTED} else None"
-        return Recipe(
-            [f"{name} = []"], lambda site: [f"{name}.append({self._things.value(site)})"], ratio, so_far
-        )
+        return Recipe([f"{name} = []"], lambda site: [f"{name}.append({values.value(site)})"], ratio, so_far)
 
     def _best(self, reading: Reading) -> Recipe:
         name, best = self._page.fresh("kept"), self._things.count("best", reading.count)
-        ratio = Ratio(f"sum({name})", self._things.scale)
+        values = self._values(reading)
+        ratio = Ratio(f"sum({name})", values.scale)
 
         def each(site: Site) -> list[str]:
             dropping = [f"if len({name}) > {best}:", f"    {name}.remove(min({name}))"]
-            return [f"{name}.append({self._things.value(site)})", *dropping]
+            return [f"{name}.append({values.value(site)})", *dropping]
 
         return Recipe(
             [f"{name} = []"], each, ratio, f"{ratio.value} if len({name}) <= {_MOST_SORTED} else None"
@@ -178,10 +176,11 @@ class Recipes:
         things, page = self._things, self._page
         name = page.fresh("last" if reading.kind == "last" else "picked")
         if not reading.names:
+            values = self._values(reading)
             return Recipe(
-                [f"{name} = {things.zero}"],
-                lambda site: [f"{name} = {things.value(site)}"],
-                Ratio(name, things.scale),
+                [f"{name} = {values.zero}"],
+                lambda site: [f"{name} = {values.value(site)}"],
+                Ratio(name, values.scale),
             )
         places = [reading.places.get(kind, 0) for kind in range(len(things.plan.table))]
         named = page.field(

@@ -126,14 +126,15 @@ class _Writer:
             shown, test = page.fresh("shown"), things.test(action.match, site)
             return Recipe([f"{shown} = 0"], lambda _: [f"{shown} += {test}"], Ratio(f"{shown} < {times}"))
         if action.until == "total":
-            total, start = page.fresh("running"), things.mark("start", action.start, whole=True)
+            total, values = page.fresh("running"), things.arithmetic(site)
+            start = values.start(action)
             low, high = (
-                things.mark(name, end) if end else page.field(name, page.hole(side))
+                values.mark(name, end) if end else page.field(name, page.hole(side))
                 for name, end, side in (("low", action.low, -math.inf), ("high", action.high, math.inf))
             )
-            self._recipes.starts[action.index], self._recipes.ends[action.index] = start, (total, high)
-            adding, going = [f"{total} += {things.value(site)}"], Ratio(f"{low} < {total} < {high}")
-            return Recipe([f"{total} = {start}"], lambda _: adding, going, Ratio(total, things.scale).value)
+            self._recipes.ends[action.index] = total, high
+            adding, going = [f"{total} += {values.value(site)}"], Ratio(f"{low} < {total} < {high}")
+            return Recipe([f"{total} = {start}"], lambda _: adding, going, Ratio(total, values.scale).value)
         start_lines, lines = list[str](), list[str]()
         if site not in self._places:
             seen = page.fresh("seen")
@@ -189,7 +190,8 @@ class _Writer:
         )
         caption = "{value:.4g}" if site.supply.continuous else "{KINDS[kind]}"
         if site.supply.has_sliding_values and site.supply.numeric:
-            caption = f"{{float({Ratio(self._things.value(site), self._things.scale).value}):.12g}}"
+            own = self._things.arithmetic(site)
+            caption = f"{{float({Ratio(own.value(site), own.scale).value}):.12g}}"
         pictures = f", Scores({scores})" * (scores != "{}")
         page.show(f"trial.show(Took({step}))", f'trial.show(f"Drawn: {caption}."{pictures})')
 

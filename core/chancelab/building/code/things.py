@@ -1,8 +1,9 @@
-"""The code that says what a draw is: its value, whether it matches, and what it is alike to."""
+"""The code that says what a draw is: what it comes from, whether it matches, and what it is alike to."""
 
 import re
 from typing import NamedTuple
 
+from chancelab.building.code.arithmetic import Arithmetic, worth
 from chancelab.building.code.page import Page
 from chancelab.building.design import COMPARED
 from chancelab.building.meaning import Match, Number, Site, Supply
@@ -37,82 +38,20 @@ def product(*factors: str) -> str:
 class Things:
     def __init__(self, plan: Plan, page: Page) -> None:
         self.plan, self.page, self._table = plan, page, plan.table
-        self._is_scaled = not plan.table.is_whole and not plan.rounded
 
-    @property
-    def scale(self) -> str:
-        """What values are multiplied by, if by anything."""
-        if not self._is_scaled:
-            return ""
-        return self.page.field("scale", self._scale, "Makes every value whole", "scale")
-
-    def _scale(self) -> str:
-        if not self._table.sliding:
-            return self.page.hole(self._table.scale)
-        self.page.helpers["common_scale"] = _COMMON_SCALE
-        return self.page.local("scale", lambda: f"common_scale({self._worth()})", "")
-
-    def _worth(self) -> str:
-        """The exact value of each kind that has one, with the sliders where they stand."""
-        table, hole = self._table, self.page.hole
-
-        def code() -> str:
-            values = [
-                each if each.denominator > 1 else int(each)
-                for each in map(table.value, range(len(table.units)))
-            ]
-            sliding = [Number(0, each.parameter) for each in table.sliding.values()]
-            parts = values[: table.numbers - len(sliding)], sliding, values[table.numbers :]
-            return f"[{', '.join(f'*{hole(part)}' for part in parts if part)}]"
-
-        return self.page.local("worth", code, "The value of each kind")
-
-    def _units(self) -> str:
-        if not self._table.sliding:
-            return self.page.hole(list(self._table.units))
-        return (
-            f"[int(each * {self._scale()}) for each in {self._worth()}]" if self._is_scaled else self._worth()
-        )
-
-    def extreme(self, lowest: bool) -> str:
-        """The lowest or the highest of all values."""
-        if self._table.sliding:
-            return f"{'min' if lowest else 'max'}({self._units()})"
-        return self.page.hole((min if lowest else max)(self._table.units))
-
-    @property
-    def zero(self) -> str:
-        return "0.0" if self.plan.rounded else "0"
+    def arithmetic(self, *sites: Site) -> Arithmetic:
+        return Arithmetic(self._table, self.page, sites)
 
     def count(self, name: str, number: Number) -> str:
         return self.page.field(name, self.page.hole(number))
-
-    def mark(self, name: str, number: Number, whole: bool = False, key: object = None) -> str:
-        """A number on the scale of the values."""
-        code = self.page.hole(number) + (f" * {self._scale()}" if self._is_scaled else "")
-        return self.page.field(
-            name, code if whole and not self.plan.rounded else f"Fraction({code})", key=key
-        )
-
-    def value(self, site: Site) -> str:
-        if site.supply.continuous:
-            return "value"
-        return f"{self.page.field('values', self._values, 'What each kind is worth', 'values')}[kind]"
-
-    def _values(self) -> str:
-        table, hole = self._table, self.page.hole
-        if self.plan.rounded and table.sliding:
-            return f"[Fraction(each) for each in {self._worth()}]"
-        if self.plan.rounded:
-            return f"[Fraction(each, {hole(table.scale)}) for each in {hole(list(table.units))}]"
-        return f"np.array({self._units()})"
 
     def test(self, match: Match, site: Site) -> str:
         if match.number is not None:
             if not site.supply.numeric:
                 return "False"
-            mark = self.mark(match.relation.replace("-", "_"), match.number, key=id(match))
-            return f"{self.value(site)} {COMPARED[match.relation]} {mark}"
+            values = self.arithmetic(site)
+            mark = values.mark(match.relation.replace("-", "_"), match.number, key=id(match))
+            return f"{values.value(site)} {COMPARED[match.relation]} {mark}"
         if site.supply.continuous:
             return str(match.relation == "not")
 
@@ -127,14 +66,14 @@ class Things:
     def _named(self, match: Match) -> str:
         """The kinds that it names by their values."""
         hole = self.page.hole
-        worth = f"{self._worth()}[: {hole(match.valued(self._table))}]"
+        values = f"{worth(self._table, self.page)}[: {hole(match.valued(self._table))}]"
         if match.relation in ("even", "odd"):
             return (
-                f"[kind for kind, each in enumerate({worth}) if each % 2 == {int(match.relation == 'odd')}]"
+                f"[kind for kind, each in enumerate({values}) if each % 2 == {int(match.relation == 'odd')}]"
             )
         self.page.helpers["among"] = _AMONG
         lows, highs = ([ends[side] for ends in match.ranges or ()] for side in (0, 1))
-        return f"among({worth}, {hole(lows)}, {hole(highs)})"
+        return f"among({values}, {hole(lows)}, {hole(highs)})"
 
     def alike(self, site: Site, by: str) -> str:
         if site.supply.kind != "cards":
@@ -179,7 +118,7 @@ class Things:
         if not supply.has_sliding_values:
             return kinds
         self.page.helpers["merged"] = _MERGED
-        return f"merged({kinds}, {self._worth()})"
+        return f"merged({kinds}, {worth(self._table, self.page)})"
 
     def _pool(self, supply: Supply) -> str:
         slides = supply.sliders or any(each.ends.slides for each in supply.stretches)
@@ -223,14 +162,6 @@ class Things:
         return f"trial.{'uniform' if supply.kind == 'even' else 'normal'}({', '.join(given)})"
 
 
-_COMMON_SCALE = '''\
-def common_scale(values):
-    """The least number that makes them all whole."""
-    scale = 1
-    for each in values:
-        scale *= (each * scale).denominator
-    return scale
-'''
 _MERGED = '''\
 def merged(kinds, worth):
     """Things of equal value are one kind."""
