@@ -171,8 +171,14 @@ def check_counting(experiment, most=3000):
         labelled = _added(
             (tuple(thing_of(b.label) for b in way.branches), way.chance) for way in listing.ways
         )
-        assert labelled == _added((tuple(each.thing for each in draws), chance) for draws, chance in ways)
+        assert labelled == _added((tuple(map(_as_labelled, draws)), chance) for draws, chance in ways)
     return ["counted", "listed"]
+
+
+def _as_labelled(draw):
+    """A label shows six digits of a 16-digit value."""
+    is_long = isinstance(draw.thing, Fraction) and draw.thing.denominator > 10**15
+    return Fraction(f"{float(draw.thing):.6g}") if is_long else draw.thing
 
 
 def _deals_ahead(design):
