@@ -65,13 +65,13 @@ def monkey_about(window):
     editors.has_desktop = lambda: False  # The monkey must start no other program.
     folder = Path(os.environ["CHANCELAB_HOME"])
     os.chdir(folder)
-    monkey, rounds, longest = Monkey(window, int(os.environ.get("MONKEY_SEED", 1)), folder), [], 0.0
+    monkey, rounds, longest = Monkey(window, int(os.environ.get("MONKEY_SEED", 1)), folder), [], (0.0, "")
     with keeping_garbage():
         for _ in range(ROUNDS):
             for _ in range(ACTIONS):
                 started = time.perf_counter()
                 monkey.act()
-                longest = max(longest, time.perf_counter() - started)
+                longest = max(longest, (time.perf_counter() - started, monkey.done[-1][:200]))
                 yield monkey.random.choice((0, 0, 0.005, 0.04, 0.15))
                 if not monkey.ready:
                     yield lambda: monkey.ready
@@ -79,16 +79,15 @@ def monkey_about(window):
             yield lambda: window.session.settled
             monkey.look_at_garbage()
             rounds.append((megabytes(), len(QApplication.allWidgets()), threading.active_count()))
-            print(
-                rounds[-1], *monkey.bugs, *(found for found, _ in monkey.garbage), sep="\n", file=sys.stderr
-            )
+            faults = (*monkey.bugs, *(found for found, _ in monkey.garbage))
+            print(rounds[-1], longest, *faults, sep="\n", file=sys.stderr)
     screen.tell(
         rounds=rounds,
         bugs=len(monkey.bugs),
         garbage=sum(len(found) for found, _ in monkey.garbage),
         exports={kind: monkey.exported[kind] for kind in EXPORTS},
         themes=sum(action.startswith("theme") for action in monkey.done),
-        longest=longest,
+        longest=longest[0],
     )
     QApplication.exit(0)  # Closing would ask about the monkey's unsaved lesson.
 

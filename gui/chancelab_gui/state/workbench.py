@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -127,7 +128,8 @@ class Workbench(QObject):
         try:
             asked = _asked(self._experiment_of(design), design)
         except Flaw as flaw:
-            draft.state = _State(draft.state.ref, lab.experiment.params, lab.asked.inquiry, design, flaw)
+            bare = copy(flaw)  # The history keeps it, and a traceback would keep the whole form with it.
+            draft.state = _State(draft.state.ref, lab.experiment.params, lab.asked.inquiry, design, bare)
             self.changed.emit()
         else:
             self._show(draft, _State(asked.puzzle.entry.ref, asked.params, asked.inquiry), asked)

@@ -1,11 +1,13 @@
 """Building experiments through the real controls."""
 
+import gc
 import itertools
+import weakref
 from fractions import Fraction
 from math import comb
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -125,6 +127,18 @@ def test_an_impossible_sentence_says_so_in_place_and_loses_nothing(builder):
     builder.set("sources", 1, kind="A die", holds="1-6")
     builder.set("steps", 1, kind="Keep drawing", relation="exactly", value="7")
     assert list(builder.complaints) == [("steps", 1)] and "never" in builder.complaints["steps", 1]
+
+
+def test_a_remembered_flaw_does_not_keep_its_sentence_alive(builder):
+    builder.set("sources", 1, holds="6-")
+    assert builder.complaints
+    app, row = builder.app, weakref.ref(builder.row("sources", 1))
+    builder.tab = builder.form = None
+    app.pick_puzzle("Weighted dice duel")
+    app.settle()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert row() is None
 
 
 def test_names_are_followed_while_they_are_typed(builder):

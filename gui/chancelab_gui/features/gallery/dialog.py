@@ -58,6 +58,7 @@ class Gallery(QDialog):
     def browse(self, entries: Sequence[Entry]) -> None:
         """Open afresh, with all of `entries`."""
         self._entries = entries
+        self.grid.keep_only(entries)
         counts = Counter(tag for entry in entries for tag in _topics(entry))
         self.topics.blockSignals(True)
         self.topics.clear()

@@ -56,6 +56,13 @@ class Grid(QScrollArea):
         self._arrange()
         self.verticalScrollBar().setValue(0)
 
+    def keep_only(self, entries: Sequence[Entry]) -> None:
+        """Forget the cards of any others. Each edit of a built experiment makes it another entry."""
+        self.offer(())
+        for ref in self._made.keys() - {entry.ref for entry in entries}:
+            self._made.pop(ref).deleteLater()
+            self.thumbnails.forget(ref)
+
     def focus(self, card: Card) -> None:
         for other in self.cards:
             other.setFocusPolicy(Qt.FocusPolicy.StrongFocus if other is card else Qt.FocusPolicy.ClickFocus)

@@ -50,6 +50,10 @@ class Thumbnails(QObject):
             self._turn.start()
         return pixmap if had and had.theme is look.theme else None
 
+    def forget(self, ref: str) -> None:
+        self._painters.pop(ref, None)
+        self.pictures.pop(ref, None)
+
     def stop(self) -> None:
         self._turn.stop()
         self._session.lanes.cancel(LANE)

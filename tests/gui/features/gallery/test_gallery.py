@@ -13,6 +13,7 @@ import chancelab
 from chancelab import Experiment
 from chancelab.sources.puzzle_files import file_entry
 from chancelab_gui.drawing.theme import load_theme
+from chancelab_gui.features.gallery.card import Card
 from chancelab_gui.features.gallery.pictures import paint_stage, rendered
 from chancelab_gui.features.gallery.replays import telling_replay
 from chancelab_gui.library import exhibit_of
@@ -115,6 +116,17 @@ def test_a_file_gets_a_picture_without_being_run(user, tmp_path):
     user.window.sidebar.library.offer([entry])
     assert inked_share(drawn(user, browse(user))[entry.ref]) > 0.1
     assert not trace.exists() and not user.notice
+
+
+def test_what_has_left_the_library_leaves_no_card_or_picture(user, tmp_path):
+    for name in ("first.py", "second.py"):
+        (tmp_path / name).write_text('"""Mine"""')
+        entry = file_entry(tmp_path / name)
+        user.window.sidebar.library.offer([entry])
+        gallery = browse(user)
+        assert list(drawn(user, gallery)) == [entry.ref]
+        user.press("Esc")
+    user.until(lambda: [card.entry for card in gallery.findChildren(Card)] == [entry])
 
 
 @pytest.mark.parametrize("puzzle", chancelab.puzzles())
