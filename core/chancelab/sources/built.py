@@ -9,13 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from types import SimpleNamespace
 
 from chancelab.building.design import MAX_TITLE, Design, one_line
 from chancelab.building.storing import design_in, ref_of
 from chancelab.disk.resources import resource
 from chancelab.errors import InputError
-from chancelab.model.params import fill, resolve
 from chancelab.model.puzzle import Entry, Origin, Puzzle
 from chancelab.parsing import normal_name
 from chancelab.sources.kept import SUFFIX, read_design, stem_for
@@ -23,6 +21,8 @@ from chancelab.sources.kept import SUFFIX, read_design, stem_for
 UNKEPT = "Not kept yet"
 UNTITLED = "My experiment"
 _SHOWN_TAGS = 2
+_LISTED = 2048
+"""Each key typed in a search goes through the whole library, so a cache smaller than that never hits."""
 _SHELF = "dice-sum marbles donors cereal free-throws screening ruin guessing sample-means two-groups"
 
 
@@ -45,7 +45,7 @@ class Built(Origin):
 
     @property
     def story(self) -> str:
-        return _story_of(ref_of(self.design))
+        return _story_of(self.design)
 
     def load(self, entry: Entry) -> Puzzle:
         """Raises `Flaw`."""
@@ -85,13 +85,13 @@ def built_puzzle(ref: str) -> Puzzle:
     return Built(design).load(built_entry(design))
 
 
-@lru_cache(maxsize=256)
-def _story_of(ref: str) -> str:
+@lru_cache(maxsize=_LISTED)
+def _story_of(design: Design) -> str:
+    from chancelab.sources.built_rules import statement_of
+
     with suppress(InputError):
-        puzzle = built_puzzle(ref)
-        defaults = SimpleNamespace(**resolve(puzzle.parameters, {}))
-        return " ".join(fill(text, defaults) for text in (puzzle.story, puzzle.question))
-    return title_of(design_in(ref))
+        return statement_of(design)
+    return title_of(design)
 
 
 def kept_entry(path: Path, group: str) -> Entry:
@@ -102,7 +102,7 @@ def kept_entry(path: Path, group: str) -> Entry:
     return built_entry(Design(path.stem), group, path)._replace(ref=str(path))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=_LISTED)
 def _design_at(path: Path, _modified: int, _size: int) -> Design:
     return read_design(path)
 

@@ -2,8 +2,9 @@
 
 import builtins
 from collections import namedtuple
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CodeType, SimpleNamespace
 from typing import Any
 
@@ -16,8 +17,8 @@ from chancelab.building.plan import Plan, plan_of
 from chancelab.building.slots import written
 from chancelab.building.telling import Teller, Took, value_text
 from chancelab.errors import ParameterError, RulesError
-from chancelab.model.measures import is_averaged
-from chancelab.model.params import Params, Probability, fill
+from chancelab.model.measures import Measure, is_averaged
+from chancelab.model.params import Params, Probability, fill, resolve
 from chancelab.model.puzzle import Entry, Puzzle
 from chancelab.parsing import normal_name
 from chancelab.questions.sentences import plain_question
@@ -45,20 +46,12 @@ def puzzle_of(design: Design, entry: Entry, version: str) -> Puzzle:
         except Flaw as flaw:
             raise ParameterError(flaw.cause) from None
 
-    def story(params: Params) -> str:
-        shown = {
-            p.name: written(getattr(params, p.name), isinstance(p, Probability)) for p in plan.parameters
-        }
-        return fill(design.story.strip(), SimpleNamespace(**shown)) or Teller(plan, params).story()
-
     def verdict(params: Params, outcome: Any) -> str:
         return " ".join(
             f"{each.label}: {value_text(each, getattr(outcome, each.name))}." for each in plan.readings
         )
 
-    headline = next(filter(is_averaged, measures), measures[0])
-    label = plan.readings[measures.index(headline)].label
-    question = f"{plain_question(headline, label)}?"
+    question = _question(plan, measures)
     asked = set(map(normal_name, design.ask.split()))
     return Puzzle(
         entry,
@@ -69,12 +62,29 @@ def puzzle_of(design: Design, entry: Entry, version: str) -> Puzzle:
         lambda params: scope["prepare"](page.given(params)),
         check,
         verdict=verdict,
-        story=story,
+        story=partial(_story, plan),
         question=lambda _: question,
         opening=lambda params: Teller(plan, params).action(plan.actions[0]),
         histogram=next((each.name for each in measures if normal_name(each.name) in asked), measures[0].name),
         version=version,
     )
+
+
+def statement_of(design: Design) -> str:
+    """Its story and its question at the defaults, with no code written or run. Raises `Flaw`."""
+    plan = plan_of(design)
+    defaults = SimpleNamespace(**resolve(plan.parameters, {}))
+    return f"{_story(plan, defaults)} {_question(plan, measures_of(plan))}"
+
+
+def _story(plan: Plan, params: Params) -> str:
+    shown = {p.name: written(getattr(params, p.name), isinstance(p, Probability)) for p in plan.parameters}
+    return fill(plan.design.story.strip(), SimpleNamespace(**shown)) or Teller(plan, params).story()
+
+
+def _question(plan: Plan, measures: Sequence[Measure]) -> str:
+    headline = next(filter(is_averaged, measures), measures[0])
+    return f"{plain_question(headline, plan.readings[measures.index(headline)].label)}?"
 
 
 @lru_cache(maxsize=32)

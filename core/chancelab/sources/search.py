@@ -176,7 +176,7 @@ def _shown_story(key: str) -> str:
     return " ".join(fill(text, defaults) for text in (puzzle.story, puzzle.question))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _written_story(file: Path, _modified: int) -> str:
     """A user's file must not be run, so this takes its docstring and what its story has in quotes."""
     source = read_source(file)

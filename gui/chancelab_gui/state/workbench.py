@@ -65,6 +65,7 @@ class Workbench(QObject):
         self._lab, self._history, self._settings = lab, history, settings
         saved: list[object] = settings.get(_SETTING, [])
         self._drafts = [Draft(self, _State(str(ref), {}, Inquiry())) for ref in saved if is_built_ref(ref)]
+        self._entries: dict[str, Entry] = {}  # As last listed, so that an edit does not read them all again.
         self._busy = False
         self._saving = QTimer(self, singleShot=True, interval=_SAVE_MS)
         self._saving.timeout.connect(self._save)
@@ -240,11 +241,11 @@ class Workbench(QObject):
     def unkept(self) -> list[Entry]:
         """The edited experiments, and the one on show, unless the library has them."""
         refs = dict.fromkeys([*(each.state.ref for each in self._drafts), self._lab.puzzle.entry.ref])
-        kept, found = {each.ref for each in personal_entries()}, []
+        kept, known, self._entries = {each.ref for each in personal_entries()}, self._entries, {}
         for ref in (each for each in refs if is_built_ref(each) and each not in kept):
             with suppress(InputError):
-                found.append(built_entry(design_in(ref)))
-        return found
+                self._entries[ref] = known.get(ref) or built_entry(design_in(ref))
+        return list(self._entries.values())
 
     def _relist(self) -> None:
         self._saving.start()
