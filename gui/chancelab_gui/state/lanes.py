@@ -6,9 +6,14 @@ from collections.abc import Callable, Container
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from chancelab.errors import ChancelabError
 from chancelab.workers.process import Job, Kind, Worker
+
+_OPENING = ("loader", "lessons")
+"""Their answers replace what is on show. An open dialog is about that, so they wait until it closes."""
+_DIALOG_MS = 50
 
 
 class Stopped(ChancelabError):
@@ -28,10 +33,10 @@ class Lane(QObject):
     def __init__(self, name: str, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._job: Job | None = None
-        self._heard = 0.0
+        self._heard, self._opens = 0.0, name in _OPENING
         self._handlers: dict[str, Callable[..., object] | None] = {}
         self._answers: deque[tuple[Job, Kind, Any]] = deque()
-        self._turn = QTimer(self, singleShot=True, interval=0)
+        self._turn = QTimer(self, singleShot=True)
         self._turn.timeout.connect(self._deliver_all)
         self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         self.worker = Worker(name, lambda *answer: self._arrived.emit([*answer]))
@@ -43,7 +48,8 @@ class Lane(QObject):
     @property
     def silence(self) -> float:
         """The seconds since the request under way was made or last answered, not counting a cold start."""
-        return min(time.monotonic() - self._heard, self.worker.warm_seconds) if self.busy else 0.0
+        is_silent = self.busy and not any(job is self._job for job, _, _ in self._answers)
+        return min(time.monotonic() - self._heard, self.worker.warm_seconds) if is_silent else 0.0
 
     def request(
         self,
@@ -77,15 +83,19 @@ class Lane(QObject):
     def _receive(self, answer: tuple[Job, Kind, Any]) -> None:
         """Qt paints only after its queued calls, so handling an answer here would lengthen that frame."""
         self._answers.append(answer)
-        self._turn.start()
+        self._turn.start(0)
+
+    @property
+    def _is_held(self) -> bool:
+        return self._opens and QGuiApplication.modalWindow() is not None
 
     def _deliver_all(self) -> None:
         try:
-            while self._answers:
+            while self._answers and not self._is_held:
                 self._deliver(self._answers.popleft())
         finally:
             if self._answers:
-                self._turn.start()
+                self._turn.start(_DIALOG_MS if self._is_held else 0)
 
     def _deliver(self, answer: tuple[Job, Kind, Any]) -> None:
         job, kind, value = answer

@@ -12,6 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from support.building import Builder
+from support.puzzle_files import write_rules
 
 import chancelab
 from chancelab import lessons
@@ -335,3 +336,24 @@ def test_the_last_trial_is_not_asked_about_measures_that_it_lacks(builder):
     builder.set("sources", 0, holds="2 green, 1 white")
     app.settle()
     assert not app.notice and app.player.replay.measures.keys() == {m.name for m in app.lab.puzzle.measures}
+
+
+@pytest.mark.parametrize("arriving", ["puzzle", "lesson"])
+def test_a_file_on_its_way_waits_for_the_dialog_about_what_is_on_show(builder, tmp_path, qtbot, arriving):
+    app = builder.app
+    if arriving == "puzzle":
+        path, lane = write_rules(tmp_path, "return 1"), app.session.lanes["loader"]
+    else:
+        path, lane = tmp_path / "long.toml", app.session.lanes["lessons"]
+        slide = lessons.Slide.of(chancelab.experiment("duel"), notes="Look. " * 500)
+        lessons.save(lessons.Lesson("Long", [slide] * 12), path)
+    app.window.lessons.storage.open(path)
+    app.click(builder.tab.keep)
+    qtbot.waitUntil(lambda: bool(lane._answers) or not lane.busy, timeout=30_000)
+    qtbot.wait(20)
+    assert app.session.workbench.is_open and lane.silence == 0
+    app.dialog.title.setText("Mine")
+    app.dialog.accept()
+    assert listed(app, "My puzzles") == ["Mine"]
+    qtbot.waitUntil(lambda: not app.session.workbench.is_open)
+    assert app.lab.puzzle.entry.ref == (str(path) if arriving == "puzzle" else "duel")
