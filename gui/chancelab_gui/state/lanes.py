@@ -12,7 +12,7 @@ from chancelab.errors import ChancelabError
 from chancelab.workers.process import Job, Kind, Worker
 
 _OPENING = ("loader", "lessons")
-"""Their answers replace what is on show. An open dialog is about that, so they wait until it closes."""
+"""Their answers replace what is on show."""
 _DIALOG_MS = 50
 
 
@@ -33,7 +33,8 @@ class Lane(QObject):
     def __init__(self, name: str, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._job: Job | None = None
-        self._heard, self._opens = 0.0, name in _OPENING
+        self._heard = 0.0
+        self.waits_for_dialogs = False
         self._handlers: dict[str, Callable[..., object] | None] = {}
         self._answers: deque[tuple[Job, Kind, Any]] = deque()
         self._turn = QTimer(self, singleShot=True)
@@ -87,7 +88,7 @@ class Lane(QObject):
 
     @property
     def _is_held(self) -> bool:
-        return self._opens and QGuiApplication.modalWindow() is not None
+        return self.waits_for_dialogs and QGuiApplication.modalWindow() is not None
 
     def _deliver_all(self) -> None:
         try:
@@ -119,10 +120,21 @@ class Lanes(QObject):
     def __init__(self) -> None:
         super().__init__()
         self._lanes: dict[str, Lane] = {}
+        self._waiting: Container[str] = ()
+
+    def serve_a_window(self) -> None:
+        """A dialog is about what is on show, so what would replace that waits until the dialog closes.
+
+        Lanes that work behind a dialog, as an export's do, must not wait for it.
+        """
+        self._waiting = _OPENING
+        for name, lane in self._lanes.items():
+            lane.waits_for_dialogs = name in self._waiting
 
     def __getitem__(self, name: str) -> Lane:
         if name not in self._lanes:
             self._lanes[name] = Lane(name, self)
+            self._lanes[name].waits_for_dialogs = name in self._waiting
             self._lanes[name].requested.connect(self.requested)
             self._lanes[name].answered.connect(self.answered)
         return self._lanes[name]

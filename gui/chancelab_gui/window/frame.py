@@ -69,6 +69,7 @@ class Window(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        session.lanes.serve_a_window()
         self.close_guards: list[Callable[[], bool]] = []
         self.cover: QWidget | None = None
         self._document: tuple[str, bool] = ("", False)

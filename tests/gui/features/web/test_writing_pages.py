@@ -17,6 +17,7 @@ from chancelab.sources import catalogue
 from chancelab.sweep import sweepable
 from chancelab_gui.app import offscreen
 from chancelab_gui.cli import main
+from chancelab_gui.features.export import exporter
 from chancelab_gui.features.export.backstage import Backstage
 from chancelab_gui.features.export.exporter import Waiting
 from chancelab_gui.features.web import dialog, options
@@ -67,6 +68,20 @@ def test_a_teacher_saves_a_lesson_and_drops_it_on_the_window(open_window, monkey
     document = app.window.lessons.document
     assert document.lesson == replace(LESSON, slides=[replace(each, notes="") for each in LESSON.slides])
     assert document.path is None  # Or Save would write a lesson over the page.
+
+
+def test_a_puzzle_file_is_saved_from_behind_the_progress_dialog(open_window, monkeypatch, tmp_path):
+    monkeypatch.setattr(dialog, "PageOptions", partial(PageOptions, detail=BRIEF))
+    monkeypatch.setattr(exporter, "_NOTICED_MS", 0)
+    app, path, rules = open_window(), tmp_path / "mine.html", write_rules(tmp_path, "return 1")
+    drop(app, rules)
+    app.until(lambda: app.lab.puzzle.origin.file == rules)
+    app.press("Ctrl+Shift+E")
+    app.click(app.dialog.save)
+    choose_file(app, path)
+    app.until(lambda: isinstance(app.dialog, Waiting))
+    app.until(lambda: app.notice.startswith(f"Saved {path}"))
+    assert [each.puzzle for each in lessons.open_any(path).slides] == [str(rules)]
 
 
 def test_the_command_writes_a_puzzle_a_lesson_or_one_of_its_experiments(run):
