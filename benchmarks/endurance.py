@@ -18,6 +18,8 @@ import chancelab
 
 ROUNDS = 8
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 20_000)) // ROUNDS
+JUMP = 25
+"""A rise of this many megabytes in one action is printed, with what led to it."""
 TRUTH = 4613 / 24973
 
 
@@ -66,9 +68,14 @@ def monkey_about(window):
     folder = Path(os.environ["CHANCELAB_HOME"])
     os.chdir(folder)
     monkey, rounds, longest = Monkey(window, int(os.environ.get("MONKEY_SEED", 1)), folder), [], (0.0, "")
+    before = megabytes()
     with keeping_garbage():
         for _ in range(ROUNDS):
             for _ in range(ACTIONS):
+                if (now := megabytes()) > before + JUMP:
+                    last = (f"{each[:80]} … {each[-60:]}" for each in monkey.done[-3:])
+                    print(f"From {before:.0f} to {now:.0f} MB after:", *last, sep="\n  ", file=sys.stderr)
+                before = now
                 started = time.perf_counter()
                 monkey.act()
                 longest = max(longest, (time.perf_counter() - started, monkey.done[-1][:200]))

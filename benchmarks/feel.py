@@ -130,7 +130,7 @@ def cpu_seconds() -> float:
 def rest(window):
     window.session.tally.add(1000)
     yield lambda: window.session.settled
-    yield 1
+    yield 10  # For its first seconds the window is not idle: it loads every puzzle and tab in advance.
     before = cpu_seconds()
     yield 5
     screen.tell(idle=(cpu_seconds() - before) / 5)
