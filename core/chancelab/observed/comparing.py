@@ -25,9 +25,10 @@ def compare(
         seen = observed.under(asked)
         if seen is None or not seen.weights.sum():
             return None
+        estimates = run.measures if run else {}  # A run that is being refilled may lack a new question.
         answerable = (m for m in (*asked.added, measure) if asked.formulas[m.name].names <= {measure.name})
         if question := next((m.name for m in answerable if isinstance(m, YesNo)), ""):
-            estimate = run.measures.get(question) if run else None
+            estimate = estimates.get(question)
             chance = (
                 exact[question].mean
                 if question in exact
@@ -38,5 +39,6 @@ def compare(
             return by_count(question, asked.formulas[question], measure.name, seen, chance, question in exact)
         if law and law.profile:
             return by_values(measure, seen, law.profile, True, law.missing)
-        return by_values(measure, seen, run[measure.name].profile if run else None, sure=False)
+        estimate = estimates.get(measure.name)
+        return by_values(measure, seen, estimate.profile if estimate else None, sure=False)
     return None

@@ -317,6 +317,18 @@ def test_the_classs_results_stand_beside_the_simulation(open_window, tmp_path):
     assert words(later.play.histogram.plot) == said
 
 
+def test_the_classs_results_for_a_formula_wait_while_the_tally_is_refilled(open_window):
+    app, formula = filled(open_window("duel"), 500), "score_a * score_b"
+    app.lab.ask(formula)
+    app.lab.set_view(measure=formula)
+    app.lab.set_observed(Observed(formula, (0, 6), (3, 1)))
+    assert app.tally.refilling and formula not in app.tally.run.measures
+    tables = {each.view: each.table() for each in app.play.figures() if each.table}
+    assert tables["results"].column("Our class")[0] == 1.5
+    app.settle()
+    assert app.tally.trials == 500 and "Our class: " in words(app.play.histogram.plot)
+
+
 def test_only_the_exact_answer_can_be_hidden(open_window):
     app = filled(open_window(), 1000, "score_a")
     app.lab.ask("score_a >= 3", table=("tie", "score_a"), table_exact=True, normal=True, percentiles=True)
