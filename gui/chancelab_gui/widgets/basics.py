@@ -132,9 +132,15 @@ def frame(role: str, layout: QLayout | None = None) -> QFrame:
     return made
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
-    """`layout` as it is where it fits, and otherwise with a scroll bar down its side."""
+def scrolling(layout: QLayout, reflows: bool = False) -> QScrollArea:
+    """`layout` as it is where it fits, and otherwise with a scroll bar down its side.
+
+    It `reflows` if some widget in it changes its own height when it is resized. The bar's room is then always
+    kept, or Qt could go between the widths with it and without it until the stack overflows.
+    """
     page, made = QWidget(), QScrollArea(widgetResizable=True)
+    if reflows:
+        made.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
     page.setLayout(layout)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QScrollArea
 from support.building import Builder
 from support.puzzle_files import write_rules
 
@@ -357,3 +357,16 @@ def test_a_file_on_its_way_waits_for_the_dialog_about_what_is_on_show(builder, t
     assert listed(app, "My puzzles") == ["Mine"]
     qtbot.waitUntil(lambda: not app.session.workbench.is_open)
     assert app.lab.puzzle.entry.ref == (str(path) if arriving == "puzzle" else "duel")
+
+
+def test_the_sentences_wrap_alike_whether_or_not_they_scroll(builder):
+    """Otherwise wrapping and the scroll bar could undo each other without end, which crashes Qt."""
+    window, widths, scrolls = builder.app.window, set(), set()
+    builder.add("spinner"), builder.add("steps"), builder.add("records")
+    bar = builder.tab.findChild(QScrollArea).verticalScrollBar()
+    for height in (600, 640, 680):
+        for more in (0, 1):
+            window.resize(1400, height + more * bar.maximum())
+            QTest.qWait(20)
+            widths.add(builder.form.width()), scrolls.add(bar.maximum() > 0)
+    assert scrolls == {True, False} and len(widths) == 1

@@ -92,7 +92,7 @@ class Form(QWidget):
         self._beside, self._below = headings["sources"], row(margins=(32, 0, 0, 0))
         self._beside.addWidget(self._kinds, 1)
         self._beside.addStretch(0)
-        layout = column(gap=5, margins=(16, 10, 10, 4))
+        layout = column(gap=5, margins=(16, 10, 0, 4))
         for part, heading in headings.items():
             if part != "sources":
                 heading.addLayout(row(STRETCH, self.adders[part], 6))

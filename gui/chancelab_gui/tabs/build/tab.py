@@ -33,7 +33,7 @@ class BuildTab(Tab):
         super().__init__(session, actions)
         self._bench = session.workbench
         self.form = Form(session, actions)
-        self._scroller = scrolling(column(self.form))
+        self._scroller = scrolling(column(self.form), reflows=True)
         self.keep = actions.button("keep", "Keep in My puzzles")
         self.rename, self.discard = (
             actions.button("rename", "Name and story…", "link"),

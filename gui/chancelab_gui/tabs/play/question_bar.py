@@ -98,13 +98,12 @@ class QuestionBar(QFrame):
         if self._shown == (shown := (lab.asked.inquiry, labels, self.width())):
             return
         self._shown = shown
-        self.clear.setVisible(bool(lab.inquiry))
+        self.clear.setVisible(bool(lab.inquiry) and not self._folds)
         usual = headline.name if isinstance(headline, Amount | YesNo) else self.question.usual(headline).text
         self.question.show_text(questions[0] if questions else usual)
         self.condition.show_text(given)
         self._show_lead()
         if self._folds:
-            self.clear.hide()
             self.unfold.setVisible(not given)
             for each in (self._given, self.condition):
                 each.setVisible(bool(given))
