@@ -27,6 +27,12 @@ def megabytes() -> float:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
+def libraries() -> set[str]:
+    """The names of the compiled libraries in this process. Loading one is a lasting step in memory."""
+    lines = Path("/proc/self/maps").read_text().splitlines()
+    return {line.rpartition("/")[2].partition(".")[0] for line in lines if ".so" in line}
+
+
 def many_trials(report: Report) -> None:
     duel, seconds, memory = chancelab.experiment("duel"), {}, {}
     duel.simulate(1000)
@@ -68,7 +74,7 @@ def monkey_about(window):
     folder = Path(os.environ["CHANCELAB_HOME"])
     os.chdir(folder)
     monkey, rounds, longest = Monkey(window, int(os.environ.get("MONKEY_SEED", 1)), folder), [], (0.0, "")
-    before = megabytes()
+    before, loaded = megabytes(), libraries()
     with keeping_garbage():
         for _ in range(ROUNDS):
             for _ in range(ACTIONS):
@@ -87,7 +93,9 @@ def monkey_about(window):
             monkey.look_at_garbage()
             rounds.append((megabytes(), len(QApplication.allWidgets()), threading.active_count()))
             faults = (*monkey.bugs, *(found for found, _ in monkey.garbage))
-            print(rounds[-1], longest, *faults, sep="\n", file=sys.stderr)
+            held = f"{sys.getallocatedblocks():,} Python blocks; loaded {sorted(libraries() - loaded)}"
+            loaded = libraries()
+            print(rounds[-1], held, longest, *faults, sep="\n", file=sys.stderr)
     screen.tell(
         rounds=rounds,
         bugs=len(monkey.bugs),
@@ -95,6 +103,7 @@ def monkey_about(window):
         exports={kind: monkey.exported[kind] for kind in EXPORTS},
         themes=sum(action.startswith("theme") for action in monkey.done),
         longest=longest[0],
+        numba="numba" in sys.modules,
     )
     QApplication.exit(0)  # Closing would ask about the monkey's unsaved lesson.
 
@@ -106,6 +115,7 @@ def random_actions(report: Report) -> None:
         f"Exceptions in {ACTIONS * ROUNDS:,} random actions", str(told["bugs"]), "0", not told["bugs"]
     )
     report.check("Live QObjects among cyclic garbage", str(told["garbage"]), "0", not told["garbage"])
+    report.check("Numba in the window's process", "yes" if told["numba"] else "no", "no", not told["numba"])
     exports = told["exports"].values()
     report.note("Theme switches, and finished exports", f"{told['themes']:,} and {sum(exports):,}")
     report.check("Kinds of export made", str(sum(map(bool, exports))), str(len(exports)), all(exports))
