@@ -91,6 +91,7 @@ def monkey_about(window):
             monkey.calm_down()
             yield lambda: window.session.settled
             monkey.look_at_garbage()
+            yield 1  # A cancelled export takes a moment to give its memory back.
             rounds.append((megabytes(), len(QApplication.allWidgets()), threading.active_count()))
             faults = (*monkey.bugs, *(found for found, _ in monkey.garbage))
             held = f"{sys.getallocatedblocks():,} Python blocks; loaded {sorted(libraries() - loaded)}"

@@ -153,6 +153,7 @@ class Monkey:
         self.session.lanes.cancel("lessons", "loader")  # A file may still be on its way.
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
+        QApplication.clipboard().clear()  # It may hold a large picture.
         self.window.presenter.leave()
         self.window.resize(1440, 900)
         self.session.lab.set_view(tab="play")
